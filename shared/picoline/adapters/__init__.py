@@ -1,0 +1,1 @@
+"""Implementations of the ports. A vendor's SDK is imported only here."""

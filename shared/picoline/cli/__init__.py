@@ -1,0 +1,1 @@
+"""The command line: each command parses its arguments, calls one service and prints."""

@@ -1,0 +1,1 @@
+"""A protocol goes in; inclusion and exclusion criteria come out, for review."""

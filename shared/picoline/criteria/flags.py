@@ -1,0 +1,49 @@
+"""Reasons to doubt a criterion, and the confidence that follows from them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from math import prod
+
+
+class Flag(StrEnum):
+    NUMBERING_GAP = "numbering_gap"
+    UNREADABLE_GLYPH = "unreadable_glyph"
+    UNCERTAIN_BOUNDARY = "uncertain_boundary"
+    UNCERTAIN_TYPE = "uncertain_type"
+    FROM_SYNOPSIS = "from_synopsis"
+    FROM_SCAN = "from_scan"
+    UNACCOUNTED_NUMBER = "unaccounted_number"
+    AMBIGUOUS_NUMBER = "ambiguous_number"
+    ENGINES_DISAGREE = "engines_disagree"
+    MODEL_CLAIM_REJECTED = "model_claim_rejected"
+    MODEL_FAILED = "model_failed"
+
+    def because(self, detail: str) -> str:
+        return f"{self}: {detail}"
+
+    def among(self, flags: Iterable[str]) -> bool:
+        return any(flag.partition(":")[0] == self for flag in flags)
+
+
+# The weights order a reviewer's work. They are not calibrated probabilities.
+_WEIGHTS = {
+    Flag.UNREADABLE_GLYPH: 0.4,
+    Flag.NUMBERING_GAP: 0.6,
+    Flag.UNCERTAIN_TYPE: 0.6,
+    Flag.FROM_SCAN: 0.6,
+    Flag.UNCERTAIN_BOUNDARY: 0.7,
+    Flag.AMBIGUOUS_NUMBER: 0.7,
+    Flag.ENGINES_DISAGREE: 0.7,
+    Flag.MODEL_CLAIM_REJECTED: 0.7,
+    Flag.UNACCOUNTED_NUMBER: 0.75,
+    Flag.FROM_SYNOPSIS: 0.8,
+    Flag.MODEL_FAILED: 0.9,
+}
+_ONE_ENGINE = 0.9
+
+
+def confidence(flags: Iterable[str], *, cross_checked: bool) -> float:
+    """Only a criterion with no flag that two engines have read reaches 1."""
+    raised = list(flags)
+    doubt = prod(weight for flag, weight in _WEIGHTS.items() if flag.among(raised))
+    return round(doubt * (1.0 if cross_checked else _ONE_ENGINE), 2)

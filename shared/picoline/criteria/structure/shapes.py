@@ -1,0 +1,22 @@
+"""What finding and cutting hand to each other and to the pipeline."""
+
+from dataclasses import dataclass, field
+
+from picoline.criteria.records import CriteriaType, Item
+from picoline.ports.pages import Line
+
+
+@dataclass(frozen=True)
+class Section:
+    """The lines under one inclusion or exclusion heading, page furniture removed."""
+
+    criteria_type: CriteriaType
+    heading: str
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Cut:
+    items: list[Item]
+    """Flat, in document order, with ids c1, c2…"""
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,33 @@
+"""Failures a person can act on. Each message names the cause and is safe to show and to log."""
+
+
+class PicolineError(Exception):
+    """Base of every failure that Picoline reports on purpose."""
+
+
+class InputError(PicolineError):
+    """The input cannot be used as it is, so trying again will not help."""
+
+
+class NoCriteriaError(InputError):
+    """The document is readable but holds no eligibility criteria."""
+
+
+class TooLargeError(InputError):
+    """The input is past a stated limit."""
+
+
+class NotFoundError(InputError):
+    """What was asked for does not exist."""
+
+
+class ConflictError(PicolineError):
+    """A record changed after it was read, so nothing was written."""
+
+
+class ServiceError(PicolineError):
+    """An outside service failed. Trying again later may help."""
+
+
+class ModelError(ServiceError):
+    """The configured model gave no usable reply."""

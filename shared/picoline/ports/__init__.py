@@ -1,0 +1,1 @@
+"""What features may ask of the outside world. Adapters implement these; `wiring` picks them."""

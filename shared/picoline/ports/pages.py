@@ -1,0 +1,122 @@
+"""A document as pages of positioned lines, whether it came from a PDF or from plain text.
+
+Positions are in points from the top left of the page as it is displayed, rotation applied.
+"""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+UNREADABLE = "\ufffd"
+"""Stands in for a glyph whose meaning could not be established."""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    x0: float
+    x1: float
+    bold: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Where a line sits in a ruled table. Tables count from 0 on each page."""
+
+    table: int
+    row: int
+    column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One row of text within one column or table cell, with its list marker if it has one."""
+
+    page: int
+    words: tuple[Word, ...]
+    top: float
+    bottom: float
+    size: float
+    italic: bool = False
+    underlined: bool = False
+    column: int = 0
+    """0 where the page has one column, else 1, 2… from the left."""
+    cell: Cell | None = None
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def x0(self) -> float:
+        return self.words[0].x0
+
+    @property
+    def x1(self) -> float:
+        return self.words[-1].x1
+
+    @property
+    def bold(self) -> bool:
+        return all(word.bold for word in self.words if any(letter.isalpha() for letter in word.text)) and any(
+            word.bold for word in self.words
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Lines in reading order. Headers and footers are among them; watermarks are not."""
+
+    number: int
+    width: float
+    height: float
+    lines: tuple[Line, ...]
+    ocr: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    level: int
+    title: str
+    page: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """What is cheap to learn about a whole document, so that only a few pages need a close read."""
+
+    texts: tuple[str, ...]
+    """Each page's plain text, signs not repaired. Page 1 is at index 0."""
+    scanned: tuple[int, ...] = ()
+    """Pages whose text is only a picture. Reading one takes seconds."""
+    bookmarks: tuple[Bookmark, ...] = ()
+    title: str = ""
+    paginated: bool = True
+    """False for plain text: one page, whose positions show indents and blank lines only."""
+
+
+class PagedDocument(Protocol):
+    def overview(self) -> Overview: ...
+
+    def read(self, number: int) -> Page:
+        """Read a page closely, counting from 1. Raises InputError for a scan when there is no OCR."""
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    page: int
+    rectangles: tuple[tuple[float, float, float, float], ...]
+    color: tuple[float, float, float]
+    title: str
+    note: str
+
+
+class PdfReader(Protocol):
+    @property
+    def version(self) -> str:
+        """Changes whenever the same bytes would be read differently, which expires cached pages."""
+
+    def open(self, content: bytes) -> AbstractContextManager[PagedDocument]:
+        """Raises InputError naming the cause when the file is damaged, encrypted or too long."""
+
+    def highlight(self, content: bytes, highlights: Sequence[Highlight]) -> bytes: ...

@@ -1,0 +1,1 @@
+"""Sources of criteria other than a PDF."""

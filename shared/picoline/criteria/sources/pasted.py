@@ -1,0 +1,39 @@
+"""Repairs the characters that text picks up when it is copied out of Word or a PDF."""
+
+import re
+import unicodedata
+
+from picoline.ports.pages import UNREADABLE
+
+# Word and many PDFs put a Symbol-font character at U+F000 plus its place in the font.
+_SYMBOL = {
+    **{code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]_{|}"},
+    **dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)),
+    **dict(zip(range(0x61, 0x7B), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)),
+    **dict(zip(b"*-~\xa2\xa3\xa5\xac\xad\xae\xaf\xb0\xb1\xb2", "*−~′≤∞←↑→↓°±″", strict=True)),
+    **dict(zip(b"\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xd2\xd3\xd4\xd7\xe2\xe3\xe4", "≥×•÷≠≈…®©™·®©™", strict=True)),
+}
+_REPAIRS: dict[int, str] = {
+    **{0xF000 + code: sign for code, sign in _SYMBOL.items()},
+    **dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"), ""),
+    **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""),
+    **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+    0x2011: "-",
+}
+# Wingdings bullets share codes with Greek letters, so they count only where a marker stands.
+_WORD_BULLET = re.compile(
+    r"^([^\S\n]*)(?:[\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf09f·][^\S\n]?"
+    r"|[\uf06c\uf06e\uf06f\uf071\uf075\uf076\uf0e0\uf0e8][^\S\n]|[§Øü](?=\t|  ))",
+    re.MULTILINE,
+)
+_WORD_SUB_BULLET = re.compile(r"^([^\S\n]*)o(?=\t|  )", re.MULTILINE)
+_MEANINGLESS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff]")
+
+
+def repair(text: str) -> str:
+    """The text as its writer saw it. A character whose meaning is lost becomes UNREADABLE."""
+    text = "\n".join(text.splitlines())
+    text = _WORD_BULLET.sub(lambda found: found[1] + ("▪ " if found[0].strip() in "§\uf0a7" else "• "), text)
+    text = _WORD_SUB_BULLET.sub(r"\1◦", text).translate(_REPAIRS)
+    return unicodedata.normalize("NFC", _MEANINGLESS.sub(UNREADABLE, text))

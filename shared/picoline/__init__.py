@@ -1,1 +1,49 @@
-"""Picoline."""
+"""Picoline's public Python surface. Every other module and name is private and may change."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
+    from picoline.criteria.records import (
+        Batch,
+        Box,
+        Criterion,
+        NumericThreshold,
+        TemporalConstraint,
+        TokenUsage,
+    )
+    from picoline.errors import InputError, NoCriteriaError, PicolineError, ServiceError
+    from picoline.local_sources import extract_criteria
+
+__all__ = [
+    "Batch",
+    "Box",
+    "CriteriaExtracted",
+    "Criterion",
+    "InputError",
+    "NoCriteriaError",
+    "NumericThreshold",
+    "PicolineError",
+    "ProtocolUploaded",
+    "ServiceError",
+    "TemporalConstraint",
+    "TokenUsage",
+    "extract_criteria",
+]
+
+# Searched in order, lightest first, so that importing the package loads nothing.
+_HOMES = ("errors", "criteria.events", "criteria.records", "local_sources")
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__:
+        for home in _HOMES:
+            module = import_module(f"picoline.{home}")
+            if hasattr(module, name):
+                return getattr(module, name)
+    raise AttributeError(f"module 'picoline' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field, computed_field
 
 CriteriaType = Literal["inclusion", "exclusion"]
+SourceKind = Literal["pdf", "text", "registry"]
 Logic = Literal["all", "any", "except"]
 Category = Literal["demographics", "medical_history", "lab_values", "medications", "procedures", "other"]
 Comparator = Literal[">=", "<=", ">", "<", "==", "range"]
@@ -96,7 +97,7 @@ class Batch(BaseModel):
     status: Literal["pending_review", "approved"] = "pending_review"
     extraction_model: str
     source: str = Field(description="The name of the file or record that was read.")
-    source_kind: Literal["pdf", "text", "registry"]
+    source_kind: SourceKind
     created_at: datetime
     token_usage: TokenUsage = TokenUsage()
     warnings: list[str] = []

@@ -1,0 +1,37 @@
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from picoline.cli.common import json_option, project_option, report
+from picoline.criteria.extraction import annotator_for
+from picoline.criteria.protocols import MAX_FILE_BYTES, check_size
+from picoline.criteria.rows import annotate_rows, read_rows
+from picoline.decoding import decode_text
+from picoline.errors import InputError
+from picoline.local_sources import read_file
+from picoline.wiring import App
+
+
+@click.command("annotate")
+@click.argument("file")
+@json_option
+@project_option
+def command(file: str, as_json: bool, project: str) -> None:
+    """Annotate criteria that are already cut.
+
+    FILE (or - for standard input) is JSON Lines with rows {id, type, text}. The output is always
+    JSON Lines, one criterion a row, and nothing is stored.
+    """
+    try:
+        content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if file == "-" else read_file(Path(file))
+        check_size(len(content))
+        rows = read_rows(decode_text(content))
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+    criteria, warnings = annotate_rows(rows, annotator_for(App().model))
+    for criterion in criteria:
+        click.echo(json.dumps(criterion))
+    for warning in warnings:
+        report(warning, level="Warning")

@@ -1,0 +1,122 @@
+"""Extracts many sources on all cores. One that fails, or crashes its process, does not stop the rest."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+
+import click
+
+from picoline.cli.common import exit_status
+from picoline.criteria.protocols import MAX_FILE_BYTES
+from picoline.criteria.records import Batch
+from picoline.errors import InputError, PicolineError
+from picoline.local_sources import Source, extract_source, source_name
+from picoline.settings import Settings
+from picoline.wiring import App
+
+log = logging.getLogger(__name__)
+
+_ENDINGS = (".pdf", ".txt", ".md", ".json")
+
+
+@dataclass(frozen=True)
+class Failure:
+    source: str
+    error: str
+    status: int
+
+
+@dataclass(frozen=True)
+class _Task:
+    settings: Settings
+    project_id: str
+    source: Source
+    again: bool
+
+    def run(self) -> Batch | Failure:
+        name = source_name(self.source)
+        try:
+            return extract_source(App(self.settings), self.project_id, self.source, again=self.again)
+        except PicolineError as error:
+            return Failure(name, str(error), exit_status(error))
+        except Exception as error:
+            log.exception("Picoline failed on %s. This is a bug.", name)
+            return Failure(name, f"Unexpected {type(error).__name__}.", 1)
+
+
+def is_folder(name: str) -> bool:
+    return os.path.isdir(name)  # noqa: PTH112 - Path.is_dir raises on pasted text too long for a name
+
+
+def expand(names: Sequence[str]) -> list[Source]:
+    sources: list[Source] = []
+    for name in names:
+        if name == "-":
+            sources.append(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+        elif is_folder(name):
+            sources += _files_in(Path(name))
+        else:
+            sources.append(name)
+    return sources
+
+
+def extract_all(
+    app: App, project_id: str, sources: Sequence[Source], *, again: bool
+) -> list[Batch | Failure]:
+    tasks = dict(enumerate(_Task(app.settings, project_id, source, again) for source in sources))
+    if len(tasks) == 1:
+        return [tasks[0].run()]
+    with click.progressbar(
+        _as_finished(tasks), length=len(tasks), label="Extracting", file=sys.stderr, show_pos=True
+    ) as progress:
+        results = dict(progress)
+    return [results[index] for index in tasks]
+
+
+def _files_in(folder: Path) -> list[str]:
+    visible = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    ]
+    readable = [str(path) for path in visible if path.suffix.lower() in _ENDINGS]
+    if not readable:
+        raise InputError(f"The folder {folder} holds no {', '.join(_ENDINGS)} file.")
+    if skipped := [path.name for path in visible if path.suffix.lower() not in _ENDINGS]:
+        log.warning("Skipping %d of another type in %s, such as %r.", len(skipped), folder, skipped[0])
+    return readable
+
+
+def _as_finished(tasks: dict[int, _Task]) -> Iterator[tuple[int, Batch | Failure]]:
+    waiting = dict(tasks)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    while waiting:
+        yield from _run_in_pool(waiting, dict(waiting), cores)
+        # A crash takes the pool down, so each task that may have been running goes again alone.
+        for index, task in list(waiting.items())[:cores]:
+            yield from _run_in_pool(waiting, {index: task}, 1)
+            if waiting.pop(index, None):
+                yield index, Failure(source_name(task.source), "Reading this file crashed the process.", 2)
+
+
+def _run_in_pool(
+    waiting: dict[int, _Task], tasks: dict[int, _Task], processes: int
+) -> Iterator[tuple[int, Batch | Failure]]:
+    """Processes, as the PDF library runs one thread at a time. Finished tasks leave `waiting`."""
+    pool = ProcessPoolExecutor(min(processes, len(tasks)), mp_context=get_context("spawn"))
+    try:
+        futures = {pool.submit(task.run): index for index, task in tasks.items()}
+        for future in as_completed(futures):
+            result = future.result()
+            del waiting[futures[future]]
+            yield futures[future], result
+    except BrokenProcessPool:
+        log.warning("A worker process crashed.")
+    finally:
+        pool.shutdown(cancel_futures=True)

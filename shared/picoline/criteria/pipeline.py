@@ -1,0 +1,99 @@
+"""The extraction job: ingest the stored file, extract and parse its criteria, queue them for review."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from picoline.criteria.description import Description, describe
+from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
+from picoline.criteria.extraction import annotator_for, code_fingerprint, extract
+from picoline.criteria.page_cache import open_cached
+from picoline.criteria.protocols import Protocol, Protocols, StoredBatch
+from picoline.criteria.records import Batch, SourceKind
+from picoline.criteria.sources.registry import read_record
+from picoline.criteria.sources.text import TextDocument
+from picoline.decoding import decode_text
+from picoline.errors import InputError
+from picoline.jobs import Job, announcement
+from picoline.ports.blobs import Blobs
+from picoline.ports.model import Model
+from picoline.ports.pages import PagedDocument, PdfReader
+from picoline.storage import Record, derived_id, now
+
+
+@dataclass(frozen=True)
+class _Source:
+    kind: SourceKind
+    document: PagedDocument
+    description: Description
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    protocols: Protocols
+    blobs: Blobs
+    pdf: PdfReader
+    model: Model | None
+
+    def run(self, job: Job) -> Sequence[Record]:
+        event = ProtocolUploaded.model_validate(job.payload)
+        protocol = self.protocols.get(job.space, event.protocol_id)
+        with self._ingest(protocol) as source:
+            extraction = extract(source.document, source.description, self.model)
+        batch = Batch(
+            batch_id=job.id,
+            protocol_id=protocol.id,
+            title=protocol.provenance.title or source.description.title or event.title,
+            nct=protocol.provenance.nct or source.description.nct,
+            protocol_summary=extraction.summary,
+            extraction_model=annotator_for(self.model).name,
+            source=protocol.provenance.name,
+            source_kind=source.kind,
+            created_at=now(),
+            token_usage=extraction.usage,
+            warnings=protocol.provenance.warnings + extraction.warnings,
+            criteria=extraction.criteria,
+        )
+        return self._queue_for_review(job.space, batch)
+
+    def recipe(self) -> str:
+        return derived_id(code_fingerprint(), self.pdf.version, annotator_for(self.model).name)
+
+    @contextmanager
+    def _ingest(self, protocol: Protocol) -> Iterator[_Source]:
+        content = self.protocols.content(protocol)
+        if is_pdf(content, protocol.provenance.name):
+            with open_cached(content, protocol.sha256, self.pdf, self.blobs) as document:
+                yield _Source("pdf", document, describe(document))
+        else:
+            yield _read_text(content, protocol.provenance.name)
+
+    def _queue_for_review(self, project_id: str, batch: Batch) -> Sequence[Record]:
+        event = CriteriaExtracted(
+            batch_id=batch.batch_id,
+            protocol_id=batch.protocol_id,
+            criteria_ids=[criterion.id for criterion in batch.criteria],
+            criteria_count=len(batch.criteria),
+        )
+        stored = StoredBatch(space=project_id, id=batch.batch_id, batch=batch, recipe=self.recipe())
+        return [stored, announcement(project_id, event, cause=batch.batch_id)]
+
+
+def is_pdf(content: bytes, name: str) -> bool:
+    """A file named as a PDF is held to it, so a saved error page is refused and not read as text."""
+    return b"%PDF-" in content[:1024] or name.lower().endswith(".pdf")
+
+
+def _read_text(content: bytes, name: str) -> _Source:
+    text = decode_text(content)
+    if not (name.lower().endswith(".json") or text.lstrip().startswith("{")):
+        document = TextDocument(text)
+        return _Source("text", document, describe(document))
+    try:
+        record = json.loads(text)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"The file is not valid JSON: {error}.") from error
+    entry = read_record(record)
+    description = Description(title=entry.title, nct=entry.nct, summary=entry.summary, passages=entry.summary)
+    return _Source("registry", entry.document, description)

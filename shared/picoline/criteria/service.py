@@ -1,0 +1,78 @@
+"""Extraction for a caller who waits for the result."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from picoline.criteria.exports import highlights
+from picoline.criteria.flags import Flag
+from picoline.criteria.pipeline import Pipeline
+from picoline.criteria.protocols import Protocol, Protocols, Provenance, StoredBatch, Upload
+from picoline.criteria.records import Batch
+from picoline.criteria.sources.registry import read_record
+from picoline.errors import ConflictError, InputError
+from picoline.jobs import JobRunner
+from picoline.ports.pages import PdfReader
+from picoline.ports.registry import Registry
+
+NCT_NUMBER = re.compile(r"NCT\d{8}", re.IGNORECASE | re.ASCII)
+
+
+@dataclass(frozen=True)
+class CriteriaService:
+    protocols: Protocols
+    pipeline: Pipeline
+    runner: JobRunner
+    registry: Registry
+    pdf: PdfReader
+
+    def extract(self, project_id: str, upload: Upload, *, again: bool = False) -> Batch:
+        """The stored batch is reused unless the engine or the code has changed since it was made."""
+        protocol = self.protocols.register(project_id, upload)
+        stored = self.protocols.current_batch(protocol)
+        if stored is None:
+            outdated = protocol.provenance != upload.provenance
+        else:
+            outdated = again or self._outdated(stored, protocol, upload)
+        if outdated:
+            protocol = self.protocols.extract_again(protocol, upload.provenance)
+        if outdated or stored is None:
+            self.runner.run_now(protocol.job_ref)
+            stored = self.protocols.current_batch(protocol)
+        if stored is None:
+            raise ConflictError("The project was deleted during the extraction.")
+        return stored.batch.model_copy(update={"source": upload.provenance.name})
+
+    def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
+        """Read the trial's posted protocol when there is one, else the registry's own text."""
+        record = self.registry.study(nct.upper())
+        entry = read_record(record)
+        notice = "No protocol is posted for this trial."
+        if entry.protocol_file:
+            provenance = Provenance(
+                name=f"{entry.nct}/{entry.protocol_file}", title=entry.title, nct=entry.nct
+            )
+            try:
+                content = self.registry.document(entry.nct, entry.protocol_file)
+                return self.extract(project_id, Upload(content, provenance), again=again)
+            except InputError as error:
+                notice = f"The posted protocol {entry.protocol_file} could not be used: {error}"
+        warning = f"{notice} These criteria are the registry's, which often lists only the main ones."
+        content = json.dumps(record, sort_keys=True).encode()
+        return self.extract(
+            project_id, Upload(content, Provenance(name=entry.nct, warnings=[warning])), again=again
+        )
+
+    def highlighted_pdf(self, project_id: str, batch: Batch) -> bytes:
+        if batch.source_kind != "pdf":
+            raise InputError(f"{batch.source} is not a PDF, so there are no pages to highlight.")
+        content = self.protocols.content(self.protocols.get(project_id, batch.protocol_id))
+        return self.pdf.highlight(content, highlights(batch))
+
+    def _outdated(self, stored: StoredBatch, protocol: Protocol, upload: Upload) -> bool:
+        renamed = protocol.provenance.model_copy(update={"name": upload.provenance.name})
+        return (
+            stored.recipe != self.pipeline.recipe()
+            or renamed != upload.provenance
+            or any(Flag.MODEL_FAILED.among(criterion.flags) for criterion in stored.batch.criteria)
+        )

@@ -1,0 +1,123 @@
+"""The one place that picks adapters. Everything is built, and imported, on first use."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from picoline.criteria.protocols import EXTRACT, Protocols
+from picoline.jobs import ANNOUNCE, Handler, JobPolicy, JobQueue, JobRunner
+from picoline.projects import Projects
+from picoline.settings import Settings
+from picoline.storage import Records
+
+if TYPE_CHECKING:
+    from picoline.criteria.pipeline import Pipeline
+    from picoline.criteria.service import CriteriaService
+    from picoline.ports.blobs import Blobs
+    from picoline.ports.bus import Bus
+    from picoline.ports.model import Model
+    from picoline.ports.pages import PdfReader
+    from picoline.ports.registry import Registry
+    from picoline.ports.store import Store
+
+
+class App:
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings.from_environment()
+        self.job_policy = JobPolicy()
+
+    @cached_property
+    def store(self) -> Store:
+        from picoline.adapters.sqlite import SqliteStore
+
+        return SqliteStore(self.settings.home / "picoline.db")
+
+    @cached_property
+    def blobs(self) -> Blobs:
+        from picoline.adapters.files import FolderBlobs
+
+        return FolderBlobs(self.settings.home / "blobs")
+
+    @cached_property
+    def bus(self) -> Bus:
+        from picoline.adapters.local_bus import LocalBus
+
+        return LocalBus()
+
+    @cached_property
+    def pdf(self) -> PdfReader:
+        from picoline.adapters.pdf import PyMuPdfReader
+
+        return PyMuPdfReader()
+
+    @cached_property
+    def registry(self) -> Registry:
+        from picoline.adapters.registry import ClinicalTrialsRegistry
+
+        return ClinicalTrialsRegistry(self.settings.registry_url)
+
+    @cached_property
+    def model(self) -> Model | None:
+        settings = self.settings
+        # A server of one's own comes first: a stray key must not send a protocol out of the building.
+        if settings.model_url:
+            from picoline.adapters.openai_compatible import OpenAiCompatibleModel
+
+            return OpenAiCompatibleModel(settings.model_name, settings.model_url, api_key=settings.model_key)
+        if settings.gemini_api_key or settings.vertex_project:
+            from picoline.adapters.gemini import GeminiModel
+
+            return GeminiModel(
+                settings.gemini_model_name,
+                api_key=settings.gemini_api_key,
+                project=settings.vertex_project,
+                location=settings.vertex_location,
+                base_url=settings.gemini_url,
+            )
+        return None
+
+    @cached_property
+    def records(self) -> Records:
+        return Records(self.store)
+
+    @cached_property
+    def queue(self) -> JobQueue:
+        return JobQueue(self.records, self.bus)
+
+    @cached_property
+    def runner(self) -> JobRunner:
+        handlers: dict[str, Handler] = {
+            EXTRACT: lambda job: self.pipeline.run(job),
+            ANNOUNCE: self.queue.announce,
+        }
+        return JobRunner(self.records, self.queue, handlers, self.job_policy)
+
+    @cached_property
+    def projects(self) -> Projects:
+        return Projects(self.records)
+
+    @cached_property
+    def protocols(self) -> Protocols:
+        return Protocols(self.records, self.blobs, self.queue)
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        from picoline.criteria.pipeline import Pipeline
+
+        return Pipeline(self.protocols, self.blobs, self.pdf, self.model)
+
+    @cached_property
+    def criteria(self) -> CriteriaService:
+        from picoline.criteria.service import CriteriaService
+
+        return CriteriaService(self.protocols, self.pipeline, self.runner, self.registry, self.pdf)
+
+    def read_uri(self, uri: str) -> bytes:
+        """For the person at this computer only. No route may pass a caller's address here."""
+        return self.blobs.get(uri)
+
+    def sample_protocol(self) -> bytes:
+        from picoline.adapters.sample_protocol import sample_protocol
+
+        return sample_protocol()

@@ -1,0 +1,46 @@
+"""A cold `./run extract` against pymupdf4llm.to_markdown, and against itself at ten times the pages.
+
+.venv/bin/python -m tests.benchmarks.extract PROTOCOL.pdf...
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.measuring import measure
+from tests.reference import ROOT
+
+TO_MARKDOWN = "import sys, pymupdf4llm; pymupdf4llm.to_markdown(sys.argv[1])"
+# In a process of its own, since a child's peak memory starts from its parent's.
+TEN_TIMES = """
+import sys, pymupdf
+longer = pymupdf.open()
+for _ in range(10):
+    longer.insert_pdf(pymupdf.open(sys.argv[1]))
+longer.save(sys.argv[2])
+"""
+
+
+def main(paths):
+    print("| Protocol | extract | to_markdown | Ratio | extract, 10 × the pages | Growth |")
+    print("|---|---|---|---|---|---|")
+    for path in paths:
+        ours = measure(ROOT / "run", "extract", path, "--json", repeats=3)
+        peer = measure(sys.executable, "-c", TO_MARKDOWN, path)
+        with tempfile.TemporaryDirectory() as folder:
+            longer = Path(folder, "longer.pdf")
+            measure(sys.executable, "-c", TEN_TIMES, path, longer)
+            tenfold = measure(ROOT / "run", "extract", longer, "--json")
+        print(
+            f"| {path.stem} | {show(ours)} | {show(peer)} | {peer.seconds / ours.seconds:.0f} × "
+            f"| {show(tenfold)} | {tenfold.seconds / ours.seconds:.1f} × |",
+            flush=True,
+        )
+
+
+def show(cost):
+    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
+
+
+if __name__ == "__main__":
+    main([Path(name) for name in sys.argv[1:]] or sys.exit(__doc__))

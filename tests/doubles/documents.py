@@ -1,0 +1,45 @@
+"""Small protocols for tests of what surrounds the extraction."""
+
+import pymupdf
+
+CRITERIA = """Inclusion Criteria
+1. Age at least {age} years
+2. Hemoglobin >= 9 g/dL
+
+Exclusion Criteria
+1. Myocardial infarction within 6 months before screening
+2. Pregnant or breastfeeding
+"""
+
+
+def criteria_text(age=18):
+    return CRITERIA.format(age=age)
+
+
+def pdf_of(text, **save_options):
+    with pymupdf.open() as document:
+        page = document.new_page()
+        for number, line in enumerate(text.splitlines()):
+            font = "hebo" if line.endswith("Criteria") else "helv"
+            page.insert_text((72, 120 + 20 * number), line, fontname=font, fontsize=11)
+        return document.tobytes(no_new_id=True, **save_options)
+
+
+def protocol_pdf(age=18, **save_options):
+    return pdf_of(criteria_text(age), **save_options)
+
+
+def registry_record(nct="NCT00000001", *, posted=False):
+    record = {
+        "protocolSection": {
+            "identificationModule": {"nctId": nct, "briefTitle": "A Trial of Rest"},
+            "descriptionModule": {"briefSummary": "Tests whether rest helps."},
+            "eligibilityModule": {
+                "eligibilityCriteria": "Inclusion Criteria:\n\n* Age \\>= 21 years\n\nExclusion Criteria:\n\n* Asthma"
+            },
+        }
+    }
+    if posted:
+        document = {"filename": "Prot_000.pdf", "hasProtocol": True, "date": "2020-01-01"}
+        record["documentSection"] = {"largeDocumentModule": {"largeDocs": [document]}}
+    return record

@@ -13,7 +13,10 @@ _NOT_TEXT = (
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), f"This is an RTF document, not plain text. {_SAVE_AS}"),
     (re.compile(rb"%PDF-"), "This is a PDF, not text."),
     (re.compile(rb"\x1f\x8b\x08"), "This is a gzip archive, not text. Unpack it and use the file inside."),
-    (re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei", re.S), _PICTURE),
+    (
+        re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei", re.S),
+        _PICTURE,
+    ),
 )
 _ZIPPED = (
     (b"word/document.xml", f"This is a Word document, not text. {_SAVE_AS}"),
@@ -64,7 +67,9 @@ def decode_text(content: bytes) -> str:
         raise InputError(f"This is a binary file, not text. {_SAVE_AS}")
     if not text.strip():
         raise InputError("The file is empty.")
-    return unicodedata.normalize("NFC", text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n"))
+    return unicodedata.normalize(
+        "NFC", text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    )
 
 
 def _refuse_other_formats(content: bytes) -> None:
@@ -106,7 +111,9 @@ def _decode_legacy(content: bytes) -> str:
     wide = len(re.findall("[\u2010-\u22ff\ufeff]", mixed))
     stray = len(_ESCAPED_BYTE.findall(mixed))
     if wide and wide * 10 >= stray:
-        return _ESCAPED_BYTE.sub(lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), mixed)
+        return _ESCAPED_BYTE.sub(
+            lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"), mixed
+        )
     sample = content[:_SAMPLE]
     if sum(len(run) for run in re.findall(rb"[\x80-\xff]{4,}", sample)) > len(sample) / 4:
         return _decode_other_script(content)
@@ -133,5 +140,8 @@ def _plausibility(text: str) -> int:
 
 
 def _keep_small_letter_in_word(match: re.Match[str]) -> str:
-    before, after = match.string[match.start() - 1 : match.start()], match.string[match.end() : match.end() + 1]
+    before, after = (
+        match.string[match.start() - 1 : match.start()],
+        match.string[match.end() : match.end() + 1],
+    )
     return match[0] if before.isalpha() and match[0].islower() and not after.isdigit() else " "

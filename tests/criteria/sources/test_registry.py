@@ -11,7 +11,11 @@ from tests.reference import DATA, needs_reference
 def study(criteria="Inclusion Criteria:\n\n* Age \\>= 18", documents=()):
     return {
         "protocolSection": {
-            "identificationModule": {"nctId": "NCT00000001", "briefTitle": "Gout", "officialTitle": "A Gout Trial"},
+            "identificationModule": {
+                "nctId": "NCT00000001",
+                "briefTitle": "Gout",
+                "officialTitle": "A Gout Trial",
+            },
             "descriptionModule": {"briefSummary": "Lowers urate\n\nto \\< 6 mg/dL."},
             "eligibilityModule": {"eligibilityCriteria": criteria, "sex": "ALL", "minimumAge": "18 Years"},
         },
@@ -22,8 +26,17 @@ def study(criteria="Inclusion Criteria:\n\n* Age \\>= 18", documents=()):
 @pytest.mark.parametrize("record", [study(), {"studies": [study()]}, [study()]])
 def test_a_record_gives_its_own_words(record):
     entry = read_record(record)
-    assert (entry.nct, entry.title, entry.summary) == ("NCT00000001", "A Gout Trial", "Lowers urate to < 6 mg/dL.")
-    assert (entry.minimum_age, entry.maximum_age, entry.sex, entry.protocol_file) == ("18 Years", None, "ALL", None)
+    assert (entry.nct, entry.title, entry.summary) == (
+        "NCT00000001",
+        "A Gout Trial",
+        "Lowers urate to < 6 mg/dL.",
+    )
+    assert (entry.minimum_age, entry.maximum_age, entry.sex, entry.protocol_file) == (
+        "18 Years",
+        None,
+        "ALL",
+        None,
+    )
     assert [line.text for line in entry.document.read(1).lines] == ["Inclusion Criteria:", "* Age >= 18"]
 
 
@@ -69,5 +82,9 @@ def test_real_records_lose_their_markup_and_keep_every_comparator():
         text = entry.document.text
         assert entry.nct == path.stem
         assert not re.search(r"\\[<>\[\]^]|&#?\w+;|</?(?:li|ul|p)>|\ufffd", text + entry.summary), path.name
-        source = re.sub(r"</?(?:li|ul|p)>", "", entry.eligibility).replace("&lt;", "<").replace("&gt;", ">")
+        source = (
+            re.sub(r"</?(?:li|ul|p)>|<!-- -->", "", entry.eligibility)
+            .replace("&lt;", "<")
+            .replace("&gt;", ">")
+        )
         assert re.findall(r"[<>≤≥]|\d+", text) == re.findall(r"[<>≤≥]|\d+", re.sub(r"&#\w+;", " ", source))

@@ -62,11 +62,19 @@ def test_what_only_looks_like_markup_is_kept(text):
 
 @pytest.mark.parametrize(
     "heading",
-    ["## Inclusion criteria", "**Inclusion criteria**", "Inclusion criteria\n=====", "<h2>Inclusion criteria</h2>"],
+    [
+        "## Inclusion criteria",
+        "**Inclusion criteria**",
+        "Inclusion criteria\n=====",
+        "<h2>Inclusion criteria</h2>",
+    ],
 )
 def test_headings_are_bold(heading):
     found = lines(f"{heading}\nOnly **adult** patients")
-    assert [(line.text, line.bold) for line in found] == [("Inclusion criteria", True), ("Only adult patients", False)]
+    assert [(line.text, line.bold) for line in found] == [
+        ("Inclusion criteria", True),
+        ("Only adult patients", False),
+    ]
     assert [word.bold for word in found[1].words] == [False, True, False]
 
 

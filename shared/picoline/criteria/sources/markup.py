@@ -106,7 +106,7 @@ class _Writer:
             self._lists.append(_List(style, int(start) - 1 if start.isdecimal() else 0, indent, indent))
         elif self._lists:
             self._lists.pop()
-        self._breaks = 1 if self._lists else 2
+        self._breaks = max(self._breaks, 1 if self._lists else 2)
 
     def _item(self, attributes: dict[str, str]) -> None:
         if not self._lists:

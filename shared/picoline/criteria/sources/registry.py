@@ -66,7 +66,9 @@ def read_record(record: object) -> RegistryEntry:
 def _only_study(record: object) -> dict[str, Any]:
     # The API wraps search results in "studies"; the website's download is a bare list.
     studies = record.get("studies", [record]) if isinstance(record, dict) else record
-    if not isinstance(studies, list) or not all(isinstance(s, dict) and "protocolSection" in s for s in studies):
+    if not isinstance(studies, list) or not all(
+        isinstance(s, dict) and "protocolSection" in s for s in studies
+    ):
         raise InputError(f"This JSON is not a ClinicalTrials.gov API v2 study record. {_EXPECTED}")
     if len(studies) != 1:
         raise InputError(f"This JSON lists {len(studies)} studies, and exactly one is needed. {_EXPECTED}")

@@ -73,6 +73,8 @@ def _runs(row: str) -> Iterator[_Run]:
 def _words(runs: list[_Run]) -> tuple[Word, ...]:
     weights = b"".join(bytes([bold]) * len(part) for part, bold in runs)
     return tuple(
-        Word(word[0], word.start() * COLUMN_WIDTH, word.end() * COLUMN_WIDTH, bold=bool(weights[word.start()]))
+        Word(
+            word[0], word.start() * COLUMN_WIDTH, word.end() * COLUMN_WIDTH, bold=bool(weights[word.start()])
+        )
         for word in re.finditer(r"\S+", "".join(part for part, _ in runs))
     )

@@ -1,0 +1,77 @@
+"""Annotates criteria by rules alone."""
+
+from collections.abc import Sequence
+
+from picoline.criteria.engine import Annotated, to_criterion
+from picoline.criteria.flags import Flag
+from picoline.criteria.records import Annotation, Criterion, Item
+from picoline.criteria.rules import assertion, variables
+from picoline.criteria.rules.category import find_category
+from picoline.criteria.rules.cues import plain
+from picoline.criteria.rules.limits import read_limits
+
+_MOST_NAMED = 20
+
+
+def annotate_text(text: str) -> Annotation:
+    """Annotates one criterion on its own."""
+    return _annotate(text, parent=None)
+
+
+class RulesAnnotator:
+    @property
+    def name(self) -> str:
+        return "rules"
+
+    def annotate(self, items: Sequence[Item]) -> Annotated:
+        criteria: list[Criterion] = []
+        by_id: dict[str | None, Criterion] = {}
+        for item in items:
+            criterion = to_criterion(item, _annotate(item.text, by_id.get(item.parent_id)))
+            criteria.append(criterion)
+            by_id[item.id] = criterion
+        return Annotated(criteria, _warnings(criteria, by_id))
+
+
+def _annotate(original: str, parent: Criterion | None) -> Annotation:
+    text = plain(original)
+    heading = _heading(parent)
+    limits = read_limits(original, text, about_age=(heading or "").lower() == "age")
+    for threshold in limits.thresholds:
+        threshold.variable = threshold.variable or heading
+    windows = [window for _, window in limits.windows]
+    conditions = assertion.find_conditions(original, text)
+    blanked = assertion.without_false_negations(text, limits.spans)
+    return Annotation(
+        category=find_category(text, limits.thresholds) or (parent.category if parent else "other"),
+        numeric_thresholds=limits.thresholds,
+        temporal_constraints=windows,
+        conditions=conditions,
+        assertion_status=assertion.assertion_status(blanked, conditions, windows),
+        negated=assertion.is_negated(blanked),
+        flags=list(dict.fromkeys(limits.flags)),
+    )
+
+
+def _heading(parent: Criterion | None) -> str | None:
+    """What a parent such as "Haemoglobin, as follows:" names for its sub-items."""
+    return variables.name_in_heading(plain(parent.text[:200])) if parent else None
+
+
+def _warnings(criteria: Sequence[Criterion], by_id: dict[str | None, Criterion]) -> list[str]:
+    doubtful = [criterion for criterion in criteria if Flag.UNACCOUNTED_NUMBER.among(criterion.flags)]
+    if not doubtful:
+        return []
+    named = ", ".join(_place(criterion, by_id) for criterion in doubtful[:_MOST_NAMED])
+    rest = f" and {len(doubtful) - _MOST_NAMED} more" if len(doubtful) > _MOST_NAMED else ""
+    return [f"A number that no threshold or time window accounts for stands in {named}{rest}."]
+
+
+def _place(criterion: Criterion, by_id: dict[str | None, Criterion]) -> str:
+    """How a reader finds the item: "exclusion 4.b", or its opening words where it has no label."""
+    family = [criterion]
+    while len(family) < 8 and (parent := by_id.get(family[0].parent_id)):
+        family.insert(0, parent)
+    labels = ".".join(member.label for member in family if member.label)
+    opening = "" if criterion.label else '"' + " ".join(criterion.text[:60].split()[:4]) + '…"'
+    return " ".join(filter(None, [criterion.criteria_type, labels, opening]))

@@ -1,0 +1,100 @@
+"""Walks through a criterion and lists the quantities it states, leaving out names."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from picoline.criteria.rules import names
+from picoline.criteria.rules.comparators import comparator_after, comparator_before
+from picoline.criteria.rules.cues import behind, pattern, words
+from picoline.criteria.rules.numbers import Number, find_numbers
+from picoline.criteria.rules.quantities import Quantity, join, read_quantity
+from picoline.criteria.rules.units import NORMAL_LIMIT, TIME_UNITS, limit_symbol
+
+_MORE_OF_A_NAME = pattern(r"\s?(?:[-/.:,&]|,? ?(?:and|or|and/or|to|through))\s?")
+_LOGIC = pattern(rf"\s{words('numbers', 'logic_after')}")
+_SCALE_NEARBY = pattern(words("numbers", "scales"))
+_TIGHT_LIST = pattern(r"[0-4],[1-5]")
+_SMALL_SCALE = pattern(r"\b(?:ecog|asa|nyha|grades?|class|stages?|status)\b")
+
+
+def scan(text: str) -> list[Quantity]:
+    found: list[Quantity] = []
+    name_end = -99
+    for number in _numbers(text):
+        last = found[-1] if found else None
+        if last and number.start < last.end:
+            continue
+        quantity = read_quantity(text, number)
+        if last and quantity.start < last.end:  # The words before it are already taken.
+            quantity = replace(quantity, start=number.start, value=number.value, comparator=None)
+        if last and (joined := join(text, last, quantity)):
+            found[-1] = joined
+        elif _is_name(text, quantity, name_end, last):
+            name_end = number.end
+        else:
+            found.append(quantity)
+    found = [quantity for quantity in found if not _LOGIC.match(text, quantity.end)]
+    return sorted([*found, *_bare_normal_limits(text, found)], key=lambda quantity: quantity.start)
+
+
+def _numbers(text: str) -> list[Number]:
+    numbers = []
+    for number in find_numbers(text):
+        tight = _TIGHT_LIST.fullmatch(text, number.start, number.end)
+        if tight and behind(_SMALL_SCALE, text, number.start, 20):  # "ECOG 0,1" holds no decimal comma.
+            numbers += [
+                Number(at, at + 1, float(text[at]), "digits") for at in (number.start, number.end - 1)
+            ]
+        else:
+            numbers.append(number)
+    return numbers
+
+
+def _is_name(text: str, quantity: Quantity, name_end: int, last: Quantity | None) -> bool:
+    number = quantity.number
+    if names.is_part_of_word(text, number):
+        return True
+    if names.names_what_follows(text, number) and not (
+        quantity.comparator and quantity.unit not in TIME_UNITS
+    ):
+        return True
+    if number.spelling == "roman":
+        listed = (
+            last
+            and last.number.spelling == "roman"
+            and _MORE_OF_A_NAME.fullmatch(text, last.end, number.start)
+        )
+        compared = quantity.comparator and behind(_SCALE_NEARBY, text, number.start, 40)
+        return not (listed or compared or names.on_a_scale(text, number.start))
+    if quantity.unreadable or (quantity.comparator and quantity.start < number.start):
+        return False
+    if quantity.unit:
+        return False
+    if names.follows_a_name(text, number) or (
+        name_end >= 0 and _MORE_OF_A_NAME.fullmatch(text, name_end, number.start)
+    ):
+        return True
+    return (
+        not quantity.comparator and names.is_label(text, number) and not names.on_a_scale(text, number.start)
+    )
+
+
+def _bare_normal_limits(text: str, taken: list[Quantity]) -> list[Quantity]:
+    """A bare "≤ ULN" is a limit of one times the upper limit of normal."""
+    starts = [quantity.start for quantity in taken]
+    found = []
+    for limit in NORMAL_LIMIT.finditer(text):
+        previous = bisect_left(starts, limit.end()) - 1
+        if previous >= 0 and taken[previous].end > limit.start() - 4:
+            continue
+        core = limit.start("upper") if limit["upper"] else limit.start()
+        cue = (
+            comparator_before(text, limit.start())
+            or comparator_before(text, core)
+            or comparator_after(text, limit.end())
+        )
+        if cue:
+            start, end = min(cue.start, limit.start()), max(cue.end, limit.end())
+            number = Number(limit.start(), limit.end(), 1.0, "word")
+            found.append(Quantity(start, end, number, 1.0, limit_symbol(limit), cue.comparator))
+    return found

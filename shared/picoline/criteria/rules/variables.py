@@ -1,0 +1,92 @@
+"""Finds the words that name what a limit measures."""
+
+import re
+
+from picoline.criteria.rules.cues import pattern, table, words
+from picoline.criteria.rules.quantities import Quantity
+
+_REACH = 160
+_FILLER = pattern("|".join(table("variables")["fillers"]))
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_BOUNDARY = pattern(rf"[;:(\[)\]•]|\.\s|\s-\s|(?<!-){words('variables', 'boundaries')}(?!-)")
+_CONJUNCTION = pattern(r",\s(?:and |or )?|\s(?:and|or|and/or)\s")
+_CIRCUMSTANCE = pattern(rf"[\s,]{words('variables', 'circumstances')}")
+_LAB_TEST = pattern(words("categories", "lab_values"))
+_PHRASE = pattern(r"[\s-]{0,3}(?:(?:of|in|on)\s)?(?:the\s)?([a-z](?:[\w/'-]|\s){0,70})")
+_COUNTED_END = pattern(rf"(?:^|\s){words('variables', 'counted_ends')}(?!-)")
+_SCALE_INSIDE = pattern(r"\b(?:(?:NYHA|ASA|ECOG) )?(?:grade|class|stage)\b|\b(?:NYHA|ASA|ECOG)\b")
+_HEADING_END = pattern(
+    r"[:,<>≤≥]|\b(?:as follows|as defined|defined|meeting|according|(?:any |one )?of the following)\b"
+)
+_ABBREVIATION = re.compile(r"[(\[][^\s,;]*[A-Z][^\s,;]*(?: [A-Z]+)?[)\]]")
+
+
+def name_before(text: str, start: int, floor: int) -> str | None:
+    """The name that leads up to a limit, looking no further back than `floor`."""
+    lead = text[max(floor, start - _REACH) : start]
+    if start - _REACH > floor:
+        lead = lead.partition(" ")[2]
+    lead = _trim_end(lead)
+    # Brackets are masked so that nothing inside them ends the name.
+    masked = lead
+    for _ in range(2):
+        masked = _BRACKETS.sub(lambda match: "_" * len(match.group()), masked)
+    begin = max((match.end() for match in _BOUNDARY.finditer(masked)), default=0)
+    note = _CIRCUMSTANCE.search(masked, begin)
+    end = note.start() if note and note.start() > begin else len(masked)
+    begin = _first_of_list(lead, masked, begin, end)
+    name = _BRACKETS.sub(
+        lambda match: match.group() if _ABBREVIATION.fullmatch(match.group()) else "", lead[begin:end]
+    )
+    return _trim_start(_trim_end(" ".join(name.split()))) or None
+
+
+def name_after(text: str, end: int) -> str | None:
+    """What is counted, as in "2 prior regimens"."""
+    phrase = _PHRASE.match(text, end)
+    if not phrase:
+        return None
+    stop = _COUNTED_END.search(phrase[1])
+    return _trim_end(" ".join(phrase[1][: stop.start() if stop else None].split()[:7])) or None
+
+
+def name_in_heading(heading: str) -> str | None:
+    head = _HEADING_END.split(heading, maxsplit=1)[0]
+    return name_before(head, len(head), 0)
+
+
+def scale_inside(text: str, quantity: Quantity) -> str | None:
+    """The scale named between a comparator and its number, as in "≥ Grade 2"."""
+    scale = _SCALE_INSIDE.search(text, quantity.start, quantity.number.start)
+    return scale.group() if scale else None
+
+
+def names_a_lab_test(text: str) -> bool:
+    return bool(_LAB_TEST.search(text))
+
+
+def _first_of_list(lead: str, masked: str, begin: int, end: int) -> int:
+    """Keeps "AST and ALT" together, but not "diabetes and HbA1c"."""
+    joints = list(_CONJUNCTION.finditer(masked, begin, end))
+    for index in reversed(range(len(joints))):
+        left = lead[joints[index - 1].end() if index else begin : joints[index].start()]
+        if not names_a_lab_test(left) and left.strip().lower() not in ("systolic", "diastolic"):
+            return joints[index].end()
+    return begin
+
+
+def _trim_end(name: str) -> str:
+    parts = name.split(" ")
+    while parts:
+        word = parts[-1].strip("([,;:.=-\\*")
+        if word and not _FILLER.fullmatch(word):
+            break
+        parts.pop()
+    return " ".join(parts).rstrip("([,;:.=-\\* ")
+
+
+def _trim_start(name: str) -> str:
+    parts = name.lstrip(",;:.-*/ ").split(" ")
+    while parts and _FILLER.fullmatch(parts[0]):
+        parts.pop(0)
+    return " ".join(parts)

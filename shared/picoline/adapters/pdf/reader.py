@@ -1,47 +1,101 @@
+"""The PdfReader port on PyMuPDF."""
+
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
+from picoline.adapters.pdf import scans
 from picoline.adapters.pdf.library import locked
-from picoline.ports.pages import Bookmark, Highlight, Line, Overview, Page, PagedDocument, Word
+from picoline.adapters.pdf.opening import open_checked
+from picoline.adapters.pdf.reading import read_page, upright_canvas
+from picoline.errors import InputError
+from picoline.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument
 
-_SIGNS = {0xF0B3: "≥", 0xF0A3: "≤", 0xF0B4: "×", 0xF0B7: "•", 0xF06D: "µ", 0xF0B1: "±", 0xF0A7: "•"}
-_SIGNS |= {0xF000 + code: chr(code) for code in range(32, 64)}
+_REVISION = 1  # raise it whenever the same bytes would be read differently
+_PAGES_PER_CACHE = 250
+
+
+class PyMuPdfReader:
+    @property
+    def version(self) -> str:
+        with locked() as pymupdf:
+            return f"{_REVISION}-pymupdf-{pymupdf.__version__}"
+
+    @contextmanager
+    def open(self, content: bytes) -> Iterator[PagedDocument]:
+        with _opened(content) as document:
+            yield _Document(document)
+
+    def highlight(self, content: bytes, highlights: Sequence[Highlight]) -> bytes:
+        with _opened(content) as document, locked("The PDF could not be highlighted") as pymupdf:
+            ordered = sorted((mark for mark in highlights if mark.rectangles), key=lambda mark: mark.page)
+            for number, marks in groupby(ordered, key=lambda mark: mark.page):
+                _check_page(number, document.page_count)
+                _annotate(pymupdf, document[number - 1], list(marks))
+            return bytes(document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP))
 
 
 class _Document:
     def __init__(self, document: Any) -> None:
         self._document = document
+        with locked():
+            self._count: int = document.page_count
 
     def overview(self) -> Overview:
+        skimmed = []
+        for number in range(1, self._count + 1):
+            with locked(f"Page {number} of the PDF is damaged") as pymupdf:
+                skimmed.append(_skim(pymupdf, self._document[number - 1]))
+                if number % _PAGES_PER_CACHE == 0:
+                    pymupdf.TOOLS.store_shrink(100)
         with locked():
-            marks = tuple(Bookmark(*entry) for entry in self._document.get_toc())
-            return Overview(tuple(page.get_text() for page in self._document), bookmarks=marks)
+            contents = self._document.get_toc()
+            title = (self._document.metadata or {}).get("title") or ""
+        return Overview(
+            texts=tuple(text for text, _ in skimmed),
+            scanned=tuple(number for number, (_, scanned) in enumerate(skimmed, 1) if scanned),
+            bookmarks=tuple(
+                Bookmark(level, _tidy(name), page)
+                for level, name, page in contents
+                if 1 <= page <= self._count
+            ),
+            title=_tidy(title),
+        )
 
     def read(self, number: int) -> Page:
+        _check_page(number, self._count)
+        return read_page(self._document, number)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[Any]:
+    document = open_checked(content)
+    try:
+        yield document
+    finally:
         with locked():
-            page = self._document[number - 1]
-            rows: list[list[Any]] = []
-            for word in sorted(page.get_text("words"), key=lambda w: w[1] + w[3]):
-                if rows and abs(rows[-1][0][1] + rows[-1][0][3] - word[1] - word[3]) < 10:
-                    rows[-1].append(word)
-                else:
-                    rows.append([word])
-            lines = []
-            for row in rows:
-                words = tuple(Word(w[4].translate(_SIGNS), w[0], w[2]) for w in sorted(row))
-                lines.append(Line(number, words, row[-1][1], row[-1][3], (row[-1][3] - row[-1][1]) / 1.15))
-            return Page(number, page.rect.width, page.rect.height, tuple(lines))
+            document.close()
 
 
-class PyMuPdfReader:
-    version = "0"
+def _check_page(number: int, count: int) -> None:
+    if not 1 <= number <= count:
+        raise InputError(f"The PDF has no page {number}; its last page is {count}.")
 
-    @contextmanager
-    def open(self, content: bytes) -> Iterator[PagedDocument]:
-        with locked() as pymupdf:
-            document = pymupdf.open(stream=content, filetype="pdf")
-        yield _Document(document)
 
-    def highlight(self, content: bytes, highlights: Sequence[Highlight]) -> bytes:
-        raise NotImplementedError
+def _skim(pymupdf: Any, page: Any) -> tuple[str, bool]:
+    text = scans.plain_text(pymupdf, page)
+    return text, scans.is_scanned(page, text)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
+
+
+def _annotate(pymupdf: Any, page: Any, marks: list[Highlight]) -> None:
+    canvas = upright_canvas(pymupdf, page)
+    for mark in marks:
+        annotation = page.add_highlight_annot([canvas.quad_in_file(box) for box in mark.rectangles])
+        annotation.set_colors(stroke=mark.color)
+        annotation.set_info(title=mark.title, content=mark.note)
+        annotation.update()

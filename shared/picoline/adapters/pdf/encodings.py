@@ -1,0 +1,59 @@
+"""What the codes of sign fonts stand for."""
+
+from picoline.ports.pages import UNREADABLE
+
+_LOW = " !∀#∃%&∋()*+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}~"
+_HIGH = "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√·¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪"
+_LAST = "〉∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
+
+SYMBOL = dict(enumerate(_LOW, 0x20)) | dict(enumerate(_HIGH, 0xA0)) | dict(enumerate(_LAST, 0xF1))
+
+MT_EXTRA = {0x3D: "≪", 0x3F: "≫", 0x3A: "~", 0x3B: "≃", 0x4B: "…", 0x4C: "⋯", 0x6C: "ℓ", 0x6D: "∓", 0x6F: "°"}
+
+TEX_SYMBOLS = dict(enumerate("−·×*÷⋄±∓⊕⊖⊗⊘⊙○◦•≍≡⊆⊇≤≥⪯⪰~≈⊂⊃≪≫≺≻←→↑↓↔"))
+TEX_LETTERS = dict(enumerate("αβγδεζηθικλµνξπρστυφχψω", 0x0B)) | {0x3A: ".", 0x3B: ",", 0x3D: "/"}
+
+WINGDINGS = {
+    **dict.fromkeys((0x6E, 0xA7), "▪"),
+    **dict.fromkeys((0x6F, 0x70, 0x71, 0x72, 0xA8), "□"),
+    **dict.fromkeys((0x6D, 0xA1, 0xA2), "◦"),
+    **dict.fromkeys((0xDF, 0xE7), "←"),
+    **dict.fromkeys((0xE0, 0xE8), "→"),
+    **dict.fromkeys((0xE1, 0xE9), "↑"),
+    **dict.fromkeys((0xE2, 0xEA), "↓"),
+    0xFB: "✗",
+    0xFC: "✓",
+    0xFD: "☒",
+    0xFE: "☑",
+}
+
+PLAIN_FORMS = str.maketrans(
+    {
+        **dict.fromkeys("\uf6da\uf8e8", "®"),
+        **dict.fromkeys("\uf6d9\uf8e9", "©"),
+        **dict.fromkeys("\uf6db\uf8ea", "™"),
+        **dict.fromkeys("⩾≧", "≥"),
+        **dict.fromkeys("⩽≦", "≤"),
+        **dict.fromkeys("\u00ad\u2010\u2011", "-"),
+        **dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff", ""),
+        **dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ("ff", "fi", "fl", "ffi", "ffl", "st", "st"), strict=True)),
+        **dict(zip("₀₁₂₃₄₅₆₇₈₉＜＞＝", "0123456789<>=", strict=True)),
+    }
+)
+
+RAISED = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ",
+        strict=True,
+    )
+)
+
+
+def is_meaningless(character: str) -> bool:
+    return (
+        character < " "
+        or "\x7f" <= character <= "\x9f"
+        or "\ue000" <= character <= "\uf8ff"
+        or character == UNREADABLE
+    )

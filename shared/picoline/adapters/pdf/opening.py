@@ -1,0 +1,61 @@
+"""Opens a PDF, or says why it cannot be trusted to be read whole."""
+
+import re
+from typing import Any
+
+from picoline.adapters.pdf.library import locked
+from picoline.errors import InputError, TooLargeError
+
+MOST_PAGES = 3000
+MOST_BYTES = 200 * 1024 * 1024
+
+_OBJECT = re.compile(rb"\d\s\d{1,5}\sobj\b")
+
+
+def open_checked(content: bytes) -> Any:
+    content = _from_header(content)
+    with locked("The PDF is damaged and cannot be opened") as pymupdf:
+        document = pymupdf.open(stream=content, filetype="pdf")
+        try:
+            _check(document)
+        except BaseException:
+            document.close()
+            raise
+        return document
+
+
+def _from_header(content: bytes) -> bytes:
+    if not content or content.isspace():
+        raise InputError("The file is empty.")
+    if len(content) > MOST_BYTES:
+        raise TooLargeError(f"The file is larger than the limit of {MOST_BYTES >> 20} MB.")
+    start = content.find(b"%PDF-", 0, 65536)
+    if start < 0:
+        raise InputError("The file is not a PDF.")
+    # The library would rebuild a cut-off file from what is left, or fall back on an earlier revision.
+    end = max(content.rfind(b"startxref"), content.rfind(b"%%EOF"))
+    if end < 0 or _OBJECT.search(content, end):
+        raise InputError("The PDF is truncated: its end is missing. Download or copy it again.")
+    return content[start:]
+
+
+def _check(document: Any) -> None:
+    if document.needs_pass:
+        raise InputError("The PDF is encrypted and needs a password. Save a copy without one.")
+    if document.page_count > MOST_PAGES:
+        raise TooLargeError(f"The PDF has {document.page_count:,} pages; the limit is {MOST_PAGES:,}.")
+    if document.page_count == 0:
+        raise InputError("The PDF is damaged or empty: it has no pages.")
+    if document.is_repaired:
+        for index in range(document.page_count):
+            if not _is_whole(document, index):
+                raise InputError(f"The PDF is damaged: the content of page {index + 1} is missing.")
+
+
+def _is_whole(document: Any, index: int) -> bool:
+    page = document[index]
+    if not 0 < page.xref < document.xref_length() or not document.xref_get_keys(page.xref):
+        return False
+    return all(
+        0 < xref < document.xref_length() and document.xref_is_stream(xref) for xref in page.get_contents()
+    )

@@ -1,0 +1,158 @@
+"""A server that speaks OpenAI's chat API, such as Ollama, llama.cpp or vLLM. No other is ever contacted."""
+
+import re
+import threading
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from picoline.adapters.model_http import busy, check_key, open_client, with_retries
+from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
+from picoline.errors import ServiceError
+from picoline.ports.model import (
+    CutOffError,
+    MalformedReplyError,
+    ModelUnavailableError,
+    RefusedError,
+    Reply,
+    Request,
+    Tokens,
+)
+
+if TYPE_CHECKING:
+    import httpx
+
+Body = TypeVar("Body", bound=BaseModel)
+_SERVICE = "The model server"
+_TOO_LONG = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
+_VERSIONED = re.compile(r"/v\d[a-z\d]*(/|$)")
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice]
+    usage: _Usage | None = None
+
+
+class _Listed(BaseModel):
+    id: str
+
+
+class _Listing(BaseModel):
+    data: list[_Listed] | None
+
+
+class OpenAiCompatibleModel:
+    def __init__(
+        self,
+        name: str | None,
+        base_url: str,
+        *,
+        api_key: str | None = None,
+        timeout: float = 300,
+        retries: Retries | None = None,
+    ) -> None:
+        self._name = name
+        root = base_url.rstrip("/").removesuffix("/chat/completions")
+        self._base_url = root if _VERSIONED.search(root.partition("://")[2]) else f"{root}/v1"
+        self._api_key = api_key
+        self._timeout = timeout
+        self._retries = retries or Retries()
+        self._client: httpx.Client | None = None
+        self._client_lock = threading.Lock()
+        self._name_lock = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        with self._name_lock:
+            self._name = self._name or self._only_model()
+            return self._name
+
+    def generate(self, request: Request) -> Reply:
+        messages = [{"role": "system", "content": request.system}]
+        messages += [{"role": turn.role, "content": turn.text} for turn in request.turns]
+        body: dict[str, Any] = {"model": self.name, "messages": messages}
+        if request.schema:
+            schema = {"name": "reply", "schema": dict(request.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return _read(self._call("chat/completions", body, _Completion))
+
+    def _only_model(self) -> str:
+        """Never picks among several: one of them may be a relay to a hosted service."""
+        names = [model.id for model in self._call("models", None, _Listing).data or []]
+        if len(names) == 1:
+            return names[0]
+        offer = f"several models ({', '.join(names[:10]):.400})" if names else "no model"
+        raise ModelUnavailableError(f"{_SERVICE} lists {offer}. Set PICOLINE_MODEL_NAME.")
+
+    def _call(self, path: str, body: dict[str, Any] | None, shape: type[Body]) -> Body:
+        check_key(self._api_key, setting="PICOLINE_MODEL_KEY")
+        with self._client_lock:
+            self._client = self._client or open_client(
+                self._base_url, self._timeout, setting="PICOLINE_MODEL_URL"
+            )
+            client = self._client
+        headers = {"Authorization": f"Bearer {self._api_key}"} if self._api_key else {}
+
+        def send() -> bytes:
+            url = f"{self._base_url}/{path}"
+            response = client.request("POST" if body else "GET", url, json=body, headers=headers)
+            if response.status_code != 200:
+                raise _explain(response)
+            return response.content
+
+        content = with_retries(self._retries, send, service=_SERVICE, setting="PICOLINE_MODEL_URL")
+        try:
+            return shape.model_validate_json(content)
+        except ValidationError:
+            raise ModelUnavailableError(
+                f"{_SERVICE} did not answer as an OpenAI-compatible server does. Check PICOLINE_MODEL_URL."
+            ) from None
+
+
+def _explain(response: "httpx.Response") -> ServiceError:
+    status = response.status_code
+    if status == 413 or (status in (400, 500) and _TOO_LONG.search(response.text)):
+        return CutOffError("The request is too long for the model's context window.")
+    if status in TRANSIENT_STATUSES:
+        return busy(_SERVICE, status, seconds_to_wait(response.headers.get("retry-after")))
+    if status in (401, 403):
+        return ModelUnavailableError(f"{_SERVICE} denied access (HTTP {status}). Check PICOLINE_MODEL_KEY.")
+    if status == 400 and "content_filter" in response.text:
+        return RefusedError(f"{_SERVICE} blocked the prompt (content_filter).")
+    problem = "has no such model or address" if status == 404 else "rejected the request"
+    return ModelUnavailableError(
+        f"{_SERVICE} {problem} (HTTP {status}). Check PICOLINE_MODEL_NAME and PICOLINE_MODEL_URL."
+    )
+
+
+def _read(completion: _Completion) -> Reply:
+    usage = completion.usage or _Usage()
+    tokens = Tokens(usage.prompt_tokens or 0, usage.completion_tokens or 0)
+    choice = completion.choices[0] if completion.choices else _Choice()
+    if choice.finish_reason == "length":
+        raise CutOffError("The model's reply was cut off (length).", tokens)
+    if choice.finish_reason == "content_filter" or choice.message.refusal:
+        raise RefusedError("The model withheld its reply (content filter or refusal).", tokens)
+    if choice.finish_reason != "stop":
+        raise MalformedReplyError("The model did not finish its reply.", tokens)
+    text = choice.message.content or ""
+    if text.lstrip().startswith("<think>"):
+        text = text.partition("</think>")[2].lstrip()
+    if not text.strip():
+        raise MalformedReplyError("The model's reply was empty.", tokens)
+    return Reply(text, tokens)

@@ -1,0 +1,49 @@
+"""A Model that answers from a script, and builders for what it may say."""
+
+import json
+import threading
+
+from picoline.ports.model import Reply, Tokens
+
+COST = Tokens(100, 10)
+
+
+class ScriptedModel:
+    """Plays each step in turn and repeats the last.
+
+    A step is text, an exception to raise, anything else to send as JSON, or a function from the
+    request to one of those. Every reply costs COST.
+    """
+
+    def __init__(self, *script, name="scripted"):
+        self.name = name
+        self.requests = []
+        self._script = list(script)
+        self._lock = threading.Lock()
+
+    def generate(self, request):
+        with self._lock:
+            self.requests.append(request)
+            step = self._script.pop(0) if len(self._script) > 1 else self._script[0]
+        said = step(request) if callable(step) else step
+        if isinstance(said, Exception):
+            raise said
+        return Reply(said if isinstance(said, str) else json.dumps(said), COST)
+
+
+def read_document(message):
+    """The data in a user's message, as a model would see it."""
+    return json.loads(message.removeprefix("<document>").removesuffix("</document>"))
+
+
+def shown(request):
+    return read_document(request.turns[-1].text)
+
+
+def entry(id="c1", **fields):
+    plain = {"category": "other", "assertion_status": "PRESENT", "negated": False, "conditions": []}
+    return {"id": id, **plain, "numeric_thresholds": [], "temporal_constraints": [], **fields}
+
+
+def answer_all(request):
+    return {"items": [entry(item["id"]) for item in shown(request)]}

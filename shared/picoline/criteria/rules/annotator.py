@@ -7,8 +7,8 @@ from picoline.criteria.flags import Flag
 from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import assertion, variables
 from picoline.criteria.rules.category import find_category
-from picoline.criteria.rules.cues import plain
 from picoline.criteria.rules.limits import read_limits
+from picoline.criteria.rules.source import Source
 
 _MOST_NAMED = 20
 
@@ -34,13 +34,14 @@ class RulesAnnotator:
 
 
 def _annotate(original: str, parent: Criterion | None) -> Annotation:
-    text = plain(original)
+    source = Source(original)
+    text = source.text
     heading = _heading(parent)
-    limits = read_limits(original, text, about_age=(heading or "").lower() == "age")
+    limits = read_limits(source, about_age=(heading or "").lower() == "age")
     for threshold in limits.thresholds:
         threshold.variable = threshold.variable or heading
     windows = [window for _, window in limits.windows]
-    conditions = assertion.find_conditions(original, text)
+    conditions = assertion.find_conditions(source)
     blanked = assertion.without_false_negations(text, limits.spans)
     return Annotation(
         category=find_category(text, limits.thresholds) or (parent.category if parent else "other"),
@@ -55,7 +56,7 @@ def _annotate(original: str, parent: Criterion | None) -> Annotation:
 
 def _heading(parent: Criterion | None) -> str | None:
     """What a parent such as "Haemoglobin, as follows:" names for its sub-items."""
-    return variables.name_in_heading(plain(parent.text[:200])) if parent else None
+    return variables.name_in_heading(Source(parent.text[:200]).text) if parent else None
 
 
 def _warnings(criteria: Sequence[Criterion], by_id: dict[str | None, Criterion]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from picoline.criteria.records import AssertionStatus, TemporalConstraint
 from picoline.criteria.rules.cues import Span, either, pattern, table, words
+from picoline.criteria.rules.source import Source
 
 _NEGATION = pattern(words("assertion", "negations"))
 _FALSE_NEGATION = pattern(words("assertion", "false_negations"))
@@ -37,13 +38,13 @@ def is_negated(blanked: str) -> bool:
     return bool(_NEGATION.search(blanked))
 
 
-def find_conditions(original: str, text: str) -> list[str]:
-    text = _FALSE_CONDITION.sub(lambda match: "_" * len(match.group()), text)
+def find_conditions(source: Source) -> list[str]:
+    text = _FALSE_CONDITION.sub(lambda match: "_" * len(match.group()), source.text)
     spans = [match.span() for match in _SUBGROUP.finditer(text)]
     for match in _CONDITION.finditer(text):
         consequence = _CONSEQUENCE.search(text, match.start(), match.end())
         spans.append((match.start(), consequence.start() if consequence else match.end()))
-    return list(dict.fromkeys(original[start:end].strip() for start, end in sorted(spans)))
+    return list(dict.fromkeys(source.quote(start, end) for start, end in sorted(spans)))
 
 
 def assertion_status(

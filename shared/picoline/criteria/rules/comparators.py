@@ -20,13 +20,13 @@ def _choices(side: str) -> str:
 _GAP = r"\s{0,3}"
 # What may stand between a comparator and its number: "over the age of 18", "≥ Grade 2", "at least (≥) 6".
 _BRIDGE = (
-    r"(?:\s?\(\\?[<>≤≥=/]{1,3}\))?[\s:]{0,4}(?:(?:to|than|of|an?|the|approximately|about)\s){0,2}"
+    r"(?:\s?\([<>≤≥=/]{1,3}\))?[\s:]{0,4}(?:(?:to|than|of|an?|the|approximately|about)\s){0,2}"
     r"(?P<scale>(?:(?:NCI|CTCAE|NYHA|ASA|ECOG)[\s-]){0,2}(?:ages?|grade|class|stage|score)(?: of)?\s{0,3}"
     r"|(?:NYHA|ASA|ECOG)\s)?"
 )
 _BEFORE = pattern(
     rf"(?:(?P<denied>{words('comparators', 'denials')}){_GAP})?(?:(?<![a-z])|(?![a-z]))"
-    rf"(?P<equal_or>{either(_CUES['equal_or'])}{_GAP})?\\?(?:{_choices('before')})"
+    rf"(?P<equal_or>{either(_CUES['equal_or'])}{_GAP})?(?:{_choices('before')})"
     rf"(?P<or_equal>{_GAP}{either(_CUES['or_equal'])})?{_BRIDGE}$"
 )
 _AFTER = pattern(

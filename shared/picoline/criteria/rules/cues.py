@@ -9,19 +9,6 @@ from typing import Any
 
 Span = tuple[int, int]
 
-# One character for one, so that positions in the plain text are positions in the original.
-_PLAIN = (
-    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-    | dict.fromkeys(map(ord, "‐‑‒–—−―"), ord("-"))
-    | dict.fromkeys([*map(ord, "\t\r\n\u00a0\u202f\u3000"), *range(0x2000, 0x200C)], ord(" "))
-    | str.maketrans("⩾≧⩽≦˃˂﹥﹤μ’∼〜✕İıſ", "≥≥≤≤><><µ'~~×Iis")
-)
-
-
-def plain(text: str) -> str:
-    """The text with one spelling for each dash, space and sign, at the same length."""
-    return text.translate(_PLAIN)
-
 
 @cache
 def table(name: str) -> dict[str, Any]:
@@ -29,10 +16,8 @@ def table(name: str) -> dict[str, Any]:
 
 
 def either(patterns: Iterable[str]) -> str:
-    """A pattern for any of the cues, longest first. A space in a cue stands for a few."""
-    longest_first = sorted(patterns, key=len, reverse=True)
-    spaced = (cue.replace(" ?", r"\s{0,3}").replace(" ", r"\s{1,3}") for cue in longest_first)
-    return f"(?:{'|'.join(spaced)})"
+    """A pattern for any of the cues, longest first."""
+    return f"(?:{'|'.join(sorted(patterns, key=len, reverse=True))})"
 
 
 def words(name: str, key: str) -> str:

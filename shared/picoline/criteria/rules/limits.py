@@ -4,24 +4,24 @@ from dataclasses import dataclass, field, replace
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import NumericThreshold
-from picoline.criteria.rules import names, variables, windows
+from picoline.criteria.rules import ages, names, variables, windows
 from picoline.criteria.rules.cues import Span, behind, pattern
+from picoline.criteria.rules.pairs import read_pairs
 from picoline.criteria.rules.quantities import Quantity
 from picoline.criteria.rules.scanner import scan
-from picoline.criteria.rules.units import TIME_UNITS, read_unit
+from picoline.criteria.rules.source import Source
+from picoline.criteria.rules.units import TIME_UNITS
 from picoline.criteria.rules.windows import Window
 
-_PAIR = pattern(r"\s?([/:])\s?([0-9]{1,5})(?![0-9]|[.,][0-9])")
-_PRESSURE = pattern(r"pressure|\bBP\b|tensi(?:on|ve)|\bHTN\b")
 _OTHER_UNIT = pattern(r"\s?(?:[(\[]|/|,? ?or )\s?(?:or |i\.e\.,? |approximately |~)?")
-_OTHER_GROUP = pattern(r"\s?(?:\(?(?:for|in) \w+\)?|\(\w+\))?,? (?:and|or) ")
+_OTHER_GROUP = pattern(r" ?(?:\(?(?:for|in|if) [\w -]{1,40}?\)?|\(\w{1,20}\))?(?:,? (?:and|or)|[,;]) ")
 _CONNECTED = pattern(r"(?:[\s,()/-]|\b(?:and|or|but|to)\b){0,8}")
+_SHARES_UNIT = pattern(r",? ?(?:and|or|but|to|and/or|&|-)? ?")
 _OUTSIDE = pattern(
     r"\b(?:outside|out of)(?: of)?(?: the)?(?: (?:normal |reference )?range)?(?: of)?[\s:(]{1,3}$"
 )
 _SCALE_SIZE = pattern(r"\b(?:out of|scale(?: of| from)?[\s(]?|on an?)\s?$")
 _SCALE_AFTER = pattern(r"[\s-](?:point |numeric\w* |rating |pain ){0,3}(?:scale|NRS|VAS)\b")
-_SCALE_NAME = pattern(r"\b(?:grade|stage|class)$")
 
 
 @dataclass
@@ -33,26 +33,27 @@ class Limits:
     """Where the quantities stand, so that "no more than" is not read again as a negation."""
 
 
-def read_limits(original: str, text: str, *, about_age: bool = False) -> Limits:
-    limits = Limits(windows=windows.unnumbered_windows(original, text))
+def read_limits(source: Source, *, about_age: bool = False) -> Limits:
+    text = source.text
+    limits = Limits(windows=windows.unnumbered_windows(source))
     limits.spans += [span for span, _ in limits.windows]
-    quantities = _share_units(text, _pairs(text, scan(text)))
+    quantities = _share_units(text, read_pairs(text, scan(text)))
     previous: Quantity | None = None
     age: Quantity | None = None
     variable: str | None = None
     floor = 0
     for quantity in quantities:
-        quote = original[quantity.start : quantity.end]
+        quote = source.quote(quantity.start, quantity.end)
         limits.spans.append((quantity.start, quantity.end))
         if quantity.doubt:
             limits.flags.append(Flag.AMBIGUOUS_NUMBER.because(f'"{quote}": {quantity.doubt}'))
-        aged = windows.is_age(text, quantity, age) or (about_age and quantity.unit == "years")
+        aged = ages.is_age(text, quantity, age) or (about_age and quantity.unit == "years")
         age = quantity if aged else None
         if quantity.unreadable:
             limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}" follows an unreadable sign'))
         elif not aged and windows.is_window(text, quantity):
-            limits.windows.append(windows.window(original, text, quantity))
-            continue
+            limits.windows.append(windows.window(source, quantity))
+            floor = quantity.end
         elif not _describes_scale(text, quantity, previous):
             quantity = _with_implied_comparator(text, quantity, previous)
             if quantity.comparator:
@@ -61,40 +62,18 @@ def read_limits(original: str, text: str, *, about_age: bool = False) -> Limits:
                 previous, floor = quantity, quantity.end
             elif quantity.number.spelling != "word" or quantity.value > 1 or quantity.unit:
                 limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}"'))
+    limits.thresholds = _without_repeats(limits.thresholds)
     limits.windows.sort(key=lambda found: found[0])
     return limits
 
 
-def _pairs(text: str, quantities: list[Quantity]) -> list[Quantity]:
-    """Reads 140/90 as two pressures, 1:80 as a titre and 4/10 as a score out of ten."""
-    found: list[Quantity] = []
-    for quantity in quantities:
-        if found and quantity.number.start < found[-1].end:
-            continue
-        pair = None if quantity.unit or quantity.upper_value else _PAIR.match(text, quantity.number.end)
-        if not pair or quantity.number.spelling != "digits":
-            found.append(quantity)
-            continue
-        found += read_pair(text, quantity, pair[1], float(pair[2]), pair.end())
-    return found
-
-
-def read_pair(text: str, first: Quantity, joint: str, second: float, end: int) -> list[Quantity]:
-    from picoline.criteria.rules.comparators import comparator_after
-
-    unit = read_unit(text, end)
-    whole = replace(first, end=unit.end, unit=unit.symbol)
-    if not whole.comparator and not whole.unreadable and (cue := comparator_after(text, unit.end)):
-        whole = replace(whole, comparator=cue.comparator, end=cue.end)
-    pressure = unit.symbol == "mmHg" or behind(_PRESSURE, text, first.start, 80)
-    if joint == "/" and pressure and first.value > second >= 30:
-        whole = replace(whole, unit="mmHg")
-        return [replace(whole, part="systolic"), replace(whole, value=second, part="diastolic")]
-    if joint == ":" and first.value == 1:
-        return [replace(whole, value=second, unit="titre")]
-    if joint == ":":
-        return [replace(whole, unit=f":{second:g}")]
-    return [replace(whole, unit=f"/{second:g}{' ' + unit.symbol if unit.symbol else ''}")]
+def _without_repeats(thresholds: list[NumericThreshold]) -> list[NumericThreshold]:
+    first: dict[object, NumericThreshold] = {}
+    for limit in thresholds:
+        first.setdefault(
+            (limit.variable, limit.comparator, limit.value, limit.upper_value, limit.unit), limit
+        )
+    return list(first.values())
 
 
 def _share_units(text: str, quantities: list[Quantity]) -> list[Quantity]:
@@ -103,9 +82,9 @@ def _share_units(text: str, quantities: list[Quantity]) -> list[Quantity]:
     for index in reversed(range(len(shared) - 1)):
         this, following = shared[index], shared[index + 1]
         alike = bool(this.comparator) == bool(following.comparator) or following.unit not in TIME_UNITS
-        if not this.unit and alike and _CONNECTED.fullmatch(text, this.end, max(this.end, following.start)):
-            if "(" not in text[this.end : following.start] and not names.on_a_scale(text, this.start):
-                shared[index] = replace(this, unit=following.unit)
+        joined = _SHARES_UNIT.fullmatch(text, this.end, max(this.end, following.start))
+        if not this.unit and alike and joined and not names.on_a_scale(text, this.start):
+            shared[index] = replace(this, unit=following.unit)
     return shared
 
 
@@ -139,32 +118,15 @@ def _variable(
     if quantity.unit in TIME_UNITS or aged:
         measured = windows.MEASURED.search(text, max(floor, quantity.start - 50), quantity.end + 20)
         if measured or aged:
-            return measured.group() if measured else "Age"
+            return measured.group() if measured else ages.age_name(text, quantity)
     if quantity.part:
         return f"{quantity.part.capitalize()} blood pressure"
     if previous and _CONNECTED.fullmatch(text, previous.end, max(previous.end, quantity.start)):
         return last
-    before = variables.name_before(text, quantity.start, floor)
-    after = variables.name_after(text, quantity.end)
-    scale = variables.scale_inside(text, quantity)
-    if scale or (before and _SCALE_NAME.fullmatch(before)):
-        subject = after or (before if scale else None)
-        return f"{subject} {(scale or before or '').lower()}" if subject else scale or before
-    counted = (
-        not quantity.unit
-        and not names.on_a_scale(text, quantity.start)
-        and not variables.names_a_lab_test(before or "")
-    )
-    if after and (quantity.name_follows or (counted and text[quantity.end + 1 :].startswith(after))):
-        return after
-    if (
-        previous
-        and previous.unit == quantity.unit
-        and _OTHER_GROUP.match(text, previous.end)
-        and not variables.names_a_lab_test(before or "")
-    ):
+    same_unit = previous and quantity.unit and previous.unit == quantity.unit
+    if previous and same_unit and _OTHER_GROUP.fullmatch(text, previous.end, quantity.start):
         return last
-    return before or after or last
+    return variables.name_of(text, quantity, floor) or last
 
 
 def _thresholds(text: str, quantity: Quantity, variable: str | None, quote: str) -> list[NumericThreshold]:

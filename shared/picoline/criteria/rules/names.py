@@ -5,12 +5,14 @@ from picoline.criteria.rules.numbers import Number
 
 _NAMED_BY = pattern(rf"{words('numbers', 'name_before')}(?:[\s#.-]{{0,3}}|\s\(?v)$|#\s?$")
 _NAMES = pattern(rf"[\s-]?{words('numbers', 'name_after')}(?!\s(?:per)?centile)")
-_IN_A_WORD = pattern(r"(?:[a-zα-ω]-?|[a-z][0-9]{1,4}[./]|[0-9]\.)$")
+_IN_A_WORD = pattern(r"(?:[a-zα-ω]-?|\^|[a-z][0-9]{1,4}[./]|[0-9]\.)$")
 _RUN_TOGETHER = pattern(
     r"\b(?:aged?|than|least|over|under|between|and|to|of|within|last|past|grade|ecog|asa|bmi|score)$"
     r"|(?:[0-9]\s?(?:years?|months?|kg|mg|cm|mm|y)|score|aged?)-$"
 )
-_CODE_GOES_ON = pattern(r"(?-i:[A-Zpq][0-9]|[A-WYZ]{2,}(?![a-z]))|\.[0-9]")
+_CODE_GOES_ON = pattern(
+    r"(?-i:[A-Z][0-9]|[pq](?![a-z])|[A-WYZ]{2,}(?![a-z]))|\.[0-9]|:[0-5][0-9] ?(?:[ap]\.?m|h)"
+)
 _SCALE = pattern(
     rf"{words('numbers', 'scales')}(?:[\s:=()\[\]]|\b(?:of|is|be|must|a|either|between|from|functional)\b){{0,8}}$"
 )

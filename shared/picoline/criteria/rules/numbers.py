@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from picoline.criteria.rules.cues import either, pattern, plain, table
+from picoline.criteria.rules.cues import either, pattern, table
+from picoline.criteria.rules.source import Source
 
 _WORDS: dict[str, int] = table("numbers")["words"] | table("numbers")["multiples"]
 _ROMAN: dict[str, int] = table("numbers")["roman"]
@@ -56,7 +57,7 @@ def find_numbers(text: str) -> list[Number]:
 
 def numbers_in(text: str) -> set[float]:
     """Every number the text can be read as stating. A number outside this set was invented."""
-    text = plain(text)
+    text = Source(text).text
     stated: set[float] = set()
     for number in find_numbers(text):
         stated.add(number.value)

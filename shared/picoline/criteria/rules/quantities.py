@@ -19,10 +19,9 @@ _MINUS = pattern(
     r"(?:(?:[<>≤≥=(:\ufffd]|\b(?:and|to|of|than|between|from|below|above|least))\s{0,2}-\s?|\bminus |[a-z)] -)$"
 )
 _PLUS = pattern(r"(?<![0-9])\+\s?$")
-_DASH = pattern(
-    r"(?:\s(?:of age|old))?\s{0,3}(?:-{1,2}|~|-?to-?|through|thru|until|till|(?:and )?(?=up to))\s{0,3}(?:age\s)?"
-)
-_AND = pattern(r"(?:\s(?:of age|old))?\s{0,3}(?:and|&)\s{0,3}")
+_DASH = pattern(r"(?:\s(?:of age|old))?\s{0,3}(?:-{1,2}|~|-?to-?|through|thru|until|till)\s{0,3}(?:age\s)?")
+_UP_TO = pattern(r"(?: of age| old)? (?:and )?up to ")
+_AND = pattern(r"(?:\s(?:of age|old))?(?: \(inclusive\))?\s{0,3}(?:and|&)\s{0,3}")
 _LISTED = pattern(r"[abc]?\s?(?:,\s?(?:or |and )?|/|or |and |and/or |& )(?:(?:grade|class|stage|asa|nyha) )?")
 _OR = pattern(r" or ")
 _BETWEEN = pattern(r"\b(?:between|from|range of)(?: the)?(?: ages?)?(?: of)?[\s:]{1,3}$")
@@ -86,18 +85,27 @@ def read_quantity(text: str, number: Number) -> Quantity:
     return quantity
 
 
-def join(text: str, low: Quantity, high: Quantity) -> Quantity | None:
-    """The one quantity that two neighbours state together: "18 to 65", "ECOG 0 or 1"."""
-    if high.unreadable or high.start - low.end > 20:
-        return None
-    between = behind(_BETWEEN, text, low.start, 30)
-    if low.unit and high.unit and low.unit != high.unit and not {low.unit, high.unit} <= TIME_UNITS:
-        return None
+def join(text: str, low: Quantity, high: Quantity) -> list[Quantity]:
+    """What two neighbours state together, as in "18 to 65" or "ECOG 0 or 1". Empty if nothing."""
+    if high.unreadable or high.start - low.end > 24:
+        return []
     gap = (low.end, max(low.end, high.start))
-    dashed = _DASH.fullmatch(text, *gap) or (_DASH.match(text, low.end) and text[high.start :][:5] == "up to")
-    if low.comparator != "range" and (dashed or (between and _AND.fullmatch(text, *gap))):
-        joined = _span(text, low, high)
-        return replace(joined, start=between.start()) if joined and between else joined
+    between = behind(_BETWEEN, text, low.start, 30)
+    up_to = _UP_TO.match(text, low.end)
+    linked = _DASH.fullmatch(text, *gap) or up_to or (between and _AND.fullmatch(text, *gap))
+    if between:
+        low = replace(low, start=between.start())
+    if low.unit and high.unit and low.unit != high.unit:
+        if not (linked and {low.unit, high.unit} <= TIME_UNITS) or low.unreadable:
+            return []
+        # One range cannot hold two units, as in "6 months to 5 years".
+        low = replace(low, comparator=low.comparator or ">=", end=high.end)
+        return [low, replace(high, comparator=high.comparator or "<=", start=low.start)]
+    joined = _span(text, low, high) if linked and low.comparator != "range" else _run(text, low, high)
+    return [joined] if joined else []
+
+
+def _run(text: str, low: Quantity, high: Quantity) -> Quantity | None:
     top = low.value if low.upper_value is None else low.upper_value
     if low.comparator in (None, "==", "range") and high.value == top + 1 and _is_list(text, low, high):
         if high.comparator == ">=":  # "grade 3, 4 or higher"
@@ -108,6 +116,8 @@ def join(text: str, low: Quantity, high: Quantity) -> Quantity | None:
 
 
 def _is_list(text: str, low: Quantity, high: Quantity) -> bool:
+    if low.unreadable:
+        return False
     if names.on_a_scale(text, low.start):
         return bool(_LISTED.fullmatch(text, low.end, max(low.end, high.start)))
     return not low.unit and bool(_OR.fullmatch(text, low.end, max(low.end, high.start)))
@@ -118,8 +128,6 @@ def _span(text: str, low: Quantity, high: Quantity) -> Quantity | None:
     joined = replace(low, end=high.end, unit=unit, doubt=low.doubt or high.doubt)
     if low.unreadable:
         return joined
-    if low.unit and high.unit and low.unit != high.unit:
-        return None
     if low.comparator in ("<", "<=") or high.comparator in (">", ">="):
         if low.comparator and high.comparator:
             return None
@@ -136,7 +144,8 @@ def _span(text: str, low: Quantity, high: Quantity) -> Quantity | None:
     ):
         return replace(joined, doubt="the limit is itself a range")
     closed = not _EXCLUSIVE.match(text, high.end)
-    inclusive = (closed and low.comparator != ">", closed and high.comparator != "<")
+    lower_closed = closed or "(inclusive)" in text[low.end : high.start]
+    inclusive = (lower_closed and low.comparator != ">", closed and high.comparator != "<")
     bottom, top = sorted((low.value, high.value))
     return replace(joined, comparator="range", value=bottom, upper_value=top, inclusive=inclusive)
 

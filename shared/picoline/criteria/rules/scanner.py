@@ -28,7 +28,7 @@ def scan(text: str) -> list[Quantity]:
         if last and quantity.start < last.end:  # The words before it are already taken.
             quantity = replace(quantity, start=number.start, value=number.value, comparator=None)
         if last and (joined := join(text, last, quantity)):
-            found[-1] = joined
+            found[-1:] = joined
         elif _is_name(text, quantity, name_end, last):
             name_end = number.end
         else:
@@ -52,7 +52,7 @@ def _numbers(text: str) -> list[Number]:
 
 def _is_name(text: str, quantity: Quantity, name_end: int, last: Quantity | None) -> bool:
     number = quantity.number
-    if names.is_part_of_word(text, number):
+    if names.is_part_of_word(text, number) or (number.value == 1.73 and not quantity.comparator):
         return True
     if names.names_what_follows(text, number) and not (
         quantity.comparator and quantity.unit not in TIME_UNITS

@@ -16,9 +16,11 @@ _TIMES = r"(?:[x×*]|times?|-?fold)"
 _TIMES_LIMIT = pattern(rf"\s{{0,3}}(?:{_TIMES}\s{{0,3}}(?:\([x×]\) )?)?{_LIMIT}(?: ?[(\[][UL]LN[)\]])?")
 _TIMES_NORMAL = pattern(rf"\s{{0,3}}{_TIMES}\s{{0,3}}{_WHOSE}normal\b")
 _POWER = pattern(
-    r"\s{0,3}[x×*·]\s{0,3}10(?:\s?(?:\\?\^|\*{1,2}|e\+?)\s?\(?(-?[0-9]{1,2})\)?|\s?(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
+    r"\s{0,3}[x×*·]\s{0,3}10(?:\s?(?:\^|\*{1,2}|e\+?)\s?\(?(-?[0-9]{1,2})\)?|\s?(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
     r"|\s?\(?([2-9]|12)\)?(?![0-9.,]))"
 )
+_SIZE = pattern(r" ?(?:k|thousand|(?P<million>million))\b")
+_SHARE_OF_LIMIT = pattern(rf" (?!above|over|higher|greater){_LIMIT}")
 _FROM_SUPERSCRIPT = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 
 
@@ -26,9 +28,11 @@ def _spellings(*groups: str) -> str:
     return either(cue for group in groups for cues in _UNITS[group].values() for cue in cues)
 
 
-_FIRST = pattern(rf"\s{{0,3}}-?\s?({_spellings('time', 'measures')})(?:(?<![a-z])|{_END}|(?=old))")
+_FIRST = pattern(
+    rf"\s{{0,3}}-?\s?(?:{either(_UNITS['qualifiers'])} )?({_spellings('time', 'measures')})(?:(?<![a-z])|{_END}|(?=old))"
+)
 _NEXT = pattern(
-    rf"\s{{0,2}}(?:/|per\b|(?:a|each|every)(?= (?:day|week|night|month)\b))\s{{0,2}}"
+    rf"(?: \([a-zµ]{{1,5}}\))?\s{{0,2}}(?:/|per\b|(?:a|each|every)(?= (?:day|week|night|month)\b))\s{{0,2}}"
     rf"({_spellings('after_a_slash', 'measures')}){_END}"
 )
 _PER_SURFACE = pattern(r"[\s*×x·]{1,3}(1[.,]73 ?m\^?[2²])")
@@ -51,8 +55,12 @@ def read_unit(text: str, position: int) -> Unit:
     if power := _POWER.match(text, position):
         exponent = (power[1] or power[2] or power[3]).translate(_FROM_SUPERSCRIPT)
         symbol, position = f"×10^{exponent}", power.end()
+    elif size := _SIZE.match(text, position):
+        symbol, position = "×10^6" if size["million"] else "×10^3", size.end()
     if first := _FIRST.match(text, position):
         symbol, position = f"{symbol} {_symbol(first[1], 'measures', 'time')}".strip(), first.end()
+    if symbol == "%" and (share := _SHARE_OF_LIMIT.match(text, position)):
+        return Unit(f"% of {limit_symbol(share)[1:]}", share.end())
     for _ in range(3):
         part = _NEXT.match(text, position) or _PER_SURFACE.match(text, position)
         if not part:

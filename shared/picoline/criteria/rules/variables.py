@@ -2,6 +2,7 @@
 
 import re
 
+from picoline.criteria.rules import names
 from picoline.criteria.rules.cues import pattern, table, words
 from picoline.criteria.rules.quantities import Quantity
 
@@ -18,7 +19,23 @@ _SCALE_INSIDE = pattern(r"\b(?:(?:NYHA|ASA|ECOG) )?(?:grade|class|stage)\b|\b(?:
 _HEADING_END = pattern(
     r"[:,<>≤≥]|\b(?:as follows|as defined|defined|meeting|according|(?:any |one )?of the following)\b"
 )
+_BARE_SCALE = pattern(r"(?:prior )?(?:grade|stage|class|score|dose)")
 _ABBREVIATION = re.compile(r"[(\[][^\s,;]*[A-Z][^\s,;]*(?: [A-Z]+)?[)\]]")
+
+
+def name_of(text: str, quantity: Quantity, floor: int) -> str | None:
+    """What a limit measures, looking no further back than `floor`."""
+    before, after = name_before(text, quantity.start, floor), name_after(text, quantity.end)
+    if scale := _SCALE_INSIDE.search(text, quantity.start, quantity.number.start):  # "neuropathy ≥ Grade 2"
+        subject = before or after
+        return f"{subject} {scale.group().replace('Grade', 'grade')}" if subject else scale.group()
+    if before and after and _BARE_SCALE.fullmatch(before):  # "Grade ≥ 2 neuropathy"
+        return f"{after} {before.split()[-1].lower()}"
+    if before and before.lower() in ("systolic", "diastolic"):
+        return f"{before} blood pressure"
+    measured = quantity.unit or names.on_a_scale(text, quantity.start) or names_a_lab_test(before or "")
+    counted = not measured and after and text.startswith(after, quantity.end + 1)
+    return after if counted or quantity.name_follows else before or after
 
 
 def name_before(text: str, start: int, floor: int) -> str | None:
@@ -53,12 +70,6 @@ def name_after(text: str, end: int) -> str | None:
 def name_in_heading(heading: str) -> str | None:
     head = _HEADING_END.split(heading, maxsplit=1)[0]
     return name_before(head, len(head), 0)
-
-
-def scale_inside(text: str, quantity: Quantity) -> str | None:
-    """The scale named between a comparator and its number, as in "≥ Grade 2"."""
-    scale = _SCALE_INSIDE.search(text, quantity.start, quantity.number.start)
-    return scale.group() if scale else None
 
 
 def names_a_lab_test(text: str) -> bool:

@@ -1,0 +1,47 @@
+"""Tells an age from any other length of time."""
+
+from picoline.criteria.rules.cues import behind, pattern, words
+from picoline.criteria.rules.quantities import Quantity
+from picoline.criteria.rules.units import TIME_UNITS
+
+_AGE = words("time", "age")
+_LINK = r"(?:[\s,:(\[=-]|\b(?:who|are|is|be|must|should|of|from|were|was|not|range[ds]?|ranging|between|in|the|years)\b|\))"
+_AGE_JUST_BEFORE = pattern(rf"(?<!-for-)(?<!for ){_AGE}{_LINK}{{0,12}}$|\b(?:older|younger) $")
+_AGE_BEFORE = pattern(
+    rf"(?<!of ){_AGE}(?!-)(?:(?!\b(?:for|within|past|last|since|history|duration|with|and)\b)[^0-9;.]){{0,50}}$"
+)
+_AGE_AFTER = pattern(rf"[\s)-]{{0,3}}{words('time', 'age_after')}")
+_AGE_INSIDE = pattern(r"\b(?:age[ds]?|older|younger|old)\b|y/?o\b")
+_PERSON_BEFORE = pattern(rf"{words('time', 'people')}{_LINK}{{0,9}}$")
+_NOTHING_BEFORE = pattern(r"(?:\W|\b(?:be|being|is|are|must|not)\b){0,9}")
+_SPAN_OF_SOMETHING = pattern(rf" ?{words('time', 'spans')}")
+_CLAUSE_ENDS = pattern(r" ?(?:[,;.)]|$)| (?:who|and|with|or|at)\b")
+_JOINED = pattern(r"(?:[\s,()/&-]|\b(?:and|or|but|to|of age|old|inclusive)\b){0,9}")
+_AGE_AT_EVENT = pattern(r"\bage (?:at|of) (?:first |disease |symptom )?(?:diagnosis|onset)\b")
+
+
+def is_age(text: str, quantity: Quantity, previous_age: Quantity | None) -> bool:
+    if quantity.unit is not None and quantity.unit not in TIME_UNITS:
+        return False
+    start, end = quantity.start, quantity.end
+    if _AGE_AFTER.match(text, end) or behind(_AGE_JUST_BEFORE, text, start):
+        return True
+    if _SPAN_OF_SOMETHING.match(text, end):
+        return False
+    if previous_age and _JOINED.fullmatch(text, previous_age.end, max(start, previous_age.end)):
+        return True
+    about_a_person = bool(behind(_PERSON_BEFORE, text, start))
+    if _AGE_INSIDE.search(text, start, end):
+        return quantity.unit in (None, "years") or start < 20 or about_a_person
+    if quantity.unit is None:
+        adult = quantity.value >= 12 and about_a_person and _CLAUSE_ENDS.match(text, end)
+        return bool(adult or behind(_AGE_AT_EVENT, text, start, 30))
+    if behind(_AGE_BEFORE, text, start):
+        return True
+    return quantity.unit == "years" and bool(about_a_person or _NOTHING_BEFORE.fullmatch(text, 0, start))
+
+
+def age_name(text: str, quantity: Quantity) -> str:
+    """Age at diagnosis is not the age that a person has now."""
+    event = behind(_AGE_AT_EVENT, text, quantity.start, 40)
+    return event.group().capitalize() if event else "Age"

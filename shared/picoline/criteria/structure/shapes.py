@@ -13,6 +13,10 @@ class Section:
     criteria_type: CriteriaType
     heading: str
     lines: tuple[Line, ...]
+    paginated: bool = True
+    """False for plain text, whose items have no page and no boxes."""
+    flags: tuple[str, ...] = ()
+    """Reasons for doubt that hold for every item in the section."""
 
 
 @dataclass(frozen=True)

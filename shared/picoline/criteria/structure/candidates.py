@@ -1,0 +1,160 @@
+"""Every place where a document lists criteria, each as a run of neighbouring sections."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from picoline.criteria.records import CriteriaType
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.extent import Extent, Position, follow
+from picoline.criteria.structure.headings import Heading, criteria_heading, split_number, title_kind
+from picoline.criteria.structure.markers import read_marker
+from picoline.criteria.structure.outline import Outline, outline
+from picoline.criteria.structure.prose import introduced_lists, up_to_the_lists_end
+from picoline.criteria.structure.reading import Pages
+from picoline.criteria.structure.shapes import Section
+
+_HINT = re.compile("clusion|ligib|criteria|election")
+
+
+@dataclass
+class Run:
+    extents: list[Extent] = field(default_factory=list)
+    outlines: list[Outline] = field(default_factory=list)
+
+    @property
+    def types(self) -> set[CriteriaType]:
+        return {each.section.criteria_type for each in self.outlines if each.nodes}
+
+    @property
+    def size(self) -> int:
+        return sum(len(each.nodes) for each in self.outlines)
+
+    @property
+    def page(self) -> int:
+        return next(each.section.lines[0].page for each in self.outlines if each.nodes)
+
+    @property
+    def number(self) -> tuple[int, ...]:
+        return next((extent.heading.number for extent in self.extents if extent.heading.number), ())
+
+
+def may_hold_heading(text: str) -> bool:
+    """From a page's plain text, which may break a heading over two lines."""
+    if not _HINT.search(text.lower()):
+        return False
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if not _HINT.search(line.lower()):
+            continue
+        for each in (line, f"{line} {following}" if len(line) < 25 else ""):
+            title = split_number(each[:160])[1]
+            title = title[: title.find(":") + 1 or None] if title_kind(title.partition(":")[0]) else title
+            if not title[:1].islower() or read_marker(title):
+                if title_kind(title) and not cue("not_a_heading").search(title):
+                    return True
+    return False
+
+
+def extents_on(pages: Pages, numbers: Sequence[int]) -> Iterator[Extent]:
+    """The extent of each criteria heading on those pages, and of the headings that follow on from it."""
+    done: Position = (0, 0)
+    for number in numbers:
+        if number < done[0] or not _shows_heading(pages, number):
+            continue
+        for index, line in enumerate(pages.body(number)):
+            heading = criteria_heading(line) if (number, index) >= done else None
+            at, root = (number, index), heading
+            while heading and root:
+                extent = follow(pages, at, heading, root)
+                yield extent
+                at = done = extent.end
+                heading = extent.successor
+                root = heading and _root_of(heading, root)
+
+
+def _shows_heading(pages: Pages, number: int) -> bool:
+    """Spares the reading of its neighbours when a page only mentions the criteria."""
+    lines = pages.read(number).lines
+    return any(criteria_heading(line) or line.text.lower().count("clusion criteria") == 2 for line in lines)
+
+
+def _root_of(heading: Heading, root: Heading) -> Heading:
+    if not heading.number:
+        return root if root.number else heading
+    inside = root.number and heading.number[: len(root.number)] == root.number
+    return root if inside and heading.kind == root.kind else heading
+
+
+def joins(earlier: Extent, later: Extent) -> bool:
+    """Whether two extents are parts of one eligibility section."""
+    ours, theirs = earlier.root.number, later.root.number
+    distance = later.heading.line.page - earlier.end[0]
+    if ours and theirs:
+        return earlier.successor is not None and ours <= theirs or (ours < theirs and theirs[0] - ours[0] <= 1 and distance <= 4)
+    if earlier.successor is not None:
+        return bool(ours) or not theirs or later.heading.kind == "exclusion"
+    return not theirs and distance <= 1 and not (ours and earlier.heading.kind == "exclusion")
+
+
+def run_of(extents: list[Extent], paginated: bool) -> Run:
+    named = {extent.heading.kind for extent in extents}
+    sections: list[Section] = []
+    for extent in extents:
+        for section in _sections(extent, named, paginated):
+            _append(sections, section, in_table=extent.heading.line.cell is not None)
+    return Run(extents, [outline(section) for section in sections])
+
+
+def _sections(extent: Extent, named: set[str] | set[CriteriaType], paginated: bool) -> list[Section]:
+    kind, title = extent.heading.kind, extent.heading.text
+    if kind == "exclusion" or (kind == "inclusion" and "exclusion" in named):
+        return [Section(kind, title, tuple(extent.lines), paginated)]
+    if paginated and kind != "inclusion" and {"inclusion", "exclusion"} <= named and extent.successor:
+        if extent.successor.kind == "inclusion":
+            return []  # the introduction to both lists
+    before, introduced = introduced_lists(extent.lines, title, paginated)
+    whole = Section("inclusion", title, tuple(before), paginated)
+    if kind == "inclusion" or not paginated:
+        return [whole, *introduced]
+    lists = [each if _is_set_out(each) else up_to_the_lists_end(each) for each in introduced]
+    return [each for each in (whole, *lists) if is_list(outline(each))]
+
+
+def _is_set_out(section: Section) -> bool:
+    return sum(bool(read_marker(line.text)) for line in section.lines[:12]) > 2
+
+
+def is_list(found: Outline) -> bool:
+    return sum(node.marker is not None for node in found.nodes) >= 2
+
+
+def _append(sections: list[Section], section: Section, in_table: bool) -> None:
+    """A column of a side-by-side table carries on from the same column on the page before."""
+    if in_table and section.lines and len(sections) >= 2:
+        earlier, marker = sections[-2], read_marker(section.lines[0].text)
+        same = earlier.heading == cue("continued").sub("", section.heading) and earlier.lines
+        if same and section.lines[0].page == earlier.lines[-1].page + 1 and not (marker and marker.opens_a_list):
+            sections[-2] = replace(earlier, lines=earlier.lines + section.lines)
+            return
+    sections.append(section)
+
+
+def runs_in_prose(pages: Pages) -> list[Run]:
+    """Lists that only a sentence introduces, as in a journal article."""
+    outlines: list[Outline] = []
+    for number in range(1, pages.count + 1):
+        text = " ".join(pages.text(number).split())
+        if not re.search("clu|ligib|must", text) or not cue("inclusion_lead_in", "exclusion_lead_in").search(text):
+            continue
+        following = number < pages.count and number + 1 not in pages.scanned
+        lines = pages.body(number) + (pages.body(number + 1) if following else [])
+        for section in introduced_lists(lines, "", paginated=True)[1]:
+            if section.lines[0].page == number and is_list(found := outline(up_to_the_lists_end(section))):
+                outlines.append(found)
+    runs: list[Run] = []
+    for found in outlines:
+        if not runs or found.section.lines[0].page > runs[-1].outlines[-1].section.lines[-1].page + 1:
+            runs.append(Run())
+        runs[-1].outlines.append(found)
+    return runs

@@ -1,0 +1,90 @@
+"""Evidence that something may be missing or misread."""
+
+from collections.abc import Iterable, Sequence
+
+from picoline.criteria.flags import Flag
+from picoline.criteria.records import Item
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.markers import Reading
+from picoline.criteria.structure.nesting import Node
+from picoline.criteria.structure.outline import Outline
+from picoline.criteria.structure.roles import text_of
+from picoline.criteria.structure.shapes import Section
+
+_QUOTE_LENGTH = 240
+
+
+def numbering_warnings(outlines: Sequence[Outline]) -> list[str]:
+    """Also flags the item after each gap. Numbering may restart, or run on from any earlier list."""
+    warnings: list[str] = []
+    seen: set[Reading] = set()
+    for each in outlines:
+        warnings += _gaps(each.nodes, each.section, seen)
+    return warnings
+
+
+def _gaps(nodes: Sequence[Node], section: Section, seen: set[Reading]) -> list[str]:
+    warnings: list[str] = []
+    last: Node | None = None
+    for node in nodes:
+        if node.label and node.reading and node.reading.value:
+            if problem := _gap_before(node, node.reading, last, seen):
+                node.flags.append(Flag.NUMBERING_GAP.because(problem))
+                where = f" on page {node.rows[0].line.page}" if section.paginated else ""
+                warnings.append(f"In the {section.criteria_type} criteria{where}, {problem}: check for a missing item.")
+            seen.add(node.reading)
+            last = node
+        warnings += _gaps(node.children, section, set())
+    return warnings
+
+
+def _gap_before(node: Node, reading: Reading, last: Node | None, seen: set[Reading]) -> str | None:
+    if reading.value % 100 == 1:
+        return None
+    if last is None or last.reading is None or last.reading.style != reading.style:
+        runs_on = Reading(reading.style, reading.value - 1) in seen
+        return None if runs_on else f"the numbering starts at {node.label}"
+    step = reading.value - last.reading.value
+    if step == 1 or (step == 0 and node.label != last.label):
+        return None
+    if node.group != last.group and Reading(reading.style, reading.value - 1) in seen:
+        return None
+    return f"the numbering goes from {last.label} to {node.label}"
+
+
+def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
+    """One warning for each section and page. What is said before a PDF's list only introduces it."""
+    warnings = []
+    for each in outlines:
+        by_page: dict[int, list[str]] = {}
+        for block in each.loose:
+            text, page = text_of(block), block[0].line.page
+            if cue("redaction").fullmatch(text):
+                warnings.append(f'Page {page} has a redaction ("{text}") that may hide {each.section.criteria_type} criteria.')
+            else:
+                by_page.setdefault(page, []).append(text)
+        for page, texts in by_page.items():
+            where = f" on page {page}" if each.section.paginated else ""
+            text = quote(" ".join(texts)) if each.section.paginated else f'"{" ".join(texts)}"'
+            warnings.append(f"Text among the {each.section.criteria_type} criteria{where} belongs to no item: {text}")
+    return warnings
+
+
+def quote(text: str) -> str:
+    return f'"{text}"' if len(text) <= _QUOTE_LENGTH else f'"{text[:_QUOTE_LENGTH].rstrip()}…"'
+
+
+def item_warnings(items: Sequence[Item]) -> list[str]:
+    warnings = []
+    if unreadable := [item for item in items if Flag.UNREADABLE_GLYPH.among(item.flags)]:
+        warnings.append(f"A character could not be read in {len(unreadable)} of the criteria{_pages(unreadable)}.")
+    if scanned := [item for item in items if Flag.FROM_SCAN.among(item.flags)]:
+        warnings.append(f"Criteria were read from a scan{_pages(scanned)}: check signs and numbers against the page.")
+    for missing in sorted({"inclusion", "exclusion"} - {item.criteria_type for item in items}):
+        warnings.append(f"No {missing} criteria were found.")
+    return warnings
+
+
+def _pages(items: Iterable[Item]) -> str:
+    pages = sorted({box.page for item in items for box in item.boxes})
+    return f" (page{'s' * (len(pages) > 1)} {', '.join(map(str, pages))})" if pages else ""

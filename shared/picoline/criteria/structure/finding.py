@@ -1,0 +1,94 @@
+"""From a document to its criteria."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from picoline.criteria.flags import Flag
+from picoline.criteria.structure.candidates import Run, extents_on, joins, may_hold_heading, run_of, runs_in_prose
+from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
+from picoline.criteria.structure.extent import MOST_PAGES, Extent
+from picoline.criteria.structure.items import assemble
+from picoline.criteria.structure.outline import Outline
+from picoline.criteria.structure.pasted import cut_pasted
+from picoline.criteria.structure.reading import Pages
+from picoline.criteria.structure.shapes import Cut
+from picoline.criteria.structure.wording import Vocabulary
+from picoline.errors import NoCriteriaError
+from picoline.ports.pages import PagedDocument
+
+_SPELLING_PAGES = 15
+_SECOND_BEST = {
+    "synopsis": ("a synopsis", Flag.FROM_SYNOPSIS),
+    "amendment": ("a list of amendments", Flag.UNCERTAIN_BOUNDARY),
+}
+
+
+def cut_criteria(document: PagedDocument) -> Cut:
+    """Find the eligibility criteria and cut them into items. Raises NoCriteriaError when there are none."""
+    pages = Pages(document)
+    if not pages.overview.paginated:
+        return cut_pasted(pages)
+    chosen = choose(_candidates(pages))
+    outlines: list[Outline] = []
+    warnings: list[str] = []
+    for run, setting in chosen:
+        outlines += _doubted(run, setting, warnings)
+        warnings += [
+            f'No end was found to "{extent.heading.text}" within {MOST_PAGES} pages: check its last items.'
+            for extent in run.extents
+            if extent.cut_short
+        ]
+    first = chosen[0][0].page
+    near = range(max(1, first - _SPELLING_PAGES), min(pages.count, first + _SPELLING_PAGES) + 1)
+    scanned = {line.page for each in outlines for line in each.section.lines if pages.read(line.page).ocr}
+    cut = assemble(outlines, Vocabulary(lambda: "\n".join(map(pages.text, near))), scanned)
+    return Cut(cut.items, warnings + cut.warnings)
+
+
+def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
+    """Headings in the text layer first, then scans, then lists that only a sentence introduces."""
+    numbers = [n for n in range(1, pages.count + 1) if n not in pages.scanned and may_hold_heading(pages.text(n))]
+    runs = [(run, setting_of(run, pages)) for run in _runs(pages, numbers)]
+    if not any(_is_formal(*each) for each in runs):
+        for run in _runs(pages, sorted(pages.scanned), until_complete=True):
+            runs.append((run, setting_of(run, pages)))
+            if _is_formal(*runs[-1]):
+                break
+    if not any(_is_formal(*each) for each in runs):
+        runs += [(run, setting_of(run, pages)) for run in runs_in_prose(pages) if is_credible(run)]
+    if not runs:
+        raise NoCriteriaError("No eligibility criteria were found: the document lists no inclusion or exclusion criteria.")
+    return runs
+
+
+def _is_formal(run: Run, setting: Setting) -> bool:
+    return setting == "body" and len(run.types) == 2
+
+
+def _runs(pages: Pages, numbers: Sequence[int], until_complete: bool = False) -> Iterator[Run]:
+    return filter(is_credible, (run_of(group, paginated=True) for group in _groups(pages, numbers, until_complete)))
+
+
+def _groups(pages: Pages, numbers: Sequence[int], until_complete: bool) -> Iterator[list[Extent]]:
+    group: list[Extent] = []
+    for extent in extents_on(pages, numbers):
+        if group and not joins(group[-1], extent):
+            yield group
+            group = []
+        group.append(extent)
+        # Looking for a further cohort would cost a scan for every page left.
+        if until_complete and extent.heading.kind == "exclusion" and extent.successor is None:
+            yield group
+            group = []
+    if group:
+        yield group
+
+
+def _doubted(run: Run, setting: Setting, warnings: list[str]) -> list[Outline]:
+    if setting not in _SECOND_BEST:
+        return run.outlines
+    source, flag = _SECOND_BEST[setting]
+    kinds = " and ".join(sorted(run.types, reverse=True))
+    warnings.append(f"The {kinds} criteria come from {source} (page {run.page}), as no formal section lists them. They may be incomplete.")
+    reason = flag.because(f"taken from {source}")
+    return [replace(each, section=replace(each.section, flags=(*each.section.flags, reason))) for each in run.outlines]

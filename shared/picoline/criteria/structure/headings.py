@@ -1,0 +1,98 @@
+"""Recognising the headings of criteria lists, and the section numbers of any heading."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.markers import read_marker, words_after
+from picoline.ports.pages import Line
+
+Kind = Literal["inclusion", "exclusion", "both", "eligibility"]
+Number = tuple[int, ...]
+
+_KINDS: tuple[Kind, ...] = ("both", "exclusion", "inclusion", "eligibility")
+_NUMBER = re.compile(r"(?:Section |SECTION |[A-Z]\.?(?=\d))?(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.):]? |\.?(?=[A-Z][A-Za-z]))")
+_LONGEST = 160
+
+
+@dataclass(frozen=True)
+class Heading:
+    kind: Kind
+    text: str
+    number: Number
+    line: Line
+    rest: Line | None = None
+    """What follows the heading on its own line."""
+
+
+def split_number(text: str) -> tuple[Number, str]:
+    """ "5.0 Design" gives (5,) and "Design"."""
+    match = _NUMBER.match(text)
+    if not match:
+        return (), text
+    number = tuple(int(part) for part in match[1].split("."))
+    return (number[:-1] if len(number) > 1 and not number[-1] else number), text[match.end() :]
+
+
+def comes_after(number: Number, earlier: Number) -> bool:
+    """Whether a section so numbered could be the next one outside `earlier`, allowing for a skipped one."""
+    for ours, theirs in zip(number, earlier, strict=False):
+        if ours != theirs:
+            return 0 < ours - theirs <= 2
+    return False
+
+
+def stands_out(line: Line) -> bool:
+    return line.bold or line.underlined or line.italic or (line.text.isupper() and len(line.text) > 6)
+
+
+def title_kind(title: str) -> Kind | None:
+    return next((kind for kind in _KINDS if cue(kind).search(title)), None)
+
+
+def criteria_heading(line: Line) -> Heading | None:
+    text = line.text[: _LONGEST + 1]
+    if not re.search("clu|ligib|criteri|select|requirem", text, re.IGNORECASE):
+        return None
+    end = _title_end(line, text)
+    number, title = split_number(text[:end])
+    marker = None if number else read_marker(title)
+    title = title[marker.length if marker else 0 :].strip(" *#_")
+    if caption := cue("caption").match(title):
+        title = title[caption.end() :]
+    kind = title_kind(title)
+    if kind is None or end > _LONGEST or cue("not_a_heading").search(title) or not title[0].isupper():
+        return None
+    rest = words_after(line, end)
+    own = replace(line, words=line.words[: len(line.words) - len(rest)] or line.words)
+    if not _is_set_as_heading(own, title, kind, number):
+        return None
+    return Heading(kind, text[:end].strip(" :*#_"), number, own, replace(line, words=rest) if rest else None)
+
+
+def _title_end(line: Line, text: str) -> int:
+    """A run-in heading ends at its colon, unless what follows only names a cohort."""
+    colon = text.find(":")
+    if colon < 0 or not title_kind(split_number(text[:colon])[1]):
+        return len(text)
+    after = text[colon + 1 :].strip()
+    names_cohort = re.fullmatch(r"(?i)(?:part|cohort|arm|phase|group|stage) \S{1,6}(?: only)?:?", after)
+    all_bold = line.bold and len(text) <= _LONGEST and not read_marker(after)
+    return len(text) if names_cohort or all_bold else colon + 1
+
+
+def _is_set_as_heading(line: Line, title: str, kind: Kind, number: Number) -> bool:
+    match = cue(kind).search(title)
+    before, after = (title[: match.start()].split(), title[match.end() :].split()) if match else ([], [])
+    after = [word for word in after if word.strip(":.")]
+    if len(before) > 8 or (len(after) == 1 and after[0].isdigit()):
+        return False  # a sentence, or a row of the contents with its page number
+    if stands_out(line):
+        return True
+    if title.endswith((".", ",", ";")) and (before or after):
+        return False
+    if len(number) > 1 or title.endswith(":"):
+        return True
+    qualifier = not after or after[0] in ("for", "-", "–", "—") or not after[0][0].islower()
+    return len(before) <= 3 and len(after) <= 7 and qualifier

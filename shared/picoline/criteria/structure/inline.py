@@ -1,0 +1,115 @@
+"""Unfolding a list that is written as one paragraph: "(1) this; (2) that", or "this; that; the other"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.markers import Marker, Reading, read_marker
+from picoline.criteria.structure.roles import is_lead_in
+from picoline.criteria.structure.rows import Row, paragraphs
+from picoline.ports.pages import Word
+
+_Token = tuple[Row, Word]
+_UNPRINTED_BULLET = Marker(None, (Reading(";", 0),), 0)
+_ABBREVIATIONS = ("e.g.", "i.e.", "vs.", "etc.", "al.", "approx.", "no.", "fig.")
+
+
+def unfolded(rows: list[Row]) -> list[Row]:
+    """Rows with one item starting on each. A list that is already set out line by line is left alone."""
+    blocks = paragraphs(rows)
+    if not 0 < len(blocks) <= 4:
+        return rows
+    tokens = [[(row, word) for row in block for word in row.line.words] for block in blocks]
+    cuts = [_enumerated(each) for each in tokens]
+    for block, each, starts in zip(blocks, tokens, cuts, strict=True):
+        inside = any(each[start][1] is not each[start][0].line.words[0] for start in starts)
+        if block[0].marker and not block[0].marker.weak and not (inside and starts[0] == 0):
+            return rows
+        if not inside:
+            if starts:
+                return rows
+            starts.clear()
+    if not any(cuts) and len(blocks) <= 2 and not any(row.marker and not row.marker.weak for row in rows):
+        if len(blocks) == 1 or blocks[0][-1].text.endswith(":"):
+            cuts[-1] = _separated(tokens[-1])
+    return [
+        row
+        for block, each, starts in zip(blocks, tokens, cuts, strict=True)
+        for row in (_cut_at(each, starts) if starts else block)
+    ]
+
+
+def _enumerated(tokens: Sequence[_Token]) -> list[int]:
+    starts: list[int] = []
+    last: Marker | None = None
+    for index, (_, word) in enumerate(tokens):
+        marker = read_marker(word.text)
+        if marker is None or marker.weak or marker.length < len(word.text):
+            continue
+        if last is None:
+            fits = marker.is_bullet or marker.opens_a_list
+        else:
+            fits = marker == last if last.is_bullet else marker.follows(last)
+        # "Type 1." ends a sentence; a marker with a full stop only counts after punctuation.
+        if fits and (index == 0 or not word.text.endswith(".") or last or tokens[index - 1][1].text[-1] in ":.;"):
+            starts.append(index)
+            last = marker
+    return starts if len(starts) > 1 else []
+
+
+def _separated(tokens: Sequence[_Token]) -> list[int]:
+    """Starts of the parts between semicolons outside brackets, after any lead-in."""
+    starts, depth = [0], 0
+    for index, (_, word) in enumerate(tokens[:-1], 1):
+        depth = max(0, depth + word.text.count("(") - word.text.count(")"))
+        if word.text.endswith(";") and not depth:
+            starts.append(index)
+    if len(starts) < 2:
+        return []
+    opening = [word.text for _, word in tokens[: starts[1]]]
+    text = " ".join(opening)
+    lead_in = cue("inclusion_lead_in", "exclusion_lead_in").search(text)
+    if ": " in text:
+        if not lead_in and not is_lead_in(text[: text.index(": ") + 1]):
+            return []  # one criterion with its own list
+        starts[0] = len(text[: text.index(": ")].split())
+    elif lead_in:
+        starts[0] = min(len(text[: lead_in.end()].split()), starts[1] - 1)
+    return starts
+
+
+def _cut_at(tokens: Sequence[_Token], starts: Sequence[int]) -> list[Row]:
+    end = next(
+        (i + 1 for i in range(starts[-1] + 1, len(tokens) - 1) if _ends_sentence(tokens[i][1], tokens[i + 1][1])),
+        len(tokens),
+    )
+    x = tokens[0][0].x
+    rows = _rows(tokens[: starts[0]], None, x)
+    if rows and cue("inclusion_lead_in", "exclusion_lead_in").search(" ".join(row.text for row in rows)):
+        rows = []
+    for start, stop in pairwise([*starts, end]):
+        marker = read_marker(tokens[start][1].text)
+        part = tokens[start:stop]
+        if marker is None or marker.weak or marker.length < len(part[0][1].text):
+            marker = _UNPRINTED_BULLET
+            part = part[1:] if len(part) > 1 and part[0][1].text in ("and", "or") else part
+        rows += _rows(part, marker, x)
+    return rows + _rows(tokens[end:], None, x)
+
+
+def _ends_sentence(word: Word, following: Word) -> bool:
+    abbreviated = word.text.lower().lstrip("(") in _ABBREVIATIONS
+    return word.text.endswith(".") and following.text[0].isupper() and not abbreviated
+
+
+def _rows(tokens: Sequence[_Token], marker: Marker | None, x: float) -> list[Row]:
+    """The tokens as a paragraph of their own, with a hanging indent if it is an item."""
+    rows: list[Row] = []
+    text_x = x + (18 if marker else 0)
+    for _, group in groupby(tokens, key=lambda token: id(token[0])):
+        parts = list(group)
+        line = replace(parts[0][0].line, words=tuple(word for _, word in parts))
+        first = not rows
+        rows.append(Row(line, line.text, marker if first else None, x if first else text_x, text_x, first, not first, first))
+    return rows

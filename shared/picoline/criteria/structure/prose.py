@@ -1,0 +1,92 @@
+"""Finding lists by the sentence that introduces them, where no heading gives their type."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from picoline.criteria.records import CriteriaType
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.roles import paragraph_at, text_of
+from picoline.criteria.structure.rows import ALIGNED, Row, measure
+from picoline.criteria.structure.shapes import Section
+from picoline.ports.pages import Line
+
+_Start = tuple[int, int, CriteriaType]
+"""A row, a word in it, and the type of the list introduced there."""
+
+
+def introduced_lists(lines: Sequence[Line], heading: str, paginated: bool) -> tuple[list[Line], list[Section]]:
+    """The lines before the first lead-in, and a section from each lead-in to the next."""
+    rows = measure(lines, paginated)
+    starts = _starts(rows)
+    if not starts:
+        return list(lines), []
+    ends = [start[:2] for start in starts[1:]] + [(len(rows), 0)]
+    sections = [
+        Section(kind, heading, tuple(_between(lines, (row, word), end)), paginated)
+        for (row, word, kind), end in zip(starts, ends, strict=True)
+    ]
+    return _between(lines, (0, 0), starts[0][:2]), sections
+
+
+def _starts(rows: Sequence[Row]) -> list[_Start]:
+    starts: list[_Start] = []
+    item: Row | None = None
+    index = 0
+    while index < len(rows):
+        block = paragraph_at(rows, index)
+        first = block[0]
+        if first.marker and (not first.marker.weak or first.marker.is_bullet) and not first.runs_on:
+            item = first if item is None or first.x < item.x else item
+        elif item is None or first.x <= item.x + ALIGNED:
+            found = _lead_ins(block, rows[index + len(block) : index + len(block) + 1])
+            starts += [(index + row, word, kind) for row, word, kind in found]
+            item = None if found else item
+        index += len(block)
+    return starts
+
+
+def _lead_ins(block: Sequence[Row], following: Sequence[Row]) -> list[_Start]:
+    """Sentences that name a type and go on to a list."""
+    places = [(r, w) for r, row in enumerate(block) for w in range(len(row.line.words))]
+    words = [word.text for row in block for word in row.line.words]
+    offsets = [0, *accumulate(len(word) + 1 for word in words)]
+    text = text_of(block)
+    breaks = [0] + [offsets[i] for i in range(1, len(words)) if words[i - 1].endswith(".") and words[i][0].isupper() and len(words[i - 1]) > 3]
+    found: list[_Start] = []
+    for start, end in zip(breaks, [*breaks[1:], len(text)], strict=True):
+        sentence = text[start:end]
+        listed = ":" in sentence or ";" in sentence or any(mark in sentence for mark in ("1)", "a)", "i)"))
+        if not listed and not (end == len(text) and following and following[0].marker):
+            continue
+        opening = sentence[: sentence.find(":") + 1 or 300][:300]
+        kind: CriteriaType = "exclusion" if cue("exclusion_lead_in").search(opening) else "inclusion"
+        if cue(f"{kind}_lead_in").search(opening) and not cue("both").search(opening) and not cue("note").match(opening):
+            found.append((*places[bisect_right(offsets, start) - 1], kind))
+    return found
+
+
+def _between(lines: Sequence[Line], start: tuple[int, int], end: tuple[int, int]) -> list[Line]:
+    taken = []
+    for index in range(start[0], min(end[0] + 1, len(lines))):
+        line = lines[index]
+        words = line.words[start[1] if index == start[0] else 0 : end[1] if index == end[0] else None]
+        if words:
+            taken.append(replace(line, words=words))
+    return taken
+
+
+def up_to_the_lists_end(section: Section) -> Section:
+    """In running prose no heading ends a list, so it ends at the first paragraph after it."""
+    rows = measure(section.lines, section.paginated)
+    end = len(paragraph_at(rows, 0))
+    item = rows[end] if end < len(rows) and rows[end].marker and not rows[end].runs_on else None
+    if end < len(rows) and rows[end - 1].text.endswith(":"):
+        item, end = rows[end], end + 1
+    while end < len(rows):
+        row = rows[end]
+        if not (row.runs_on or (item and (row.marker or row.x > item.text_x - 2 > item.x))):
+            break
+        end += 1
+    return replace(section, lines=section.lines[:end])

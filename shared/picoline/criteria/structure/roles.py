@@ -1,0 +1,86 @@
+"""What an unmarked paragraph is for: a title, a lead-in, a footnote, or a criterion in its own right."""
+
+import re
+from collections.abc import Sequence
+
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.headings import stands_out
+from picoline.criteria.structure.nesting import Node
+from picoline.criteria.structure.rows import ALIGNED, Row
+
+_FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ†‡¶]|\*{1,3}\w|Abbreviations?:")
+_LONGEST_LEAD_IN = 600
+
+
+def text_of(rows: Sequence[Row]) -> str:
+    return " ".join(row.text for row in rows)
+
+
+def paragraph_at(rows: Sequence[Row], index: int) -> list[Row]:
+    """The paragraph that starts there, up to anything that may be a marker."""
+    end = index + 1
+    while end < len(rows) and _goes_on(rows[end - 1], rows[end]):
+        end += 1
+    return list(rows[index:end])
+
+
+def _goes_on(above: Row, row: Row) -> bool:
+    if row.marker and (not row.marker.weak or row.after_stop or row.tabbed or row.marker.is_bullet):
+        return False
+    if above.line.bold != row.line.bold and row.text[0].isupper():
+        return False
+    return row.runs_on and not above.text.endswith(":")
+
+
+def is_lead_in(text: str) -> bool:
+    return bool(cue("lead_in").search(text[-_LONGEST_LEAD_IN:]))
+
+
+def is_title(block: Sequence[Row]) -> bool:
+    text = text_of(block)
+    if cue("note").match(text) or cue("caption").match(text) or text[0].islower():
+        return False
+    if all(stands_out(row.line) for row in block):
+        return len(block) <= 3 and (len(text.split()) <= 6 or not text.endswith("."))
+    if text.endswith(":"):
+        return len(text.split()) <= 16
+    return len(text.split()) <= 9 and not re.search(r"[.,;]$|[<>≤≥=]", text)
+
+
+def is_footnote(rows: Sequence[Row], index: int, body_size: float, stack: Sequence[Node]) -> list[Row]:
+    """The rows of the footnote that starts there, if one does."""
+    row = rows[index]
+    if not _FOOTNOTE_MARK.match(row.text) or (row.runs_on and row.line.size >= body_size * 0.93):
+        return []
+    if stack and stack[-1].rows[0].line.cell and not stack[0].rows[0].line.cell:
+        return []  # it explains the table inside this item
+    end = index + 1
+    if row.line.size < body_size * 0.93:
+        while end < len(rows) and rows[end].line.page == row.line.page and rows[end].line.size < body_size * 0.93:
+            end += 1
+        last_on_page = end == len(rows) or rows[end].line.page != row.line.page
+        return list(rows[index:end]) if last_on_page else []
+    outdented = not stack or row.x < stack[0].x - ALIGNED or row.line.column != stack[0].rows[0].line.column
+    return paragraph_at(rows, index) if outdented and not any(r.marker for r in rows[end : end + 30]) else []
+
+
+def lists_paragraphs(rows: Sequence[Row]) -> bool:
+    """Whether the criteria are unmarked paragraphs, some of which may announce a marked sub-list."""
+    blocks, index = [], 0
+    while index < len(rows) and not _is_marked(rows[index]):
+        blocks.append(paragraph_at(rows, index))
+        index += len(blocks[-1])
+    if index == len(rows):
+        return True
+    texts = [text_of(block) for block in blocks]
+    if not texts or not texts[-1].endswith(":") or is_lead_in(texts[-1]) or stands_out(blocks[-1][0].line):
+        return False
+    return any(not is_lead_in(text) and not text.endswith(":") and len(text) < 300 for text in texts[:-1])
+
+
+def _is_marked(row: Row) -> bool:
+    marker = row.marker
+    if marker is None:
+        return False
+    capital = row.text[marker.length :].lstrip()[:1].isupper()
+    return not marker.weak or marker.is_bullet or row.tabbed or capital

@@ -23,7 +23,7 @@ class Project(Record):
     owner: str
     name: str
     framework_type: str = "PICO"
-    framework_data: dict[str, str] = {}
+    framework_data: dict[str, str] = Field(default_factory=dict)
     created_at: datetime = Field(default_factory=now)
 
     def order(self) -> str:

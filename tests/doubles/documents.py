@@ -10,6 +10,7 @@ Exclusion Criteria
 1. Myocardial infarction within 6 months before screening
 2. Pregnant or breastfeeding
 """
+REGISTRY_CRITERIA = "Inclusion Criteria:\n\n* Age \\>= 21 years\n\nExclusion Criteria:\n\n* Asthma"
 
 
 def criteria_text(age=18):
@@ -34,9 +35,7 @@ def registry_record(nct="NCT00000001", *, posted=False):
         "protocolSection": {
             "identificationModule": {"nctId": nct, "briefTitle": "A Trial of Rest"},
             "descriptionModule": {"briefSummary": "Tests whether rest helps."},
-            "eligibilityModule": {
-                "eligibilityCriteria": "Inclusion Criteria:\n\n* Age \\>= 21 years\n\nExclusion Criteria:\n\n* Asthma"
-            },
+            "eligibilityModule": {"eligibilityCriteria": REGISTRY_CRITERIA},
         }
     }
     if posted:

@@ -35,7 +35,8 @@ def csv_bytes(sheet: Sheet) -> bytes:
     columns, rows = _fitted(sheet)
     buffer = io.StringIO()
     writer = csv.writer(buffer, quoting=csv.QUOTE_ALL)
-    for row in ([column.title for column in columns], *rows):
+    header: list[Value] = [column.title for column in columns]
+    for row in (header, *rows):
         writer.writerow(
             f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row
         )

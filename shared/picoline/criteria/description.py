@@ -17,7 +17,8 @@ MAX_PASSAGES = 6_000
 _COVER_PAGES, _FRONT_PAGES, _SYNOPSIS_PAGES = 2, 15, 60
 _NCT = re.compile(r"(?<![A-Z])NCT[ -]?([0-9]{8})(?![0-9])")
 _NCT_LABEL = re.compile(
-    r"(?:^|\n|[|;] )[ \t]*(?:clinical ?trials?\.gov|ct\.gov|nct|(?:clinical )?(?:trial |study )?regist(?:ration|ry))"
+    r"(?:^|\n|[|;] )[ \t]*(?:clinical ?trials?\.gov|ct\.gov|nct"
+    r"|(?:clinical )?(?:trial |study )?regist(?:ration|ry))"
     r"(?:[\s:#.,()]|clinical ?trials?\.gov|identifier|id|number|no|nct|registration|registry){0,12}$",
     re.IGNORECASE,
 )
@@ -95,7 +96,8 @@ def _checked(close: Objective | None, plain: Objective, page_text: str) -> Objec
 
 def _own_nct(texts: Sequence[str]) -> str | None:
     """A number stamped on the cover, or labelled near the front, or printed on most pages."""
-    stamped, labelled = set(), set()
+    stamped: set[str] = set()
+    labelled: set[str] = set()
     pages: Counter[str] = Counter()
     for number, text in enumerate(texts, start=1):
         mentions = list(_NCT.finditer(text))

@@ -54,7 +54,7 @@ def highlights(batch: Batch) -> list[Highlight]:
 
 
 def _named(batch: Batch) -> Iterator[tuple[Criterion, str, int]]:
-    """Each criterion with a name such as "Inclusion 4 › b", which Excel cannot take for a date, and its level."""
+    """Each criterion, its name ("Inclusion 4 › b", which Excel cannot take for a date) and its level."""
     found = paths(batch.criteria)
     for criterion in batch.criteria:
         path = found[criterion.id]

@@ -13,7 +13,9 @@ _AIM = r"(?:objective|aim|purpose)(?:s|\(s\))?"
 _PRIMARY = r"(?:co-?)?(?:primary|main|principal)"
 _MENTION = re.compile(rf"{_AIM}\b", re.IGNORECASE)
 _STATEMENT = re.compile(
-    rf"\bThe (?P<primary>{_PRIMARY} )?(?:\w+ )?{_AIM} (?:(?:of|for) (?:the|this|our) [\w -]{{1,40}}? )?(?:is|are|was)\b"
+    rf"\bThe (?P<primary>{_PRIMARY} )?(?:\w+ )?{_AIM} "
+    r"(?:(?:of|for) (?:the |this |our )?(?:[\w/,-]+ ){0,6}?(?:study|trial|research|project|[Pp]art \w+) )?"
+    r"(?:is|are|was|will be)(?: to\b|:| as follows)"
 )
 _HEADING = re.compile(
     rf"[\d. ]*(?P<primary>{_PRIMARY} )?(?:(?:study|trial|efficacy|safety|specific|research) )?{_AIM}"
@@ -21,17 +23,21 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _SUBHEADING = re.compile(
-    rf"[\d. ]*(?:(?:{_PRIMARY}|efficacy|corresponding|{_AIM}|end ?points?|estimands?|outcomes?|and|&|hypothes[ie]s)"
-    r"(?:\(s\))?\b[ :]*)+$|(?:part|phase|cohort|stage) \w{1,3}\b.{0,50}$",
+    rf"[\d. ]*(?:(?:{_PRIMARY}|efficacy|corresponding|{_AIM}|end ?points?|estimands?|outcomes?"
+    r"|and|&|hypothes[ie]s)(?:\(s\))?\b[ :]*)+$|(?:part|phase|cohort|stage) \w{1,3}\b.{0,50}$",
     re.IGNORECASE,
 )
 _MARKER = re.compile(r"(?:primary ?:|[•▪◦●*–-]|\(?\d{1,2}[.)](?= |$)|\d(?:\.\d)+\.?(?= |$)) ?", re.IGNORECASE)
 _OPENING = re.compile(
-    r"(?:to [a-z]{3,}|(?:assess|evaluate|determine|compare|demonstrate|describe|investigate|estimate|examine"
+    r"(?:(?:(?:in|among|for) [^.:]{5,200}, )?to [a-z]{3,}"
+    r"|(?:assess|evaluate|determine|compare|demonstrate|describe|investigate|estimate|examine"
     r"|establish|characteri[sz]e|test|explore|show)\b)",
     re.IGNORECASE,
 )
-_NEXT_PART = re.compile(r"[\d. ]*(?:The|To|(?:Key )?Secondary|Primary|Exploratory|Inclusion|Exclusion)\b")
+_NEXT_PART = re.compile(
+    r"[\d. ]*(?:The|To|(?:Key )?Secondary|Primary|Exploratory|Inclusion|Exclusion|Endpoints?|Hypothes[ie]s"
+    r"|(?:Study |Trial )(?i:design|population|endpoints?|type|duration|rationale))\b"
+)
 _SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])\.(?= [A-Z]|$)")
 _HISTORY = re.compile(
     r"summary of changes|description of change|(?:was|were) (?:added|revised|updated)", re.I
@@ -101,7 +107,7 @@ def _under_heading(rows: Sequence[str], *, primary: bool) -> Objective | None:
     for index, row in enumerate(rows):
         marker = _MARKER.match(row)
         words = row[marker.end() :] if marker else row
-        if _OPENING.match(words):
+        if words and _OPENING.match(" ".join([words, *rows[index + 1 : index + 3]])):
             return Objective(_passage([words, *rows[index + 1 :]]), 2 if primary else 1)
         if words and not _SUBHEADING.match(words):
             break

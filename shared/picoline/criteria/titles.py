@@ -15,23 +15,26 @@ TITLE_LABEL = re.compile(
 )
 _OTHER_FIELD = re.compile(
     r"(?:(?:short|brief|lay|public|running|abbreviated) title|[\w ./()-]{0,35}"
-    r"(?:number|no\.|code|name|date|version|sponsor|investigators?|compounds?|drug|product|phase|acronym) ?[:#]"
+    r"(?:number|no\.|code|name|date|version|sponsor|investigators?|compounds?|drug|product|phase|acronym)"
+    r" ?[:#]|(?:study|protocol|trial) (?:id|number|code)\b|sponsor\b"
     r"|(?:protocol|amendment|version|eudract|ind|nct)\b[ #:.]*(?:no\.? |number )?[\w-]*\d|NCT\d)",
     re.IGNORECASE,
 )
 _DOCUMENT_KIND = re.compile(
-    r"\(?(?:(?:amended|final|clinical|study|trial|research|investigational?) )*(?:protocol|plan|title page)\)?",
+    r"\(?(?:(?:amended|final|clinical|study|trial|research|investigational?) )*"
+    r"(?:protocol|plan|title page)\)?",
     re.IGNORECASE,
 )
 _WORDING = re.compile(
-    r"\b(?:study|trial|phase|randomi[sz]ed|blind(?:ed)?|open.label|multi-?cent(?:er|re)|controlled|placebo|pilot"
-    r"|efficacy|safety|effects?|evaluat\w+|compar\w+|assess\w*|versus|vs|patients|subjects|participants|adults?"
-    r"|children|women|treatment|therapy|prevention|cohort|prospective)\b",
+    r"\b(?:study|trial|phase|randomi[sz]ed|blind(?:ed)?|open.label|multi-?cent(?:er|re)|controlled"
+    r"|placebo|pilot|efficacy|safety|effects?|evaluat\w+|compar\w+|assess\w*|versus|vs|patients|subjects"
+    r"|participants|adults?|children|women|treatment|therapy|prevention|cohort|prospective)\b",
     re.IGNORECASE,
 )
 _NOT_A_TITLE = re.compile(
-    r"\b(?:confidential\w*|proprietary|property of|disclos\w+|copyright|this (?:document|protocol|study|trial)"
-    r"|will be|must|shall|contents|summary of changes|inc|ltd|gmbh|llc|ph\.?d|e-?mail)\b|\.{4}|(?:\. ){4}|@",
+    r"\b(?:confidential\w*|proprietary|property of|disclos\w+|copyright|will be|must|shall|contents"
+    r"|this (?:document|protocol|study|trial)|summary of changes"
+    r"|inc|ltd|gmbh|llc|ph\.?d|e-?mail)\b|\.{4}|(?:\. ){4}|@",
     re.IGNORECASE,
 )
 _CRITERIA_BEGIN = re.compile(r"[\W\d]*(?:\w+ )?(?:inclusion|exclusion|eligibility)\b", re.IGNORECASE)

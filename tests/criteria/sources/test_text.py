@@ -29,6 +29,7 @@ def test_text_is_one_unpaginated_page():
     [
         ("Age\u00a0≥\u202f18 ye\u200bars, con\u00adﬁrmed", "Age ≥ 18 years, confirmed"),
         ("ALT \uf0a3 3 \uf0b4 ULN, \uf0b3 5 \uf06dg", "ALT ≤ 3 × ULN, ≥ 5 μg"),
+        ("Age ³ 18, ALT £ 2.5 ´ ULN, paid £20", "Age ≥ 18, ALT ≤ 2.5 × ULN, paid £20"),
         ("\uf0b3 18 years", "≥ 18 years"),
         ("\uf0b7\tAdults", "• Adults"),
         ("\uf0d8 Adults", "• Adults"),
@@ -51,6 +52,7 @@ def test_pasted_text_reads_as_its_writer_saw_it(pasted, seen):
         "ALT <ULN and Hb >LLN",
         "Grade <b and dose >a",
         "ANC 1.5 x 10**9/L and platelets 100 x 10**9/L",
+        "Income below £ 200, CD4 > 200/mm ³ 2 weeks before",
         "# of lesions > 3",
         "Signed on ______ by ______",
         "> 18 years",

@@ -28,6 +28,11 @@ _WORD_BULLET = re.compile(
     re.MULTILINE,
 )
 _WORD_SUB_BULLET = re.compile(r"^([^\S\n]*)o(?=\t|  )", re.MULTILINE)
+# Other PDFs give Symbol's codes as Latin-1. "£" is a sign only in a text where "³" or "´" plainly is one.
+_LATIN_SIGN = re.compile(
+    r"(?<=[^\n][ (])(?<!\b[cdm]m )(?<!\bm )(?<!10 )³(?= ?\d)|(?:(?<=\d)|(?<=\d ))´(?= ?(?:\d|ULN))"
+)
+_POUND = re.compile(r"£(?= \d)")
 _MEANINGLESS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff]")
 
 
@@ -36,4 +41,7 @@ def repair(text: str) -> str:
     text = "\n".join(text.splitlines())
     text = _WORD_BULLET.sub(lambda found: found[1] + ("▪ " if found[0].strip() in "§\uf0a7" else "• "), text)
     text = _WORD_SUB_BULLET.sub(r"\1◦", text).translate(_REPAIRS)
+    text, signs = _LATIN_SIGN.subn(lambda sign: _SYMBOL[ord(sign[0])], text)
+    if signs:
+        text = _POUND.sub("≤", text)
     return unicodedata.normalize("NFC", _MEANINGLESS.sub(UNREADABLE, text))

@@ -1,0 +1,45 @@
+import click
+
+from picoline.cli.tree import render_batch
+from tests.doubles.batches import small_batch
+
+TREE = """\
+A Gout Trial
+NCT00000001 · gout.pdf · engine: rules · pending review
+
+To lower urate.
+
+5.1 Inclusion
+  1. Active gout, with one of:                                     p.7
+     [any of]
+     a. Urate ≥ 6.8 mg/dL within 2 weeks of screening
+        ↳ urate ≥ 6.8 mg/dL · within 2 weeks (screening)
+      • Tophi                                                      p.8
+
+Exclusion criteria
+  2. -2 SD or less                                                 p.8
+     ? numbering gap: no 1
+
+1 inclusion and 1 exclusion criteria, with 2 sub-items; 1 to check
+(marked ?).
+
+Warning: Exclusion 1 is missing."""
+
+
+def test_the_tree_shows_nesting_limits_doubts_and_warnings():
+    assert click.unstyle(render_batch(small_batch(), 70)) == TREE
+
+
+def test_a_narrow_terminal_wraps_without_losing_words():
+    narrow = click.unstyle(render_batch(small_batch(), 40))
+    assert max(map(len, narrow.split("\n"))) <= 40
+    assert narrow.split() == TREE.split()
+
+
+def test_a_document_cannot_drive_the_terminal():
+    batch = small_batch(title="a\x1b[2Jb", warnings=["c\x9b1m\x07"], source="d\r\ne")
+    batch.criteria[0].text = "f\u202e< 5"
+    batch.criteria[0].label = "\x081"
+    shown = render_batch(batch, 70)
+    assert "\x1b[2J" not in shown
+    assert all(row.isprintable() for row in click.unstyle(shown).split("\n"))

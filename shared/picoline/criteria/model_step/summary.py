@@ -1,0 +1,53 @@
+"""A short summary of a protocol, written by a model from the protocol's own opening."""
+
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel
+
+from picoline.criteria.model_step.usage import as_usage
+from picoline.criteria.records import TokenUsage
+from picoline.criteria.rules import numbers_in
+from picoline.ports.model import Model, ModelCallError, Turn
+from picoline.prompting import as_document, ask_twice, render
+
+_TITLE_CHARACTERS = 1_000
+_PASSAGE_CHARACTERS = 12_000
+_SUMMARY_CHARACTERS = 1_200
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str | None
+    """None when there was nothing to summarise, or when a warning says why the model's was not used."""
+    warnings: list[str] = field(default_factory=list)
+    usage: TokenUsage = field(default_factory=TokenUsage)
+
+
+class _Written(BaseModel):
+    summary: str
+
+
+def summarize(model: Model, title: str, passages: str) -> Summary:
+    """A failure is a warning, since a summary is not worth losing the criteria for."""
+    if not passages.strip():
+        return Summary(None)
+    source = {"title": title[:_TITLE_CHARACTERS], "passages": passages[:_PASSAGE_CHARACTERS]}
+    try:
+        answer = ask_twice(model, _Written, render("summarize.j2"), Turn("user", as_document(source)))
+    except ModelCallError as error:
+        return Summary(None, [f"The model wrote no summary. {error}"], as_usage(error.tokens))
+    text = " ".join(answer.value.summary.split())
+    if fault := _fault(text, "\n".join(source.values())):
+        return Summary(None, [f"The model's summary was not used: {fault}."], as_usage(answer.tokens))
+    return Summary(text, [], as_usage(answer.tokens))
+
+
+def _fault(summary: str, source: str) -> str | None:
+    if not summary:
+        return "it was empty"
+    if len(summary) > _SUMMARY_CHARACTERS:
+        return "it was far longer than three sentences"
+    if invented := numbers_in(summary) - numbers_in(source):
+        listed = ", ".join(f"{number:.10g}" for number in sorted(invented))
+        return f"it holds a number that its source does not ({listed})"
+    return None

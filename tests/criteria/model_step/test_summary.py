@@ -1,0 +1,38 @@
+import pytest
+
+from picoline.criteria.model_step import summarize
+from picoline.ports.model import ModelUnavailableError, RefusedError
+from tests.doubles.scripted_model import ScriptedModel, shown
+
+TITLE = "A phase 2 trial of examplimab"
+PASSAGES = "The trial will enrol 1,200 adults with asthma and follow them for 52 weeks."
+
+
+def test_a_summary_may_use_the_numbers_of_its_title_and_passages():
+    text = "A phase 2 trial follows 1200 adults. It lasts 52 weeks."
+    summary = summarize(ScriptedModel("not JSON", {"summary": text}), TITLE, PASSAGES)
+    assert (summary.text, summary.warnings, summary.usage.input_tokens) == (text, [], 200)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ({"summary": "It follows 120 adults."}, "(120)"),
+        ({"summary": "It has three arms."}, "(3)"),
+        ({"summary": " "}, "empty"),
+        ({"summary": "It goes on. " * 200}, "longer"),
+        ("not JSON", "JSON"),
+        (RefusedError("RECITATION"), "RECITATION"),
+        (ModelUnavailableError("HTTP 503"), "HTTP 503"),
+    ],
+)
+def test_a_summary_that_cannot_be_used_leaves_a_warning(reply, cause):
+    summary = summarize(ScriptedModel(reply), TITLE, PASSAGES)
+    assert summary.text is None
+    assert cause in summary.warnings[0]
+
+
+def test_only_the_start_of_long_passages_is_sent():
+    model = ScriptedModel({"summary": "A trial."})
+    summarize(model, TITLE, PASSAGES * 10_000)
+    assert len(shown(model.requests[0])["passages"]) == 12_000

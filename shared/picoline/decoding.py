@@ -118,7 +118,10 @@ def _decode_legacy(content: bytes) -> str:
     if sum(len(run) for run in re.findall(rb"[\x80-\xff]{4,}", sample)) > len(sample) / 4:
         return _decode_other_script(content)
     # A statistical detector needs more than the one or two signs that a list of criteria has.
-    return max((content.decode(page, "replace") for page in _CODE_PAGES), key=_plausibility)
+    start = max(len(content) - len(content.lstrip(bytes(range(128)))) - 10, 0)
+    telling = content[start : start + _SAMPLE]
+    page = max(_CODE_PAGES, key=lambda page: _plausibility(telling.decode(page, "replace")))
+    return content.decode(page, "replace")
 
 
 def _decode_other_script(content: bytes) -> str:

@@ -32,7 +32,9 @@ def test_the_sample_describes_itself(sample):
         description = describe(document)
     assert description.nct is None
     assert description.summary == (
-        "A Phase 2, Randomized, Double-blind, Placebo-controlled Study of Fictagliptin in Adults with Type 2 "
-        "Diabetes and Chronic Kidney Disease. To evaluate the effect of fictagliptin compared with placebo on "
-        "albuminuria after 24 weeks of treatment in adults with type 2 diabetes and chronic kidney disease."
+        "A Phase 2, Randomized, Double-blind, Placebo-controlled Study of Fictagliptin in Adults with "
+        "Type 2 Diabetes and Chronic Kidney Disease. "
+        "To evaluate the effect of fictagliptin compared with placebo on "
+        "albuminuria after 24 weeks of treatment "
+        "in adults with type 2 diabetes and chronic kidney disease."
     )

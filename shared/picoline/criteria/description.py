@@ -3,9 +3,10 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from picoline.criteria.objectives import Objective, find_objective, read_objective
 from picoline.criteria.sources.pasted import repair
@@ -39,7 +40,7 @@ def describe(document: PagedDocument) -> Description:
     """Reads at most four pages closely, and no scanned page but the first."""
     overview = document.overview()
     read = cache(document.read)
-    title = _title(overview, read)
+    title = next(filter(None, _titles(overview, read)), None)
     page, objective = find_objective(overview.texts) or (0, None)
     if objective and page not in overview.scanned:
         objective = _checked(read_objective(read(page)), objective, overview.texts[page - 1])
@@ -48,28 +49,25 @@ def describe(document: PagedDocument) -> Description:
     return Description(title, _own_nct(overview.texts), summary, _passages(summary, overview.texts, page))
 
 
-def _title(overview: Overview, read: Callable[[int], Page]) -> str | None:
-    pages = [
-        (number, text)
+def _titles(overview: Overview, read: Callable[[int], Page]) -> Iterator[str | None]:
+    """Attempts at the title, the surest and cheapest first."""
+    texts = {
+        number: text
         for number, text in enumerate(overview.texts[:_SYNOPSIS_PAGES], start=1)
         if number not in overview.scanned and len(text.split()) >= 4
-    ]
-    covers = [number for number, _ in pages if number <= _COVER_PAGES]
-    labelled = [number for number, text in pages if number > _COVER_PAGES and _has_title_label(text)]
-    for number in covers:
-        # A page that follows an unread cover is not a cover itself, so looks alone do not count there.
-        is_cover = number == 1 or not labelled
-        if title := labelled_title(read(number)) or (prominent_title(read(number)) if is_cover else None):
-            return title
-    if labelled and (title := labelled_title(read(labelled[0]))):
-        return title
-    if 1 not in overview.scanned:
-        return None
-    try:
-        return labelled_title(read(1)) or prominent_title(read(1))
-    except InputError as error:
-        _log.info("The scanned cover was not read, so the protocol has no title: %s", error)
-        return None
+    }
+    if 1 in texts:
+        yield labelled_title(read(1)) or prominent_title(read(1))
+    labelled = (number for number, text in texts.items() if number > 1 and _has_title_label(text))
+    for number in islice(labelled, 1):
+        yield labelled_title(read(number))
+    if 1 in overview.scanned:
+        try:
+            yield labelled_title(read(1)) or prominent_title(read(1))
+        except InputError as error:
+            _log.info("The scanned cover was not read for a title: %s", error)
+    if 2 in texts:  # The first page may be a sheet that the registry asked for.
+        yield prominent_title(read(2))
 
 
 def _has_title_label(text: str) -> bool:

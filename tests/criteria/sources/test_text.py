@@ -28,8 +28,9 @@ def test_text_is_one_unpaginated_page():
     ("pasted", "seen"),
     [
         ("Age\u00a0≥\u202f18 ye\u200bars, con\u00adﬁrmed", "Age ≥ 18 years, confirmed"),
-        ("ALT \uf0a3 3 \uf0b4 ULN, \uf0b3 5 \uf06dg", "ALT ≤ 3 × ULN, ≥ 5 μg"),
+        ("ALT \uf0a3 3 \uf0b4 ULN, \uf0b3 5 \uf06dg", "ALT ≤ 3 × ULN, ≥ 5 µg"),
         ("Age ³ 18, ALT £ 2.5 ´ ULN, paid £20", "Age ≥ 18, ALT ≤ 2.5 × ULN, paid £20"),
+        ("Age ≧ 20, ECOG ＜ 2", "Age ≥ 20, ECOG < 2"),
         ("\uf0b3 18 years", "≥ 18 years"),
         ("\uf0b7\tAdults", "• Adults"),
         ("\uf0d8 Adults", "• Adults"),

@@ -9,7 +9,7 @@ from picoline.ports.pages import UNREADABLE
 _SYMBOL = {
     **{code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]_{|}"},
     **dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)),
-    **dict(zip(range(0x61, 0x7B), "αβχδεφγηιϕκλμνοπθρστυϖωξψζ", strict=True)),
+    **dict(zip(range(0x61, 0x7B), "αβχδεφγηιϕκλµνοπθρστυϖωξψζ", strict=True)),
     **dict(zip(b"*-~\xa2\xa3\xa5\xac\xad\xae\xaf\xb0\xb1\xb2", "*−~′≤∞←↑→↓°±″", strict=True)),
     **dict(zip(b"\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xd2\xd3\xd4\xd7\xe2\xe3\xe4", "≥×•÷≠≈…®©™·®©™", strict=True)),
 }
@@ -19,7 +19,7 @@ _REPAIRS: dict[int, str] = {
     **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""),
     **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
-    0x2011: "-",
+    **dict(zip(map(ord, "\u2010\u2011⩾≧⩽≦＜＞＝"), "--≥≥≤≤<>=", strict=True)),
 }
 # Wingdings bullets share codes with Greek letters, so they count only where a marker stands.
 _WORD_BULLET = re.compile(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
@@ -36,24 +37,30 @@ class Run:
 
     @property
     def number(self) -> tuple[int, ...]:
-        return next((extent.heading.number for extent in self.extents if extent.heading.number), ())
+        """The section number of its first list."""
+        numbered = [extent.heading for extent in self.extents if extent.heading.number]
+        return min(numbered, key=lambda heading: heading.kind in ("both", "eligibility")).number if numbered else ()
 
 
-def may_hold_heading(text: str) -> bool:
-    """From a page's plain text, which may break a heading over two lines."""
+def heading_hint(text: str) -> Literal["numbered", "plain"] | None:
+    """What a page's plain text, which may break a heading over lines, promises of a criteria heading."""
     if not _HINT.search(text.lower()):
-        return False
+        return None
     lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    hint: Literal["plain"] | None = None
+    for above, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         if not _HINT.search(line.lower()):
             continue
         for each in (line, f"{line} {following}" if len(line) < 25 else ""):
-            title = split_number(each[:160])[1]
+            number, title = split_number(each[:160])
             title = title[: title.find(":") + 1 or None] if title_kind(title.partition(":")[0]) else title
-            if not title[:1].islower() or read_marker(title):
-                if title_kind(title) and not cue("not_a_heading").search(title):
-                    return True
-    return False
+            if title[:1].islower() and not read_marker(title):
+                continue
+            if title_kind(title) and not cue("not_a_heading").search(title):
+                if number or re.fullmatch(r"\d{1,2}(?:\.\d{0,2}){1,5}", above):
+                    return "numbered"
+                hint = "plain"
+    return hint
 
 
 def extents_on(pages: Pages, numbers: Sequence[int]) -> Iterator[Extent]:

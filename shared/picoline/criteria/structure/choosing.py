@@ -21,9 +21,9 @@ def setting_of(run: Run, pages: Pages) -> Setting:
         return "body"
     if len(cue("amendment").findall("\n".join(pages.text(n) for n in range(max(1, run.page - 1), run.page + 1)))) > 1:
         return "amendment"
-    if len(run.number) > 1 and run.number[0] > 2:
+    if len(run.number) > 1 and run.number[0] > 1:
         return "body"
-    for number in range(run.page, max(0, run.page - _LONGEST_SYNOPSIS), -1):
+    for number in range(run.page, max(0, run.page - (3 if run.number else _LONGEST_SYNOPSIS)), -1):
         text = pages.text(number)
         if number == run.page and run.extents:
             text = text[: max(text.find(run.extents[0].heading.line.words[-1].text), 0) or None]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from picoline.criteria.flags import Flag
-from picoline.criteria.structure.candidates import Run, extents_on, joins, may_hold_heading, run_of, runs_in_prose
+from picoline.criteria.structure.candidates import Run, extents_on, joins, heading_hint, run_of, runs_in_prose
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
 from picoline.criteria.structure.extent import MOST_PAGES, Extent
 from picoline.criteria.structure.items import assemble
@@ -17,6 +17,8 @@ from picoline.errors import NoCriteriaError
 from picoline.ports.pages import PagedDocument
 
 _SPELLING_PAGES = 15
+_FULL_LIST = 10
+"""A numbered section with this many items needs no comparing with unnumbered copies."""
 _SECOND_BEST = {
     "synopsis": ("a synopsis", Flag.FROM_SYNOPSIS),
     "amendment": ("a list of amendments", Flag.UNCERTAIN_BOUNDARY),
@@ -46,16 +48,20 @@ def cut_criteria(document: PagedDocument) -> Cut:
 
 
 def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
-    """Headings in the text layer first, then scans, then lists that only a sentence introduces."""
-    numbers = [n for n in range(1, pages.count + 1) if n not in pages.scanned and may_hold_heading(pages.text(n))]
-    runs = [(run, setting_of(run, pages)) for run in _runs(pages, numbers)]
+    """Numbered headings first, then any heading, then scans, then lists that only a sentence introduces."""
+    hints = {n: heading_hint(pages.text(n)) for n in range(1, pages.count + 1) if n not in pages.scanned}
+    numbered = [n for n, hint in hints.items() if hint == "numbered"]
+    runs = [(run, setting_of(run, pages)) for run in _runs(pages, numbered)]
+    if not any(_is_formal(run, setting) and run.number and run.size >= _FULL_LIST for run, setting in runs):
+        runs = [(run, setting_of(run, pages)) for run in _runs(pages, [n for n, hint in hints.items() if hint])]
     if not any(_is_formal(*each) for each in runs):
         for run in _runs(pages, sorted(pages.scanned), until_complete=True):
             runs.append((run, setting_of(run, pages)))
             if _is_formal(*runs[-1]):
                 break
     if not any(_is_formal(*each) for each in runs):
-        runs += [(run, setting_of(run, pages)) for run in runs_in_prose(pages) if is_credible(run)]
+        headed = {line.page for run, _ in runs if len(run.types) == 2 for each in run.outlines for line in each.section.lines}
+        runs += [(run, setting_of(run, pages)) for run in runs_in_prose(pages) if run.page not in headed and is_credible(run)]
     if not runs:
         raise NoCriteriaError("No eligibility criteria were found: the document lists no inclusion or exclusion criteria.")
     return runs

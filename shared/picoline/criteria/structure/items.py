@@ -69,7 +69,7 @@ def _add(
         flags.append(Flag.UNREADABLE_GLYPH.because("a character could not be read"))
     if any(row.line.page in scanned for row in node.rows):
         flags.append(Flag.FROM_SCAN.because("read by OCR, so check signs and numbers"))
-    parts = [_text(child, vocabulary) for child in node.children]
+    parts = [_text(child, vocabulary) for child in node.children if not child.is_note]
     item = Item(
         id=f"c{len(items) + 1}",
         parent_id=parent_id,

@@ -60,7 +60,8 @@ def read_marker(text: str) -> Marker | None:
     if first in _WEAK_BULLETS or first[0] in _GLYPHS or (len(first) == 1 and "\ue000" <= first <= "\uf8ff"):
         # A tick box or a dash may stand before the number.
         inner = _ordinal(rest) if len(first) == 1 else None
-        if inner and not inner.weak and inner.readings[0].style.startswith("1"):
+        titled = inner and inner.stem and rest[inner.length :].lstrip()[:1].isupper()
+        if inner and (titled or not inner.weak) and inner.readings[0].style.startswith("1"):
             return replace(inner, length=inner.length + 2)
         glyph = "-" if first in "–—−‐" else first[0]
         return Marker(None, (Reading(glyph, 0),), 1, weak=first in _WEAK_BULLETS)

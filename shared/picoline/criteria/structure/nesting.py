@@ -20,6 +20,7 @@ class Node:
     group: str = ""
     children: list["Node"] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+    is_note: bool = False
     announcing_rows: int | None = None
     """How many of its rows come before its first sub-item."""
 
@@ -34,6 +35,11 @@ class Node:
     @property
     def label(self) -> str | None:
         return self.marker.label if self.marker else None
+
+    @property
+    def is_stem(self) -> bool:
+        """Only a few opening words, such as "Women must be:"."""
+        return sum(len(row.line.words) for row in self.rows) <= 6 or _is_stub(self)
 
     @property
     def announces(self) -> bool:

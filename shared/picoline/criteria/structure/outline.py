@@ -107,11 +107,15 @@ class _Cutter:
         after = self.rows[index + len(block) : index + len(block) + _LOOK_AHEAD]
         if self._is_group_heading(block, after):
             return self._open_group(block)
-        if owner := self._owner_of(block, after):
+        owner = self._owner_of(block, after)
+        if owner is None:
+            self._at_the_margin(block, after)
+        elif owner.children and owner.is_stem:
+            # Its sub-items finish its sentence, which a note in its own text would break in two.
+            self._open(Node(block, is_note=True), self.stack.index(owner) + 1)
+        else:
             owner.rows += block
             self.owner = owner
-        else:
-            self._at_the_margin(block, after)
         return len(block)
 
     def _open(self, node: Node, depth: int) -> int:
@@ -141,6 +145,7 @@ class _Cutter:
         if at_margin and owner.marker and row.text[0].isupper() and owner.rows[-1].x > row.x + ALIGNED:
             return False
         hanging = owner.marker and abs(row.x - owner.text_x) <= ALIGNED
+        hanging = hanging or (owner.marker and not row.after_stop and row.x > owner.x + ALIGNED / 2)
         return row.runs_on or (bool(hanging) and not row.spaced)
 
     def _is_group_heading(self, block: list[Row], after: Sequence[Row]) -> bool:
@@ -193,7 +198,8 @@ class _Cutter:
     def _at_the_margin(self, block: list[Row], after: Sequence[Row]) -> None:
         text = text_of(block)
         introduces = is_lead_in(text) and (not self.by_paragraph or text.endswith(":") or not self.result.nodes)
-        if cue("nothing").fullmatch(text) or (introduces and (after or text.endswith(":"))):
+        preamble = not (self.result.nodes or self.by_paragraph or self.pasted) and cue("preamble").search(text)
+        if cue("nothing").fullmatch(text) or preamble or (introduces and (after or text.endswith(":"))):
             if self.result.nodes:
                 self._open_group(block)
             self.owner = None

@@ -43,12 +43,12 @@ class Pages:
         return self._bodies[number]
 
     def _neighbours(self, number: int) -> list[Page]:
-        """Two each way, as odd and even pages may differ. Only a scan is worth reading one more scan for."""
-        near = [n for n in range(number - 2, number + 3) if n != number and 1 <= n <= self.count]
-        free = [n for n in near if n not in self.scanned or n in self._read]
-        if number in self.scanned and not free:
-            free = near[-2:-1] or near
-        return [self.read(n) for n in free]
+        """Pages to compare with, odd and even. Those already read, or soon to be, cost nothing."""
+        near = [number + step for step in (1, 2, -1, -2, 3, -3, 4, -4) if 1 <= number + step <= self.count]
+        chosen = [n for n in near if n in self._read]
+        unread = [n for n in near if n not in self._read and n not in self.scanned]
+        chosen += unread[: max(0, 3 - len(chosen))]
+        return [self.read(n) for n in chosen or (near[:1] if number in self.scanned else [])]
 
     def _carried_headings(self, number: int, lines: list[Line]) -> list[Line]:
         """The column headings of a side-by-side table that runs on from the page before."""

@@ -43,3 +43,8 @@ def test_a_document_cannot_drive_the_terminal():
     shown = render_batch(batch, 70)
     assert "\x1b[2J" not in shown
     assert all(row.isprintable() for row in click.unstyle(shown).split("\n"))
+
+
+def test_a_summary_that_opens_with_the_title_does_not_repeat_it():
+    batch = small_batch(protocol_summary="A Gout Trial. To lower urate.")
+    assert click.unstyle(render_batch(batch, 70)) == TREE

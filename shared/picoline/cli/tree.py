@@ -26,7 +26,8 @@ def harmless(text: str) -> str:
 def render_batch(batch: Batch, width: int) -> str:
     """Styled for `click.echo`, which drops the styles when the output is not a terminal."""
     width = max(_NARROWEST, min(width, _WIDEST))
-    blocks = [_heading(batch, width), _paragraph(batch.protocol_summary, width)]
+    summary = batch.protocol_summary.removeprefix(f"{batch.title}.")  # The title is just above.
+    blocks = [_heading(batch, width), _paragraph(summary, width)]
     depths = {identifier: len(path) for identifier, path in paths(batch.criteria).items()}
     for (kind, section), group in groupby(batch.criteria, lambda c: (c.criteria_type, c.source_section)):
         name = section or f"{kind.capitalize()} criteria"

@@ -60,7 +60,7 @@ class App:
     @cached_property
     def model(self) -> Model | None:
         settings = self.settings
-        # A server of one's own comes first: a stray key must not send a protocol out of the building.
+        # One's own server, then one's own cloud project: a stray key must not send a protocol elsewhere.
         if settings.model_url:
             from picoline.adapters.openai_compatible import OpenAiCompatibleModel
 
@@ -70,7 +70,7 @@ class App:
 
             return GeminiModel(
                 settings.gemini_model_name,
-                api_key=settings.gemini_api_key,
+                api_key=None if settings.vertex_project else settings.gemini_api_key,
                 project=settings.vertex_project,
                 location=settings.vertex_location,
                 base_url=settings.gemini_url,

@@ -1,4 +1,5 @@
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -77,7 +78,7 @@ def _format(chosen: str | None, output: Path | None, as_json: bool) -> str:
 
 
 def _check_output(form: str, output: Path | None, many: bool, sources: Sequence[Source]) -> None:
-    if form in ("xlsx", "pdf") and not output and click.get_text_stream("stdout").isatty():
+    if form in ("xlsx", "pdf") and not output and sys.stdout.isatty():
         raise InputError(f"The {form} format is not text. Add --output FILE.")
     if form == "pdf" and many:
         raise InputError("A highlighted PDF is made from one source at a time.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import picoline_prompts
 from picoline.criteria.description import Description
 from picoline.criteria.engine import Annotator
 from picoline.criteria.model_step import ModelAnnotator, locate_sections, summarize
@@ -64,14 +65,15 @@ def _cut(document: PagedDocument, model: Model | None) -> tuple[Cut, TokenUsage]
     notice = (
         f"The rules found no eligibility section; {model.name} pointed at these lines. Check their limits."
     )
-    return Cut(cut.items, [notice, *cut.warnings]), located.usage
+    return Cut(cut.items, [notice, *located.warnings, *cut.warnings]), located.usage
 
 
 @cache
 def code_fingerprint() -> str:
-    """Changes with any rule or cue word, so that an upgrade never shows a result it would correct."""
+    """Changes with any rule, cue word or prompt, so that an upgrade never shows a result it would correct."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*")):
-        if path.suffix in (".py", ".toml"):
-            digest.update(path.read_bytes())
+    for module in (__file__, picoline_prompts.__file__):
+        for path in sorted(Path(module).parent.rglob("*")):
+            if path.suffix in (".py", ".toml", ".j2"):
+                digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -1,6 +1,7 @@
 """A document as pages of positioned lines, whether it came from a PDF or from plain text.
 
 Positions are in points from the top left of the page as it is displayed, rotation applied.
+A page displayed with its text sideways is turned upright first, and highlights are turned back.
 """
 
 from collections.abc import Sequence

@@ -38,7 +38,7 @@ def read_drawings(canvas: Canvas) -> Drawings:
         if min(box.width, box.height) <= _THIN:
             found.add_rule(box)
         elif _is_sign_sized(box):
-            if stroked or min(path["fill"]) < 0.6 and max(path["fill"]) < 0.95:
+            if stroked or min(path["fill"]) < 0.6:
                 found.marks.append(box)
         else:
             _add_parts(found, canvas, path, stroked)

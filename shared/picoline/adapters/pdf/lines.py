@@ -58,7 +58,8 @@ def lines_of(pieces: list[Piece], page: int, column: int, cell: Cell | None, ocr
             groups = [[glyph] for glyph in glyphs]
         else:
             groups = _word_groups(glyphs, row)
-            for group in groups:
+            has_bullet = len(groups[0]) == 1 and groups[0][0].text in "o-–−+"
+            for group in groups[has_bullet:]:
                 _raise_superscripts(group, main)
         words = [_word(group) for group in groups]
         if len(words) > 1 and words[0].text == "o" and _is_bullet(glyphs[0], glyphs[1]):
@@ -128,6 +129,8 @@ def _raise_superscripts(word: list[Glyph], main: Piece) -> None:
 def _superscript(text: str, before: str) -> str:
     if text in _PLAIN_WHEN_RAISED:
         return _PLAIN_WHEN_RAISED[text]
+    if len(text) > 2 and text.isalpha() and text.isupper():
+        return text  # the label in the corner of a redaction box
     if text == "o" and (before[-1:].isdigit() or not before):
         return "°"
     return "".join(RAISED.get(letter) or RAISED.get(letter.lower(), letter) for letter in text)

@@ -17,7 +17,7 @@ _MOST_MARKS = 150  # more than this is a chart
 
 
 def pieces_of(glyphs: list[Glyph], drawings: Drawings) -> list[Piece]:
-    pieces = []
+    pieces: list[Piece] = []
     heights = [rule.at for rule in drawings.horizontal]
     for row in _baselines(glyphs):
         baseline, size = row[0].baseline, median(glyph.size for glyph in row)
@@ -89,7 +89,13 @@ def _split(row: list[Glyph], walls: list[float]) -> Iterator[Piece]:
 def drawn_glyphs(canvas: Canvas, glyphs: list[Glyph], drawings: Drawings) -> list[Glyph]:
     """Stands a glyph in for each drawn sign or bullet, and for each blacked-out stretch of a line."""
     drawn: list[Glyph] = []
-    for box in (drawings.marks if len(drawings.marks) <= _MOST_MARKS else []) + drawings.dark[:_MOST_MARKS]:
+    dark = drawings.dark[:_MOST_MARKS]
+    labelled = [
+        box for box in dark if any(box.holds((g.x0 + g.x1) / 2, g.baseline - g.size / 3) for g in glyphs)
+    ]
+    for box in (drawings.marks if len(drawings.marks) <= _MOST_MARKS else []) + dark:
+        if any(_touch(box, other) for other in labelled):
+            continue
         row = [g for g in glyphs if -0.1 < (g.baseline - box.y) / g.size < 0.7 and box.height < 1.7 * g.size]
         taken = row + [glyph for glyph in drawn if abs(glyph.box.y - box.y) < glyph.size / 2]
         if not row or any(
@@ -106,9 +112,16 @@ def drawn_glyphs(canvas: Canvas, glyphs: list[Glyph], drawings: Drawings) -> lis
             shape = shape_of(canvas, glyph)
             if shape is None:
                 continue
-            glyph.text = recognised(canvas.pymupdf, shape) or ("•" if leads and gap > 0.7 else UNREADABLE)
+            is_bullet = leads and (
+                gap > 0.7 or min(box.width, box.height) > 0.8 * nearest.size > box.width - box.height
+            )
+            glyph.text = recognised(canvas.pymupdf, shape) or ("•" if is_bullet and gap > 0.4 else UNREADABLE)
         drawn.append(glyph)
     return drawn
+
+
+def _touch(one: Box, other: Box) -> bool:
+    return max(one.x0 - other.x1, other.x0 - one.x1, one.top - other.bottom, other.top - one.bottom) < 1
 
 
 def _gap(glyph: Glyph, box: Box) -> float:

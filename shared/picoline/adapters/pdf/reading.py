@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from picoline.adapters.pdf import scans, tesseract, text_layer
+from picoline.adapters.pdf import ocr_words, scans, tesseract, text_layer
 from picoline.adapters.pdf.canvas import Canvas, Picture
 from picoline.adapters.pdf.columns import regions_of
 from picoline.adapters.pdf.drawings import Drawings, read_drawings
@@ -44,10 +44,10 @@ def _read_text(pymupdf: Any, page: Any, number: int) -> Page:
     canvas = Canvas(pymupdf, page, text_layer.upright_turn(page, raw))
     spans = text_layer.upright_spans(canvas, raw)
     if text_layer.is_mostly_invisible(spans) and scans.picture_share(page) > 0.3:
-        return _from_ocr(canvas, scans.layer_words(text_layer.glyphs_of(canvas, spans)), number)
+        return _from_ocr(canvas, ocr_words.layer_words(text_layer.glyphs_of(canvas, spans)), number)
     drawings = read_drawings(canvas)
     glyphs = text_layer.glyphs_of(canvas, text_layer.seen_spans(canvas, spans, drawings.dark))
-    glyphs = repair_signs(canvas, glyphs)
+    glyphs = repair_signs(canvas, glyphs, drawings.horizontal)
     glyphs += drawn_glyphs(canvas, glyphs, drawings)
     return _laid_out(canvas, glyphs, drawings, number, ocr=False)
 
@@ -58,7 +58,9 @@ def _read_scan(document: Any, number: int, failure: str) -> Page:
 
     def photograph(turn: int) -> tuple[Picture, float]:
         with locked(failure) as pymupdf:
-            return _photograph(Canvas(pymupdf, document[number - 1], turn))
+            canvas = Canvas(pymupdf, document[number - 1], turn)
+            whole, scale = _photograph(canvas)
+            return ocr_words.without_rules(whole, scale, ocr_words.pictured_rules(canvas)), scale
 
     picture = photograph(0)
     reading, turn = tesseract.read_words(*picture), 0
@@ -76,13 +78,17 @@ def _photograph(canvas: Canvas) -> tuple[Picture, float]:
 
 
 def _from_ocr(canvas: Canvas, words: list[Glyph], number: int) -> Page:
-    scans.restore_signs(canvas, words)
-    scans.straighten(words, canvas.width, canvas.height)
-    return _laid_out(canvas, words, Drawings(), number, ocr=True)
+    drawings = ocr_words.pictured_rules(canvas)
+    words = ocr_words.without_walls(words, drawings)
+    ocr_words.restore_signs(canvas, words)
+    ocr_words.straighten(words, canvas.width, canvas.height)
+    return _laid_out(canvas, words, drawings, number, ocr=True)
 
 
 def _laid_out(canvas: Canvas, glyphs: list[Glyph], drawings: Drawings, number: int, *, ocr: bool) -> Page:
-    tables, pieces = find_tables(pieces_of(glyphs, drawings), drawings, canvas.height)
+    # Rules seen in a picture are too rough to underline or strike out a word.
+    pieces = pieces_of(glyphs, Drawings(vertical=drawings.vertical) if ocr else drawings)
+    tables, pieces = find_tables(pieces, drawings, canvas.height)
     pieces = without_line_numbers(pieces, canvas.width)
     lines: list[Line] = []
     table = 0

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from picoline.adapters.pdf.canvas import Canvas, Picture
-from picoline.adapters.pdf.geometry import Box, Glyph
+from picoline.adapters.pdf.geometry import Box, Glyph, Rule
 
 SIGNS = "≥≤<>=±×+−÷≠≈~→←↑↓°µαβγδκλ®™•◦□"
 _LOOKALIKES = "2zZsSxXtTuyaBoOkvcC$#£‡†*7/()“”"
@@ -61,11 +61,14 @@ def shape_from(rows: list[bytes], em: float, baseline: float) -> Shape | None:
     return Shape(bits, halo, width / em, height / em, (baseline - top - height / 2) / em)
 
 
-def shape_of(canvas: Canvas, glyph: Glyph) -> Shape | None:
-    """None where the glyph leaves no ink."""
+def shape_of(canvas: Canvas, glyph: Glyph, rules: Iterable[Rule] = ()) -> Shape | None:
+    """None where the glyph leaves no ink. A rule under it is no part of it."""
     size = glyph.size
     inset = 0.02 * size
     box = Box(glyph.x0 + inset, glyph.baseline - 0.8 * size, glyph.x1 - inset, glyph.baseline + 0.23 * size)
+    for rule in rules:
+        if glyph.baseline < rule.at < box.bottom + 1 and rule.start < box.x < rule.end:
+            box = box._replace(bottom=min(box.bottom, max(glyph.baseline, rule.at - 0.7)))
     return shape_from(ink_rows(canvas.picture(box, _EM / size)), _EM, 0.8 * _EM)
 
 

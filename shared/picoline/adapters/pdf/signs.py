@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from picoline.adapters.pdf import encodings
 from picoline.adapters.pdf.canvas import Canvas
 from picoline.adapters.pdf.encodings import SYMBOL, is_meaningless
-from picoline.adapters.pdf.geometry import Glyph
+from picoline.adapters.pdf.geometry import Glyph, Rule
 from picoline.adapters.pdf.shapes import SIGNS, recognised, resembled, shape_of
 from picoline.ports.pages import UNREADABLE
 
@@ -27,7 +28,7 @@ _TRIES = 3
 _MOST_LOOKS = 200
 
 
-def repair_signs(canvas: Canvas, glyphs: list[Glyph]) -> list[Glyph]:
+def repair_signs(canvas: Canvas, glyphs: list[Glyph], rules: list[Rule]) -> list[Glyph]:
     """Returns the glyphs with their true text, less those that prove to be spaces."""
     looks = 0
     for occurrences, has_words in _doubtful(glyphs):
@@ -36,12 +37,12 @@ def repair_signs(canvas: Canvas, glyphs: list[Glyph]) -> list[Glyph]:
         for glyph in occurrences[:_TRIES]:
             if meaning is None and looks < _MOST_LOOKS:
                 looks += 1
-                meaning = _by_shape(canvas, glyph)
+                meaning = _by_shape(canvas, glyph, rules)
         if meaning is None:
             meaning = _last_resort(occurrences[0], has_words)
         for glyph in occurrences:
             glyph.text = meaning
-    for glyph, following in zip(glyphs, glyphs[1:], strict=False):
+    for glyph, following in pairwise(glyphs):
         following.spaced |= glyph.text == " "
     return [glyph for glyph in glyphs if glyph.text != " "]
 
@@ -102,21 +103,23 @@ def _by_code(pymupdf: Any, glyph: Glyph) -> str | None:
         return " "
     if code is not None and text >= "\uf000":
         # Subsets renumber their glyphs from "!", so the first few codes say nothing.
+        if code >= 0x60 and _SYMBOL_FONT.search(glyph.font):
+            return SYMBOL.get(code)
         fits = code > 0x27 and SYMBOL.get(code) in _symbols_as_wide(pymupdf, glyph)
         return (
             SYMBOL[code]
             if fits and (_SYMBOL_FONT.search(glyph.font) or code in b"\xa3\xb1\xb3\xb4\xb7")
             else None
         )
-    return text if text in "≥≤•−×μαβγ" else None
+    if text >= "\x80" and _SYMBOL_FONT.search(glyph.font) and text in _symbols_as_wide(pymupdf, glyph):
+        return text
+    return text if text in "≥≤•−μαβγ" else None
 
 
 def _claims(glyph: Glyph) -> set[str]:
     claims = set() if is_meaningless(glyph.text) else {glyph.text}
-    code = _code(glyph)
-    if glyph.index is not None:
-        code = glyph.index + _TRUETYPE_ORDER
-    if code is not None:
+    codes = [_code(glyph)] if glyph.index is None else [glyph.index, glyph.index + _TRUETYPE_ORDER]
+    for code in filter(None, codes):
         tables = [SYMBOL, *(table for name, table in _TABLES if name in glyph.font)]
         claims.update(table[code] for table in tables if code in table)
         if 0x20 < code < 0x7F:
@@ -124,11 +127,11 @@ def _claims(glyph: Glyph) -> set[str]:
     return claims - {" "}
 
 
-def _by_shape(canvas: Canvas, glyph: Glyph) -> str | None:
+def _by_shape(canvas: Canvas, glyph: Glyph, rules: list[Rule]) -> str | None:
     pymupdf = canvas.pymupdf
-    shape = shape_of(canvas, glyph)
+    shape = shape_of(canvas, glyph, rules)
     if shape is None:
-        return " " if _advance(glyph) > 0.1 else None
+        return " " if 0.1 < _advance(glyph) < 0.36 else None  # a wider blank is a glyph the font lacks
     if shape.is_blob:
         return "•"
     claims, candidates = _claims(glyph), set(SIGNS)

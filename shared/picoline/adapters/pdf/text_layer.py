@@ -107,11 +107,14 @@ def glyphs_of(canvas: Canvas, spans: list[_Span]) -> list[Glyph]:
                 spaced = True
                 continue
             x0, _, x1, _ = canvas.box(character["bbox"])
+            start, baseline = canvas.point(*character["origin"])
+            if 0 < start - x0 < 0.2 * size and span["descender"] < -0.05:
+                # A slanted box is wider than the glyph's advance, at its foot and at its head.
+                x0, x1 = start, max(start, x1 + (start - x0) * span["ascender"] / span["descender"])
             if x1 - x0 < 0.01 and glyphs and not spaced and text not in (UNREADABLE, "\u0338"):
                 # The rest of a ligature, an accent, or a soft hyphen that is not shown.
                 glyphs[-1].text += "" if character["c"] == "\u00ad" else text
             elif text:
-                baseline = canvas.point(*character["origin"])[1]
                 index = ord(character["c"]) if unmapped else None
                 text = UNREADABLE if "\ud800" <= text <= "\udfff" else text
                 glyphs.append(Glyph(text, x0, x1, baseline, size, font, bold, italic, spaced, index))

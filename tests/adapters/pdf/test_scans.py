@@ -1,0 +1,73 @@
+import shutil
+
+import pytest
+
+from picoline.errors import InputError
+from tests.adapters.pdf.paper import PROSE, Paper
+
+needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+
+
+def criteria():
+    paper = Paper(400, 400)
+    paper.write(paper.sign(paper.write(40, 80, "1. Body weight "), 80, "≥"), 80, " 45 kg at the first visit")
+    paper.write(40, 100, "2. Pulse > 50 on 2 days")
+    for row in range(8):
+        paper.write(40, 120 + 20 * row, f"The {PROSE}")
+    return paper
+
+
+def test_a_picture_with_a_stamp_is_a_scan_and_text_or_a_blank_page_is_not():
+    scan = criteria().scanned()
+    scan.write(40, 20, "Approved copy, page 1")
+    assert [paper.overview().scanned for paper in (scan, criteria(), Paper())] == [(1,), (), ()]
+
+
+def test_without_tesseract_a_scan_says_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError, match=r"Page 1 is a scan.*Install Tesseract"):
+        criteria().scanned().read()
+
+
+@needs_tesseract
+@pytest.mark.parametrize("angle", [1.5, 90])
+def test_a_skewed_or_sideways_scan_is_read_with_its_signs(angle):
+    page = criteria().scanned(angle).read()
+    assert page.ocr
+    assert [line.text for line in page.lines[:2]] == [
+        "1. Body weight ≥ 45 kg at the first visit",
+        "2. Pulse > 50 on 2 days",
+    ]
+    assert page.lines[2].x0 == pytest.approx(page.lines[-1].x0, abs=2)
+
+
+@needs_tesseract
+def test_a_scanned_table_has_cells():
+    paper = Paper(400, 400)
+    for y in (60, 100, 140):
+        paper.rule(40, y, 360, y)
+    for x in (40, 200, 360):
+        paper.rule(x, 60, x, 140)
+    for x, y, text in ((50, 80, "Kidney function"), (210, 80, "Normal range"), (50, 120, "Liver function")):
+        paper.write(x, y, text)
+    assert [(line.text, line.cell.row, line.cell.column) for line in paper.scanned().read().lines] == [
+        ("Kidney function", 0, 0),
+        ("Normal range", 0, 1),
+        ("Liver function", 1, 0),
+    ]
+
+
+def test_a_text_layer_is_used_and_marked_as_ocr():
+    scan = criteria().scanned()
+    x = 40
+    for number, word in enumerate(PROSE.split()):
+        x = scan.write(x, 120 + number % 3, word, 10 + number % 2, render_mode=3) + 3
+    page = scan.read()
+    assert scan.overview().scanned == ()
+    assert (page.ocr, [line.text for line in page.lines]) == (True, [PROSE])
+
+
+def test_exponents_that_ocr_lost_are_marked():
+    scan = criteria().scanned()
+    scan.write(40, 350, "Cells above 900/mm? or 3 x 10°/L on the first day of dosing", render_mode=3)
+    assert scan.texts() == ["Cells above 900/mm\ufffd or 3 x 10\ufffd/L on the first day of dosing"]

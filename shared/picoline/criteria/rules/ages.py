@@ -5,17 +5,17 @@ from picoline.criteria.rules.quantities import Quantity
 from picoline.criteria.rules.units import TIME_UNITS
 
 _AGE = words("time", "age")
-_LINK = r"(?:[\s,:(\[=-]|\b(?:who|are|is|be|must|should|of|from|were|was|not|range[ds]?|ranging|between|in|the|years)\b|\))"
+_LINK = rf"(?:[ ,:()\[=-]|{words('time', 'links')})"
 _AGE_JUST_BEFORE = pattern(rf"(?<!-for-)(?<!for ){_AGE}{_LINK}{{0,12}}$|\b(?:older|younger) $")
-_AGE_BEFORE = pattern(
-    rf"(?<!of ){_AGE}(?!-)(?:(?!\b(?:for|within|past|last|since|history|duration|with|and)\b)[^0-9;.]){{0,50}}$"
-)
+_OTHER_SUBJECT = r"\b(?:for|within|past|last|since|history|duration|with|and)\b"
+_AGE_BEFORE = pattern(rf"(?<!of ){_AGE}(?!-)(?:(?!{_OTHER_SUBJECT})[^0-9;.]){{0,50}}$")
 _AGE_AFTER = pattern(rf"[\s)-]{{0,3}}{words('time', 'age_after')}")
 _AGE_INSIDE = pattern(r"\b(?:age[ds]?|older|younger|old)\b|y/?o\b")
 _PERSON_BEFORE = pattern(rf"{words('time', 'people')}{_LINK}{{0,9}}$")
 _NOTHING_BEFORE = pattern(r"(?:\W|\b(?:be|being|is|are|must|not)\b){0,9}")
 _SPAN_OF_SOMETHING = pattern(rf" ?{words('time', 'spans')}")
 _CLAUSE_ENDS = pattern(r" ?(?:[,;.)]|$)| (?:who|and|with|or|at)\b")
+_OVER_OR_UNDER = pattern(r"(?:be )?(?:over|under) ")
 _JOINED = pattern(r"(?:[\s,()/&-]|\b(?:and|or|but|to|of age|old|inclusive)\b){0,9}")
 _AGE_AT_EVENT = pattern(r"\bage (?:at|of) (?:first |disease |symptom )?(?:diagnosis|onset)\b")
 
@@ -34,7 +34,8 @@ def is_age(text: str, quantity: Quantity, previous_age: Quantity | None) -> bool
     if _AGE_INSIDE.search(text, start, end):
         return quantity.unit in (None, "years") or start < 20 or about_a_person
     if quantity.unit is None:
-        adult = quantity.value >= 12 and about_a_person and _CLAUSE_ENDS.match(text, end)
+        opens = _OVER_OR_UNDER.fullmatch(text, 0, quantity.number.start)
+        adult = quantity.value >= 12 and (about_a_person or opens) and _CLAUSE_ENDS.match(text, end)
         return bool(adult or behind(_AGE_AT_EVENT, text, start, 30))
     if behind(_AGE_BEFORE, text, start):
         return True

@@ -43,12 +43,16 @@ def _annotate(original: str, parent: Criterion | None) -> Annotation:
     windows = [window for _, window in limits.windows]
     conditions = assertion.find_conditions(source)
     blanked = assertion.without_false_negations(text, limits.spans)
+    category = find_category(text, limits.thresholds) or (parent.category if parent else "other")
+    # A test result "within 7 days before" describes the present; an event in that time is history.
+    is_result = category == "lab_values" or (category in ("other", "demographics") and limits.thresholds)
+    looks_back = not is_result and assertion.looks_back(windows)
     return Annotation(
-        category=find_category(text, limits.thresholds) or (parent.category if parent else "other"),
+        category=category,
         numeric_thresholds=limits.thresholds,
         temporal_constraints=windows,
         conditions=conditions,
-        assertion_status=assertion.assertion_status(blanked, conditions, windows),
+        assertion_status=assertion.assertion_status(blanked, conditions, looks_back=looks_back),
         negated=assertion.is_negated(blanked),
         flags=list(dict.fromkeys(limits.flags)),
     )

@@ -23,7 +23,8 @@ _CONSEQUENCE = pattern(
 )
 _ASIDE = re.compile(r"\([^()]{0,300}\)")
 _SENTENCE_END = re.compile(r"(?<!\.[a-z])\.\s+(?=[A-Z])|\b(?:Note|NOTE):")
-_BACKWARD = pattern(r"\b(?:prior to|before|last|preceding)\b")
+_DETAIL = pattern(r"(?<=.{24})\b(?:that|which|except)\b")
+_BACKWARD = pattern(r"\b(?:prior to|before|last|preceding|of (?:screening|enrol\w+|randomi\w+))\b")
 
 
 def without_false_negations(text: str, quantities: Iterable[Span]) -> str:
@@ -47,9 +48,7 @@ def find_conditions(source: Source) -> list[str]:
     return list(dict.fromkeys(source.quote(start, end) for start, end in sorted(spans)))
 
 
-def assertion_status(
-    blanked: str, conditions: list[str], windows: list[TemporalConstraint]
-) -> AssertionStatus:
+def assertion_status(blanked: str, conditions: list[str], *, looks_back: bool) -> AssertionStatus:
     """Apart from conditions, only the first sentence decides: notes and asides qualify it."""
     if conditions:
         return "CONDITIONAL"
@@ -58,9 +57,14 @@ def assertion_status(
     denial = _ABSENCE.search(main)
     if denial and (not side or denial.start() < side.start() or re.search(r"\bmust not\b", main)):
         return "ABSENT"
-    hypothetical, historical = _HYPOTHETICAL.search(main), _HISTORICAL.search(main)
-    # In "history of a disease that may interfere" the possibility is a detail of the disease.
-    if hypothetical and not re.search(r"\b(?:that|which)\b", main[: hypothetical.start()]):
+    # In "a disease that may require surgery" the possibility is a detail of the disease.
+    subject = _DETAIL.split(main, maxsplit=1)[0]
+    if _HYPOTHETICAL.search(subject):
         return "HYPOTHETICAL"
-    looks_back = any(window.relation == "within" and _BACKWARD.search(window.quote) for window in windows)
-    return "HISTORICAL" if historical or looks_back else "PRESENT"
+    return "HISTORICAL" if looks_back or _HISTORICAL.search(subject) else "PRESENT"
+
+
+def looks_back(windows: Iterable[TemporalConstraint]) -> bool:
+    return any(
+        window.relation in ("within", "before") and _BACKWARD.search(window.quote) for window in windows
+    )

@@ -8,7 +8,7 @@ from picoline.criteria.rules.cues import behind, either, pattern, table, words
 
 _CUES = table("comparators")
 _GROUPS: dict[str, Comparator] = {"ge": ">=", "le": "<=", "gt": ">", "lt": "<", "eq": "=="}
-_OPPOSITE: dict[Comparator, Comparator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
+OPPOSITE: dict[Comparator, Comparator] = {">": "<=", "<": ">=", ">=": "<", "<=": ">"}
 MIRRORED: dict[Comparator, Comparator] = {">": "<", "<": ">", ">=": "<=", "<=": ">="}
 
 
@@ -18,11 +18,12 @@ def _choices(side: str) -> str:
 
 
 _GAP = r"\s{0,3}"
-# What may stand between a comparator and its number: "over the age of 18", "≥ Grade 2", "at least (≥) 6".
+_TITLE_WORD = r"(?-i:[(\[]?[A-Z][\w.()\[\]-]{0,20})|v(?:ersion)? ?[0-9][0-9.]{0,4}|for|functional|performance"
+# What may stand between a comparator and its number: "over the age of 18", "≥ CTCAE Grade 2".
 _BRIDGE = (
-    r"(?:\s?\([<>≤≥=/]{1,3}\))?[\s:]{0,4}(?:(?:to|than|of|an?|the|approximately|about)\s){0,2}"
-    r"(?P<scale>(?:(?:NCI|CTCAE|NYHA|ASA|ECOG)[\s-]){0,2}(?:ages?|grade|class|stage|score)(?: of)?\s{0,3}"
-    r"|(?:NYHA|ASA|ECOG)\s)?"
+    r"(?: ?\([<>≤≥=/]{1,3}\))?[ :]{0,3}(?:(?:to|than|of|an?|the|approximately|about) ){0,2}"
+    rf"(?:(?:(?:{_TITLE_WORD}) ){{0,12}}(?:grade|class|stage|score|status|NYHA|ASA|ECOG|PS)(?: of)? ?"
+    r"|ages?(?: of)? ?)?"
 )
 _BEFORE = pattern(
     rf"(?:(?P<denied>{words('comparators', 'denials')}){_GAP})?(?:(?<![a-z])|(?![a-z]))"
@@ -30,10 +31,13 @@ _BEFORE = pattern(
     rf"(?P<or_equal>{_GAP}{either(_CUES['or_equal'])})?{_BRIDGE}$"
 )
 _AFTER = pattern(
-    rf"(?:[\s-]{{1,3}}(?:of age|old|ago))?[\s,(]{{0,3}}(?:{_choices('after')})"
+    rf"(?:[\s-]{{1,3}}(?:of age|old|ago))?(?: \(inclusive\))?[\s,(]{{0,3}}(?:{_choices('after')})"
     # In "18 or older than 65" the words belong to the next number.
     r"(?![a-z])(?P<than>\s(?:th[ae]n|or equal|to)\b|\s?(?:the age of |age )?[0-9])?"
 )
+_SCALE_WORD = pattern(r"(?:grade|class|stage|score|status) ?$")
+_WORSE = pattern(r" (?:or|and) worse\b")
+_GRADED = pattern(r"\b(?:grade|class|stage|ECOG|NYHA) ?\w{1,3}$")
 _PLUS = pattern(r"\s?\+(?!\s?[0-9/-])")
 _UNREADABLE = pattern(rf"[\ufffd\ue000-\uf8ff](?:\s?(?:or\s?)?/?[=<>])?{_BRIDGE}$")
 
@@ -43,23 +47,31 @@ class Cue:
     comparator: Comparator
     start: int
     end: int
+    denied: bool = False
 
 
 def comparator_before(text: str, position: int) -> Cue | None:
-    match = behind(_BEFORE, text, position)
+    match = behind(_BEFORE, text, position, _reach(text, position))
     if not match or unreadable_before(text, position):
         return None
     comparator = next(sign for group, sign in _GROUPS.items() if match[group])
     if comparator in (">", "<") and (match["equal_or"] or match["or_equal"]):
         comparator = cast(Comparator, f"{comparator}=")
     if match["denied"]:
-        if comparator not in _OPPOSITE:
+        if comparator not in OPPOSITE:
             return None
-        comparator = _OPPOSITE[comparator]
-    return Cue(comparator, match.start(), position)
+        comparator = OPPOSITE[comparator]
+    return Cue(comparator, match.start(), position, bool(match["denied"]))
+
+
+def _reach(text: str, position: int) -> int:
+    return 130 if behind(_SCALE_WORD, text, position, 12) else 60
 
 
 def comparator_after(text: str, position: int) -> Cue | None:
+    # Worse is higher for a grade, but lower for many a score.
+    if (worse := _WORSE.match(text, position)) and behind(_GRADED, text, position, 14):
+        return Cue(">=", position, worse.end())
     match = _AFTER.match(text, position)
     if not match or match["than"]:
         return None
@@ -72,4 +84,4 @@ def plus_after(text: str, position: int) -> Cue | None:
 
 
 def unreadable_before(text: str, position: int) -> bool:
-    return behind(_UNREADABLE, text, position, 25) is not None
+    return behind(_UNREADABLE, text, position, _reach(text, position)) is not None

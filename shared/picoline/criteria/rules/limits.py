@@ -17,6 +17,10 @@ _OTHER_UNIT = pattern(r"\s?(?:[(\[]|/|,? ?or )\s?(?:or |i\.e\.,? |approximately 
 _OTHER_GROUP = pattern(r" ?(?:\(?(?:for|in|if) [\w -]{1,40}?\)?|\(\w{1,20}\))?(?:,? (?:and|or)|[,;]) ")
 _CONNECTED = pattern(r"(?:[\s,()/-]|\b(?:and|or|but|to)\b){0,8}")
 _SHARES_UNIT = pattern(r",? ?(?:and|or|but|to|and/or|&|-)? ?")
+# A comparison that was not understood must not pass for an exact value.
+_QUALIFIED_AFTER = pattern(r" ?[\ufffd<>≤≥±]| (?:or|and) (?:worse|better|later|earlier|poorer|more|less)\b")
+_QUALIFIED_BEFORE = pattern(r"(?:(?<!other )\bthan|[\ufffd<>≤≥≠]|!=)[^0-9,;]{0,50}$")
+_ALTERNATIVE = pattern(r",? (?:\(?or |\()")
 _OUTSIDE = pattern(
     r"\b(?:outside|out of)(?: of)?(?: the)?(?: (?:normal |reference )?range)?(?: of)?[\s:(]{1,3}$"
 )
@@ -35,8 +39,7 @@ class Limits:
 
 def read_limits(source: Source, *, about_age: bool = False) -> Limits:
     text = source.text
-    limits = Limits(windows=windows.unnumbered_windows(source))
-    limits.spans += [span for span, _ in limits.windows]
+    limits = Limits()
     quantities = _share_units(text, read_pairs(text, scan(text)))
     previous: Quantity | None = None
     age: Quantity | None = None
@@ -52,7 +55,10 @@ def read_limits(source: Source, *, about_age: bool = False) -> Limits:
         if quantity.unreadable:
             limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}" follows an unreadable sign'))
         elif not aged and windows.is_window(text, quantity):
-            limits.windows.append(windows.window(source, quantity))
+            found = windows.window(source, quantity)
+            if limits.windows and _ALTERNATIVE.fullmatch(text, floor, max(floor, quantity.start)):
+                windows.share_anchor(limits.windows[-1], found)
+            limits.windows.append(found)
             floor = quantity.end
         elif not _describes_scale(text, quantity, previous):
             quantity = _with_implied_comparator(text, quantity, previous)
@@ -63,6 +69,7 @@ def read_limits(source: Source, *, about_age: bool = False) -> Limits:
             elif quantity.number.spelling != "word" or quantity.value > 1 or quantity.unit:
                 limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}"'))
     limits.thresholds = _without_repeats(limits.thresholds)
+    limits.windows += windows.unnumbered_windows(source)
     limits.windows.sort(key=lambda found: found[0])
     return limits
 
@@ -83,7 +90,12 @@ def _share_units(text: str, quantities: list[Quantity]) -> list[Quantity]:
         this, following = shared[index], shared[index + 1]
         alike = bool(this.comparator) == bool(following.comparator) or following.unit not in TIME_UNITS
         joined = _SHARES_UNIT.fullmatch(text, this.end, max(this.end, following.start))
-        if not this.unit and alike and joined and not names.on_a_scale(text, this.start):
+        if (
+            not this.unit
+            and alike
+            and (joined or this.name_follows)
+            and not names.on_a_scale(text, this.start)
+        ):
             shared[index] = replace(this, unit=following.unit)
     return shared
 
@@ -107,7 +119,8 @@ def _with_implied_comparator(text: str, quantity: Quantity, previous: Quantity |
     listed = (
         previous and previous.comparator == "==" and _CONNECTED.fullmatch(text, previous.end, quantity.start)
     )
-    if listed or names.on_a_scale(text, quantity.start):
+    qualified = _QUALIFIED_AFTER.match(text, quantity.end) or behind(_QUALIFIED_BEFORE, text, quantity.start)
+    if (listed or names.on_a_scale(text, quantity.start)) and not qualified:
         return replace(quantity, comparator="==")
     return quantity
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from picoline.criteria.rules.cues import either, pattern, table
 from picoline.criteria.rules.source import Source
+from picoline.criteria.rules.units import NORMAL_LIMIT
 
 _WORDS: dict[str, int] = table("numbers")["words"] | table("numbers")["multiples"]
 _ROMAN: dict[str, int] = table("numbers")["roman"]
@@ -15,11 +16,13 @@ _SMALL = either(word for word, value in table("numbers")["words"].items() if 0 <
 _TENS = either(word for word, value in _WORDS.items() if value >= 20)
 _BELOW_HUNDRED = rf"(?:{_TENS}[- ]{_SMALL}|{either(_WORDS)})"
 _NUMBER = pattern(
-    r"(?P<digits>(?<![0-9])(?:"
+    # A raised digit after 10 is a power when it is high or a unit follows, else a footnote mark.
+    r"(?P<power>(?<![0-9.,])10(?:\^[0-9]{1,2}(?![0-9])|[⁴⁵⁶⁷⁸⁹]|¹²|[²³](?= ?(?:/|cop|cell|cfu|iu))))"
+    r"|(?P<digits>(?<![0-9])(?:"
     r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,4}|(?:'[0-9]{3}){1,4}|(?:,? [0-9]00){1,4})(?![0-9])(?:\.[0-9]{1,9})?"
     r"|[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,4}(?![0-9])"
     rf"|[0-9]{{0,3}}[{_FRACTIONS}]"
-    r"|[0-9]{1,15}(?:[.·][0-9]{1,9}|(?<![0-9],[0-9]),[0-9]{1,4}(?![0-9]|,[0-9]))?"
+    r"|[0-9]{1,15}(?![0-9])(?:[.·][0-9]{1,9}|(?<![0-9],[0-9]),[0-9]{1,4}(?![0-9]|,[0-9]))?"
     r"|(?<![\w.)\]%])\.[0-9]{1,9}))"
     rf"|\b(?P<word>{_SMALL} hundred(?: (?:and )?{_BELOW_HUNDRED})?|{_BELOW_HUNDRED})\b"
     rf"|(?P<roman>(?-i:(?<![A-Za-z])(?:{either(_ROMAN)})(?=[A-Ca-c]?[0-9]?\b))|[{_ROMAN_SIGNS}])"
@@ -47,6 +50,8 @@ def find_numbers(text: str) -> list[Number]:
         other = None
         if spelling == "digits":
             value, other = _read_digits(written)
+        elif spelling == "power":
+            spelling, value = "digits", 10.0 ** int(written[2:].lstrip("^").translate(_SUPERSCRIPT_DIGITS))
         elif spelling == "word":
             value = _read_words(written)
         else:
@@ -67,9 +72,10 @@ def numbers_in(text: str) -> set[float]:
             stated.add(-number.value)
         if re.fullmatch(r"[0-9],[0-9]", text[number.start : number.end]):  # "grade 3,4"
             stated |= {float(text[number.start]), float(text[number.end - 1])}
-    stated |= {10.0 ** int((m[1] or m[2]).translate(_SUPERSCRIPT_DIGITS)) for m in _POWER.finditer(text)}
+    for power in _POWER.finditer(text):
+        stated |= {10.0, 10.0 ** int((power[1] or power[2]).translate(_SUPERSCRIPT_DIGITS))}
     implied = r"\b(?:an?|past|last|previous|preceding|prior|next) (?:year|month|week|day|hour)\b"
-    if re.search(rf"{implied}|\b(?:single|[UL]LN|limits? of (?:the )?normal)\b", text, re.IGNORECASE):
+    if re.search(rf"{implied}|\bsingle\b", text, re.IGNORECASE) or NORMAL_LIMIT.search(text):
         stated.add(1.0)
     return stated
 

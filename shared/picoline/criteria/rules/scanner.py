@@ -4,13 +4,15 @@ from bisect import bisect_left
 from dataclasses import replace
 
 from picoline.criteria.rules import names
-from picoline.criteria.rules.comparators import comparator_after, comparator_before
+from picoline.criteria.rules.comparators import OPPOSITE, comparator_after, comparator_before
 from picoline.criteria.rules.cues import behind, pattern, words
 from picoline.criteria.rules.numbers import Number, find_numbers
-from picoline.criteria.rules.quantities import Quantity, join, read_quantity
+from picoline.criteria.rules.quantities import Quantity, read_quantity
+from picoline.criteria.rules.ranges import join
 from picoline.criteria.rules.units import NORMAL_LIMIT, TIME_UNITS, limit_symbol
 
-_MORE_OF_A_NAME = pattern(r"\s?(?:[-/.:,&]|,? ?(?:and|or|and/or|to|through))\s?")
+_MORE_OF_A_NAME = pattern(r"[a-c]?\s?(?:[-/.:,&]|,? ?(?:and|or|and/or|to|through))\s?")
+_OR = pattern(r"(?: old| of age)? or ")
 _LOGIC = pattern(rf"\s{words('numbers', 'logic_after')}")
 _SCALE_NEARBY = pattern(words("numbers", "scales"))
 _TIGHT_LIST = pattern(r"[0-4],[1-5]")
@@ -27,6 +29,8 @@ def scan(text: str) -> list[Quantity]:
         quantity = read_quantity(text, number)
         if last and quantity.start < last.end:  # The words before it are already taken.
             quantity = replace(quantity, start=number.start, value=number.value, comparator=None)
+        if last and last.denied:
+            quantity = _under_the_same_denial(text, last, quantity)
         if last and (joined := join(text, last, quantity)):
             found[-1:] = joined
         elif _is_name(text, quantity, name_end, last):
@@ -35,6 +39,14 @@ def scan(text: str) -> list[Quantity]:
             found.append(quantity)
     found = [quantity for quantity in found if not _LOGIC.match(text, quantity.end)]
     return sorted([*found, *_bare_normal_limits(text, found)], key=lambda quantity: quantity.start)
+
+
+def _under_the_same_denial(text: str, last: Quantity, quantity: Quantity) -> Quantity:
+    """In "not younger than 18 or older than 65" the one "not" turns both comparators round."""
+    sign = quantity.comparator
+    if sign in (">", "<") and last.comparator == f"{sign}=" and _OR.fullmatch(text, last.end, quantity.start):
+        return replace(quantity, comparator=OPPOSITE[sign], start=last.start)
+    return quantity
 
 
 def _numbers(text: str) -> list[Number]:
@@ -57,6 +69,8 @@ def _is_name(text: str, quantity: Quantity, name_end: int, last: Quantity | None
     if names.names_what_follows(text, number) and not (
         quantity.comparator and quantity.unit not in TIME_UNITS
     ):
+        return True
+    if names.is_substage(text, number) and not quantity.comparator:
         return True
     if number.spelling == "roman":
         listed = (
@@ -87,7 +101,7 @@ def _bare_normal_limits(text: str, taken: list[Quantity]) -> list[Quantity]:
         previous = bisect_left(starts, limit.end()) - 1
         if previous >= 0 and taken[previous].end > limit.start() - 4:
             continue
-        core = limit.start("upper") if limit["upper"] else limit.start()
+        core = limit.start("upper" if limit["upper"] else "lower")
         cue = (
             comparator_before(text, limit.start())
             or comparator_before(text, core)

@@ -10,13 +10,14 @@ _UNITS = table("units")
 TIME_UNITS = frozenset(_UNITS["time"])
 _END = r"(?![a-z0-9])"
 _WHOSE = rf"(?:{either(_UNITS['whose_limit'])}\s{{1,3}}){{0,4}}"
-_LIMIT = rf"{_WHOSE}(?:(?P<upper>{either(_UNITS['upper_limit'])})|{either(_UNITS['lower_limit'])}){_END}"
+_UPPER, _LOWER = either(_UNITS["upper_limit"]), either(_UNITS["lower_limit"])
+_LIMIT = rf"{_WHOSE}(?:(?P<upper>{_UPPER})|(?P<lower>{_LOWER})){_END}"
 NORMAL_LIMIT = pattern(rf"(?<![a-z]){_LIMIT}(?: ?[(\[][UL]LN[)\]])?")
 _TIMES = r"(?:[x×*]|times?|-?fold)"
 _TIMES_LIMIT = pattern(rf"\s{{0,3}}(?:{_TIMES}\s{{0,3}}(?:\([x×]\) )?)?{_LIMIT}(?: ?[(\[][UL]LN[)\]])?")
 _TIMES_NORMAL = pattern(rf"\s{{0,3}}{_TIMES}\s{{0,3}}{_WHOSE}normal\b")
 _POWER = pattern(
-    r"\s{0,3}[x×*·]\s{0,3}10(?:\s?(?:\^|\*{1,2}|e\+?)\s?\(?(-?[0-9]{1,2})\)?|\s?(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
+    r"\s{0,3}[x×*·∙⋅]\s{0,3}10(?:\s?(?:\^|\*{1,2}|e\+?)\s?\(?(-?[0-9]{1,2})\)?|\s?(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
     r"|\s?\(?([2-9]|12)\)?(?![0-9.,]))"
 )
 _SIZE = pattern(r" ?(?:k|thousand|(?P<million>million))\b")
@@ -29,10 +30,11 @@ def _spellings(*groups: str) -> str:
 
 
 _FIRST = pattern(
-    rf"\s{{0,3}}-?\s?(?:{either(_UNITS['qualifiers'])} )?({_spellings('time', 'measures')})(?:(?<![a-z])|{_END}|(?=old))"
+    rf" ?-? ?(?:{either(_UNITS['qualifiers'])} )?({_spellings('time', 'measures')})"
+    rf"(?:(?<![a-z])|{_END}|(?=old))"
 )
 _NEXT = pattern(
-    rf"(?: \([a-zµ]{{1,5}}\))?\s{{0,2}}(?:/|per\b|(?:a|each|every)(?= (?:day|week|night|month)\b))\s{{0,2}}"
+    r"(?: \([a-zµ]{1,5}\))? ?(?:/|per\b|(?:a|each|every)(?= (?:day|week|night|month)\b)) ?"
     rf"({_spellings('after_a_slash', 'measures')}){_END}"
 )
 _PER_SURFACE = pattern(r"[\s*×x·]{1,3}(1[.,]73 ?m\^?[2²])")
@@ -68,7 +70,7 @@ def read_unit(text: str, position: int) -> Unit:
         symbol, position = f"{symbol}/{_symbol(part[1], 'after_a_slash', 'measures')}", part.end()
     if symbol and "/" not in symbol and (rate := _DAILY.match(text, position)):
         symbol, position = f"{symbol}/{'day' if rate['day'] else 'week'}", rate.end()
-    return Unit(symbol or None, position)
+    return Unit(re.sub(r"^units(?=/.?L)", "U", symbol) or None, position)
 
 
 def limit_symbol(limit: re.Match[str]) -> str:

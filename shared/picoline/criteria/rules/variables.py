@@ -3,7 +3,7 @@
 import re
 
 from picoline.criteria.rules import names
-from picoline.criteria.rules.cues import pattern, table, words
+from picoline.criteria.rules.cues import behind, pattern, table, words
 from picoline.criteria.rules.quantities import Quantity
 
 _REACH = 160
@@ -13,12 +13,16 @@ _BOUNDARY = pattern(rf"[;:(\[)\]•]|\.\s|\s-\s|(?<!-){words('variables', 'bound
 _CONJUNCTION = pattern(r",\s(?:and |or )?|\s(?:and|or|and/or)\s")
 _CIRCUMSTANCE = pattern(rf"[\s,]{words('variables', 'circumstances')}")
 _LAB_TEST = pattern(words("categories", "lab_values"))
-_PHRASE = pattern(r"[\s-]{0,3}(?:(?:of|in|on)\s)?(?:the\s)?([a-z](?:[\w/'-]|\s){0,70})")
+_PHRASE = pattern(r"[\s-]{0,3}(?:(?:of|in|on)\s)?(?:the\s)?([a-z][\w/' -]{0,70})")
 _COUNTED_END = pattern(rf"(?:^|\s){words('variables', 'counted_ends')}(?!-)")
 _SCALE_INSIDE = pattern(r"\b(?:(?:NYHA|ASA|ECOG) )?(?:grade|class|stage)\b|\b(?:NYHA|ASA|ECOG)\b")
 _HEADING_END = pattern(
     r"[:,<>≤≥]|\b(?:as follows|as defined|defined|meeting|according|(?:any |one )?of the following)\b"
 )
+_OPEN_BRACKET = pattern(r"\([a-z ]{1,10}$")
+_LAB_UNIT = pattern(r"[UL]LN|/.?L$")
+_DESCRIBES_TEST = pattern(r" (?:in|for|of|by|as|that|which)\b(?:(?!\b(?:and|or)\b)[^,;.])*")
+_TWO_ADJECTIVES = pattern(r"\w+(?:ous|al|ic|ive|ed|ble) (?:or|and) ")
 _BARE_SCALE = pattern(r"(?:prior )?(?:grade|stage|class|score|dose)")
 _ABBREVIATION = re.compile(r"[(\[][^\s,;]*[A-Z][^\s,;]*(?: [A-Z]+)?[)\]]")
 
@@ -29,8 +33,14 @@ def name_of(text: str, quantity: Quantity, floor: int) -> str | None:
     if scale := _SCALE_INSIDE.search(text, quantity.start, quantity.number.start):  # "neuropathy ≥ Grade 2"
         subject = before or after
         return f"{subject} {scale.group().replace('Grade', 'grade')}" if subject else scale.group()
-    if before and after and _BARE_SCALE.fullmatch(before):  # "Grade ≥ 2 neuropathy"
-        return f"{after} {before.split()[-1].lower()}"
+    if before and _BARE_SCALE.fullmatch(before):  # "Grade ≥ 2 neuropathy", "neuropathy (Grade ≥ 2)"
+        bracket = behind(_OPEN_BRACKET, text, quantity.start, 12)
+        subject = after or (name_before(text, bracket.start(), floor) if bracket else None)
+        return f"{subject} {before.split()[-1].lower()}" if subject else before
+    if quantity.unit == "%" and after and text[quantity.start - 1 : quantity.start] == "(":
+        return after if text.startswith(after, quantity.end + 1) else before or after
+    if _LAB_UNIT.search(quantity.unit or "") and not names_a_lab_test(before or ""):
+        before = _distant_lab_test(text, quantity.start, floor) or before
     if before and before.lower() in ("systolic", "diastolic"):
         return f"{before} blood pressure"
     measured = quantity.unit or names.on_a_scale(text, quantity.start) or names_a_lab_test(before or "")
@@ -63,7 +73,8 @@ def name_after(text: str, end: int) -> str | None:
     phrase = _PHRASE.match(text, end)
     if not phrase:
         return None
-    stop = _COUNTED_END.search(phrase[1])
+    adjectives = _TWO_ADJECTIVES.match(phrase[1])
+    stop = _COUNTED_END.search(phrase[1], adjectives.end() if adjectives else 0)
     return _trim_end(" ".join(phrase[1][: stop.start() if stop else None].split()[:7])) or None
 
 
@@ -74,6 +85,14 @@ def name_in_heading(heading: str) -> str | None:
 
 def names_a_lab_test(text: str) -> bool:
     return bool(_LAB_TEST.search(text))
+
+
+def _distant_lab_test(text: str, start: int, floor: int) -> str | None:
+    """The test that opens a clause such as "bilirubin in patients with Gilbert's syndrome < 3 × ULN"."""
+    tests = list(_LAB_TEST.finditer(text, max(floor, start - _REACH), start))
+    if not tests or not _DESCRIBES_TEST.fullmatch(text, tests[-1].end(), start):
+        return None
+    return name_before(text, tests[-1].end(), floor)
 
 
 def _first_of_list(lead: str, masked: str, begin: int, end: int) -> int:

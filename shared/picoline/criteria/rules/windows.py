@@ -11,18 +11,22 @@ MEASURED = pattern(words("time", "measured"))
 _MEASURED_BEFORE = pattern(rf"{words('time', 'measured')}[^0-9;.,]{{0,30}}$")
 _MEASURED_AFTER = pattern(r"'?\s(?:of\s)?(?:gestation|pregnan|amenorrh|life expectancy)")
 _WITHIN = pattern(
-    rf"{words('time', 'within')}(?:\s(?:the|a|an|last|past|previous|period of|first))*\s{{0,3}}\(?$"
+    rf"{words('time', 'within')}(?: (?:the|an?|last|past|previous|period of|first)){{0,4}} ?\(?$"
 )
+_OVER_A = pattern(r"over (?:an?|the) ")
 _FOR = pattern(r"\bfor\s(?:the (?:last|past|previous)\s|a period of\s)?$")
 _DIRECTION = pattern(
-    r"(?:\s?\([^()]{0,60}\))?(?:,? (?:or [^,;.]{0,30},? ?\(?)?whichever is \w+\)?,?| or [0-9]{1,2} half-lives)?"
-    rf"(?: period| immediately)?[\s-]{{1,3}}(?:(?P<before>{words('time', 'before')})|(?P<after>{words('time', 'after')})|of\b)"
+    r"(?:,? ?\(?or [0-9]{1,2} [^,;.()]{0,50}?)?(?: ?\([^()]{0,60}\))?(?:,? whichever is \w+)?[),]{0,2}"
+    r"(?: period| immediately)?[ -]"
+    rf"(?:(?P<before>{words('time', 'before')})|(?P<after>{words('time', 'after')})|of\b)"
 )
+_OF_THE_DRUG = pattern(r" of (?:the|that) (?:\w+ )?(?:drug|agent|product)\b")
 _REFERENCE = pattern(r"[\s-]{1,3}(?:the\s)?((?:[^,;:.()\[\]]|\.[0-9]){1,80})")
 _REFERENCE_END = pattern(rf"(?:^|\s){words('time', 'reference_ends')}")
 _UNNUMBERED = pattern(
     r"\b(?:(?P<recent>(?:(?:within|in|during|over|for) )?(?:the )?(?:last|past|previous|preceding|next)"
-    r"|(?:within|in|during) the prior|within (?:an?|the))|(?P<half>half )?an?) (?P<unit>year|month|week|day|hour)\b(?! of life)"
+    r"|(?:within|in|during) the prior|within (?:an?|the)|in the(?= \w+ (?:prior|before|preceding)))|an?)"
+    r"[ -](?P<half>half[ -](?:an? )?)?(?P<unit>year|month|week|day|hour)\b(?! of life)"
 )
 
 Window = tuple[Span, TemporalConstraint]
@@ -43,11 +47,20 @@ def window(source: Source, quantity: Quantity) -> Window:
     if amount == "1":
         unit = "half-life" if unit == "half-lives" else unit.removesuffix("s")
     start, relation = quantity.start, _relation(quantity.comparator)
+    if _OVER_A.match(text, start):  # "over a 2 month period" means during it.
+        relation = "within"
     if lead := behind(_FOR, text, start, 24):
         return _anchored(source, (lead.start(), quantity.end), f"{amount} {unit}", relation, "at_least")
     if lead := behind(_WITHIN, text, start, 40):
         start, relation = lead.start(), relation or "within"
     return _anchored(source, (start, quantity.end), f"{amount} {unit}", relation, "within")
+
+
+def share_anchor(first: Window, second: Window) -> None:
+    """In "within 4 weeks or 5 half-lives before dosing" both lengths count the same way."""
+    one, other = first[1], second[1]
+    other.relation = one.relation
+    one.reference_point = one.reference_point or other.reference_point
 
 
 def unnumbered_windows(source: Source) -> list[Window]:
@@ -75,7 +88,10 @@ def _anchored(
 ) -> Window:
     text, (start, end) = source.text, span
     reference = None
-    if direction := _DIRECTION.match(text, end):
+    drug = _OF_THE_DRUG.match(text, end) if "half-li" in duration else None
+    direction = _DIRECTION.match(text, drug.end() if drug else end)
+    # "Within 7 days of screening" has a reference point; "7 days of fever" has none.
+    if direction and (direction["before"] or direction["after"] or relation == "within"):
         if direction["before"] or direction["after"]:
             relation, end = relation or ("before" if direction["before"] else "after"), direction.end()
         open_ended = not direction.group().lower().endswith(("ago", "ly", "earlier", "later", "thereafter"))

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         Box,
         Criterion,
         NumericThreshold,
+        RegistryLimits,
         TemporalConstraint,
         TokenUsage,
     )
@@ -26,6 +27,7 @@ __all__ = [
     "NumericThreshold",
     "PicolineError",
     "ProtocolUploaded",
+    "RegistryLimits",
     "ServiceError",
     "TemporalConstraint",
     "TokenUsage",

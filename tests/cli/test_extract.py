@@ -63,6 +63,11 @@ def test_a_registry_record_gives_its_own_title_and_number(cli):
     )
 
 
+def test_a_limit_that_only_the_registrys_fields_state_is_shown(cli):
+    result = cli("extract", saved("record.json", json.dumps(registry_record()).encode()))
+    assert "maximum age 70 years" in result.stdout
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

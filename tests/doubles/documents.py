@@ -35,7 +35,7 @@ def registry_record(nct="NCT00000001", *, posted=False):
         "protocolSection": {
             "identificationModule": {"nctId": nct, "briefTitle": "A Trial of Rest"},
             "descriptionModule": {"briefSummary": "Tests whether rest helps."},
-            "eligibilityModule": {"eligibilityCriteria": REGISTRY_CRITERIA},
+            "eligibilityModule": {"eligibilityCriteria": REGISTRY_CRITERIA, "maximumAge": "70 Years"},
         }
     }
     if posted:

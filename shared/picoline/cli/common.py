@@ -1,12 +1,16 @@
 """Options and output that commands share."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import click
 
 from picoline.errors import InputError
+
+# Escape codes would drive the terminal, and direction overrides would show "<" as ">".
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 json_option = click.option(
     "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
@@ -20,9 +24,13 @@ def exit_status(error: Exception) -> int:
     return 2 if isinstance(error, InputError) else 1
 
 
+def harmless(text: str) -> str:
+    """Text from a document as one line that a terminal only displays."""
+    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
 def report(message: str, level: str = "Error") -> None:
-    harmless = "".join(letter if letter.isprintable() else " " for letter in message)
-    click.echo(f"{level}: {harmless}", err=True)
+    click.echo(f"{level}: {harmless(message)}", err=True)
 
 
 def to_json(value: object) -> str:

@@ -8,19 +8,13 @@ from typing import Any
 
 import click
 
-from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, window_phrase
+from picoline.cli.common import harmless
+from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, registry_phrase, window_phrase
 from picoline.criteria.records import Batch, Criterion
 
 _COLORS = {"inclusion": "green", "exclusion": "red"}
 _NARROWEST, _WIDEST = 40, 120
-# Escape codes would drive the terminal, and direction overrides would show "<" as ">".
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SIGN_THEN_NUMBER = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
-
-
-def harmless(text: str) -> str:
-    """Text from a document as one line that a terminal only displays."""
-    return _CONTROL.sub("\ufffd", " ".join(text.split()))
 
 
 def render_batch(batch: Batch, width: int) -> str:
@@ -28,6 +22,7 @@ def render_batch(batch: Batch, width: int) -> str:
     width = max(_NARROWEST, min(width, _WIDEST))
     summary = batch.protocol_summary.removeprefix(f"{batch.title}.")  # The title is just above.
     blocks = [_heading(batch, width), _paragraph(summary, width)]
+    blocks.append(_paragraph(registry_phrase(batch.registry_limits), width, "Registry fields: "))
     depths = {identifier: len(path) for identifier, path in paths(batch.criteria).items()}
     for (kind, section), group in groupby(batch.criteria, lambda c: (c.criteria_type, c.source_section)):
         name = section or f"{kind.capitalize()} criteria"

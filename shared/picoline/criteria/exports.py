@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, window_phrase
+from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, registry_phrase, window_phrase
 from picoline.criteria.records import Batch, Criterion
 from picoline.ports.pages import Highlight
 from picoline.spreadsheets import Column, Sheet, Value, csv_bytes, xlsx_bytes
@@ -95,6 +95,7 @@ def _summary_rows(batch: Batch) -> Iterator[list[Value]]:
         ("title", batch.title),
         ("nct", batch.nct),
         ("summary", batch.protocol_summary),
+        *([("registry_limits", registry_phrase(batch.registry_limits))] if batch.registry_limits else []),
         *(("warning", warning) for warning in batch.warnings),
         ("extraction_model", batch.extraction_model),
         ("status", batch.status),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from picoline.criteria.records import Criterion, Logic, NumericThreshold, TemporalConstraint
+from picoline.criteria.records import Criterion, Logic, NumericThreshold, RegistryLimits, TemporalConstraint
 
 LOGIC: dict[Logic, str] = {"all": "all of", "any": "any of", "except": "except"}
 _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<", "==": "="}
@@ -52,3 +52,8 @@ def paths(criteria: Sequence[Criterion]) -> dict[str, tuple[str, ...]]:
 
 def _number(value: float) -> str:
     return f"{Decimal(repr(value)).normalize():f}"
+
+
+def registry_phrase(limits: RegistryLimits | None) -> str:
+    fields = dict(limits) if limits else {}
+    return " · ".join(f"{name.replace('_', ' ')} {value.lower()}" for name, value in fields.items() if value)

@@ -10,7 +10,7 @@ from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
 from picoline.criteria.extraction import annotator_for, code_fingerprint, extract
 from picoline.criteria.page_cache import open_cached
 from picoline.criteria.protocols import Protocol, Protocols, StoredBatch
-from picoline.criteria.records import Batch, SourceKind
+from picoline.criteria.records import Batch, RegistryLimits, SourceKind
 from picoline.criteria.sources.registry import read_record
 from picoline.criteria.sources.text import TextDocument
 from picoline.decoding import decode_text
@@ -27,6 +27,7 @@ class _Source:
     kind: SourceKind
     document: PagedDocument
     description: Description
+    registry_limits: RegistryLimits | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Pipeline:
             source_kind=source.kind,
             created_at=now(),
             token_usage=extraction.usage,
+            registry_limits=source.registry_limits,
             warnings=protocol.provenance.warnings + extraction.warnings,
             criteria=extraction.criteria,
         )
@@ -96,4 +98,5 @@ def _read_text(content: bytes, name: str) -> _Source:
         raise InputError(f"The file is not valid JSON: {error}.") from error
     entry = read_record(record)
     description = Description(title=entry.title, nct=entry.nct, summary=entry.summary, passages=entry.summary)
-    return _Source("registry", entry.document, description)
+    limits = RegistryLimits(minimum_age=entry.minimum_age, maximum_age=entry.maximum_age, sex=entry.sex)
+    return _Source("registry", entry.document, description, limits)

@@ -86,6 +86,14 @@ class TokenUsage(BaseModel):
     output_tokens: int = Field(default=0, description="Thinking tokens included, as they are billed.")
 
 
+class RegistryLimits(BaseModel):
+    """The registry's own fields, which its criteria text often does not repeat."""
+
+    minimum_age: str | None = Field(default=None, description='Such as "18 Years".')
+    maximum_age: str | None = None
+    sex: str | None = Field(default=None, description="ALL, FEMALE or MALE.")
+
+
 class Batch(BaseModel):
     """One extraction of one protocol."""
 
@@ -100,5 +108,6 @@ class Batch(BaseModel):
     source_kind: SourceKind
     created_at: datetime
     token_usage: TokenUsage = TokenUsage()
+    registry_limits: RegistryLimits | None = None
     warnings: list[str] = []
     criteria: list[Criterion]

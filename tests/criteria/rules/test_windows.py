@@ -11,6 +11,7 @@ from picoline.criteria.rules import annotate_text
         ("Stable dose for ≥ 8 weeks prior to Day 1", [("8 weeks", "at_least", "Day 1")]),
         ("No caffeine 12 hours before dosing", [("12 hours", "before", "dosing")]),
         ("Condoms for 90 days after the last dose", [("90 days", "after", "last dose")]),
+        ("3 weeks must have elapsed", [("3 weeks", "at_least", None)]),
         ("A fall in the past year", [("1 year", "within", None)]),
         ("Patients with over 5 years of asthma", [("5 years", "at_least", None)]),
         ("Weight loss over a 3 month period", [("3 months", "within", None)]),

@@ -21,7 +21,7 @@ _GAP = r"\s{0,3}"
 _TITLE_WORD = r"(?-i:[(\[]?[A-Z][\w.()\[\]-]{0,20})|v(?:ersion)? ?[0-9][0-9.]{0,4}|for|functional|performance"
 # What may stand between a comparator and its number: "over the age of 18", "≥ CTCAE Grade 2".
 _BRIDGE = (
-    r"(?: ?\([<>≤≥=/]{1,3}\))?[ :]{0,3}(?:(?:to|than|of|an?|the|approximately|about) ){0,2}"
+    r"(?: ?\([<>≤≥=/]{1,3}\))?[ :]{0,3}(?:(?:to|than|of|an?|the|approximately|about|equivalent|total) ){0,3}"
     rf"(?:(?:(?:{_TITLE_WORD}) ){{0,12}}(?:grade|class|stage|score|status|NYHA|ASA|ECOG|PS)(?: of)? ?"
     r"|ages?(?: of)? ?)?"
 )

@@ -135,7 +135,9 @@ def _variable(
     if quantity.part:
         return f"{quantity.part.capitalize()} blood pressure"
     if previous and _CONNECTED.fullmatch(text, previous.end, max(previous.end, quantity.start)):
-        return last
+        # "< 11 nmol/L and 2 or more symptoms" moves on to count something else.
+        finished = previous.unit or previous.comparator == "range"
+        return (variables.counted(text, quantity) if finished else None) or last
     same_unit = previous and quantity.unit and previous.unit == quantity.unit
     if previous and same_unit and _OTHER_GROUP.fullmatch(text, previous.end, quantity.start):
         return last

@@ -3,7 +3,7 @@
 from picoline.criteria.rules.cues import behind, pattern, words
 from picoline.criteria.rules.numbers import Number
 
-_NAMED_BY = pattern(rf"{words('numbers', 'name_before')}(?:[\s#.-]{{0,3}}|\s\(?v)$|#\s?$")
+_NAMED_BY = pattern(rf"{words('numbers', 'name_before')}(?:[\s#.)-]{{0,3}}|\s\(?v)$|#\s?$")
 _NAMES = pattern(rf"[\s-]?{words('numbers', 'name_after')}(?!\s(?:per)?centile)")
 _IN_A_WORD = pattern(
     r"(?:[a-zα-ω]-?|\b(?:t|inv|del) ?\((?:[0-9]{1,2}[;:,])?|\^|[a-z][0-9]{1,4}[./]|[0-9]\.)$"

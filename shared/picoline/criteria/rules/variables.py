@@ -44,8 +44,13 @@ def name_of(text: str, quantity: Quantity, floor: int) -> str | None:
     if before and before.lower() in ("systolic", "diastolic"):
         return f"{before} blood pressure"
     measured = quantity.unit or names.on_a_scale(text, quantity.start) or names_a_lab_test(before or "")
-    counted = not measured and after and text.startswith(after, quantity.end + 1)
-    return after if counted or quantity.name_follows else before or after
+    return after if quantity.name_follows or (not measured and counted(text, quantity)) else before or after
+
+
+def counted(text: str, quantity: Quantity) -> str | None:
+    """The noun straight after a number that has no unit."""
+    noun = None if quantity.unit else name_after(text, quantity.end)
+    return noun if noun and text.startswith(noun, quantity.end + 1) else None
 
 
 def name_before(text: str, start: int, floor: int) -> str | None:
@@ -69,7 +74,7 @@ def name_before(text: str, start: int, floor: int) -> str | None:
 
 
 def name_after(text: str, end: int) -> str | None:
-    """What is counted, as in "2 prior regimens"."""
+    """The words that follow a limit, as in "10 mg of prednisone"."""
     phrase = _PHRASE.match(text, end)
     if not phrase:
         return None

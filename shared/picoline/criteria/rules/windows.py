@@ -13,6 +13,7 @@ _MEASURED_AFTER = pattern(r"'?\s(?:of\s)?(?:gestation|pregnan|amenorrh|life expe
 _WITHIN = pattern(
     rf"{words('time', 'within')}(?: (?:the|an?|last|past|previous|period of|first)){{0,4}} ?\(?$"
 )
+_ELAPSED = pattern(r" (?:must|should) have (?:elapsed|passed)")
 _OVER_A = pattern(r"over (?:an?|the) ")
 _FOR = pattern(r"\bfor\s(?:the (?:last|past|previous)\s|a period of\s)?$")
 _DIRECTION = pattern(
@@ -47,6 +48,8 @@ def window(source: Source, quantity: Quantity) -> Window:
     if amount == "1":
         unit = "half-life" if unit == "half-lives" else unit.removesuffix("s")
     start, relation = quantity.start, _relation(quantity.comparator)
+    if _ELAPSED.match(text, quantity.end):
+        relation = relation or "at_least"
     if _OVER_A.match(text, start):  # "over a 2 month period" means during it.
         relation = "within"
     if lead := behind(_FOR, text, start, 24):

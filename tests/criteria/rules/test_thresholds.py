@@ -80,6 +80,7 @@ def test_every_spelling_of_a_comparator_keeps_its_direction(sign, words):
         ("T-score between -1 and -2.5", [(-2.5, -1)]),
         ("Age: -21 years or older", [(">=", 21)]),
         ("Seizures began before the age of 12", [("<", 12)]),
+        ("Due for surgery and ≥30 and ≤60 years of age", [(">=", 30), ("<=", 60)]),
         ("Adults 21+", [(">=", 21)]),
         ("ECOG 0 or 1", [(0, 1)]),
         ("ECOG 0,1,2", [(0, 2)]),

@@ -10,6 +10,7 @@ _AGE_JUST_BEFORE = pattern(rf"(?<!-for-)(?<!for ){_AGE}{_LINK}{{0,12}}$|\b(?:old
 _OTHER_SUBJECT = r"\b(?:for|within|past|last|since|history|duration|with|and)\b"
 _AGE_BEFORE = pattern(rf"(?<!of ){_AGE}(?!-)(?:(?!{_OTHER_SUBJECT})[^0-9;.]){{0,50}}$")
 _AGE_AFTER = pattern(rf"[\s)-]{{0,3}}{words('time', 'age_after')}")
+_OTHER_END_IS_AGE = pattern(r",? (?:and|or|but) [^0-9,;.]{1,26}[0-9]{1,3} ?(?:years|yrs)[ -](?:of age|old)\b")
 _AGE_INSIDE = pattern(r"\b(?:age[ds]?|older|younger|old)\b|y/?o\b")
 _PERSON_BEFORE = pattern(rf"{words('time', 'people')}{_LINK}{{0,9}}$")
 _NOTHING_BEFORE = pattern(r"(?:\W|\b(?:be|being|is|are|must|not)\b){0,9}")
@@ -25,6 +26,9 @@ def is_age(text: str, quantity: Quantity, previous_age: Quantity | None) -> bool
         return False
     start, end = quantity.start, quantity.end
     if _AGE_AFTER.match(text, end) or behind(_AGE_JUST_BEFORE, text, start):
+        return True
+    shares_unit = end == quantity.number.end and quantity.unit == "years"
+    if shares_unit and _OTHER_END_IS_AGE.match(text, end):  # "≥ 20 and ≤ 80 years of age"
         return True
     if _SPAN_OF_SOMETHING.match(text, end):
         return False

@@ -9,7 +9,7 @@ from picoline.criteria.rules.units import TIME_UNITS
 
 _DASH = pattern(r"(?: of age| old)? ?(?:-{1,2}|~|-?to-?|through|thru|until|till) ?(?:age )?")
 _UP_TO = pattern(r"(?: of age| old)? (?:and )?up to ")
-_AND = pattern(r"(?:\s(?:of age|old))?(?: \(inclusive\))?\s{0,3}(?:and|&)\s{0,3}")
+_AND = pattern(r"(?: of age| of life| old)?(?: \(inclusive\))?\s{0,3}(?:and|&)\s{0,3}")
 _LISTED = pattern(r"[abc]?\s?(?:,\s?(?:or |and )?|/|or |and |and/or |& )(?:(?:grade|class|stage|asa|nyha) )?")
 _OR = pattern(r" or ")
 _BETWEEN = pattern(r"\b(?:between|from|range of)(?: the)?(?: ages?)?(?: of)?[\s:]{1,3}$")

@@ -45,9 +45,11 @@ class Paper:
             return xref
 
         program = add("<</Subtype/Type1C>>", font.buffer)
-        mapping = f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <24> <{ord(claimed):04x}> endbfchar"
+        mapping = "1 begincodespacerange <00> <ff> endcodespacerange "
+        mapping += f"1 beginbfchar <24> <{ord(claimed):04x}> endbfchar"
         xref = add(
-            f"<</Type/Font/Subtype/Type1/BaseFont/ABCDEF+{name}/FirstChar 36/LastChar 36/Widths[{width * 1000:.0f}]"
+            f"<</Type/Font/Subtype/Type1/BaseFont/ABCDEF+{name}/FirstChar 36/LastChar 36"
+            f"/Widths[{width * 1000:.0f}]"
             f"/Encoding<</Differences[36/{glyph}]>>/ToUnicode {add('<<>>', mapping.encode())} 0 R"
             f"/FontDescriptor<</FontName/ABCDEF+{name}/Flags 4/FontFile3 {program} 0 R>>>>"
         )

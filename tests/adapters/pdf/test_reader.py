@@ -107,3 +107,12 @@ def test_the_library_loads_late_and_without_its_heavy_companions():
     )
     done = subprocess.run([sys.executable, "-c", script], input=sample(), capture_output=True, check=False)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_a_page_that_unpacks_only_in_part_is_refused():
+    paper = Paper()
+    paper.write(72, 100, "\n".join(f"{row} {PROSE}" for row in range(40)))
+    content = paper.content(deflate=True)
+    middle = content.index(b"endstream") - 40
+    with pytest.raises(InputError, match="part of page 1 is missing"):
+        first_line(content[:middle] + b"\xff" * 8 + content[middle + 8 :])

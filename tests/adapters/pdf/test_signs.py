@@ -83,3 +83,11 @@ def test_a_sign_pasted_as_a_picture_is_read():
     paper.page.insert_image(pymupdf.Rect(end, 91, end + 6, 102), pixmap=picture)
     paper.write(end + 9, 100, "50 kg")
     assert paper.texts() == ["Weight ≥ 50 kg"]
+
+
+@pytest.mark.parametrize("text", ["Eligibility", "14."])
+def test_a_short_text_in_a_publishers_font_is_not_taken_for_signs(text):
+    paper = Paper()
+    paper.write(72, 100, text, font="tibi")
+    paper.document.xref_set_key(paper.page.get_fonts()[0][0], "BaseFont", "/AdvPS6F01-BoldItalic")
+    assert paper.texts() == [text]

@@ -101,7 +101,7 @@ def _word_groups(glyphs: list[Glyph], row: list[Piece]) -> list[list[Glyph]]:
     for left, right in pairwise(glyphs):
         size = max(left.size, right.size)
         gap = right.x0 - left.x1
-        if gap > (0.03 * size if right.spaced else _WORD_GAP * size + spacing.get(id(right), 0)):
+        if gap > (0.012 * size if right.spaced else _WORD_GAP * size + spacing.get(id(right), 0)):
             groups.append([right])
         else:
             groups[-1].append(right)
@@ -131,7 +131,7 @@ def _superscript(text: str, before: str) -> str:
         return _PLAIN_WHEN_RAISED[text]
     if len(text) > 2 and text.isalpha() and text.isupper():
         return text  # the label in the corner of a redaction box
-    if text == "o" and (before[-1:].isdigit() or not before):
+    if text in ("o", "○", "◦", "º") and (before[-1:].isdigit() or not before):
         return "°"
     return "".join(RAISED.get(letter) or RAISED.get(letter.lower(), letter) for letter in text)
 

@@ -1,6 +1,7 @@
 """Opens a PDF, or says why it cannot be trusted to be read whole."""
 
 import re
+import zlib
 from typing import Any
 
 from picoline.adapters.pdf.library import locked
@@ -9,6 +10,7 @@ from picoline.errors import InputError, TooLargeError
 MOST_PAGES = 3000
 MOST_BYTES = 200 * 1024 * 1024
 
+_MOST_CONTENT = 32 * 1024 * 1024
 _OBJECT = re.compile(rb"\d\s\d{1,5}\sobj\b")
 
 
@@ -52,10 +54,32 @@ def _check(document: Any) -> None:
                 raise InputError(f"The PDF is damaged: the content of page {index + 1} is missing.")
 
 
+def check_content(page: Any, number: int) -> None:
+    """The library shows as much of a broken page as it can unpack, and says nothing."""
+    document = page.parent
+    for xref in page.get_contents():
+        if not _is_stream(document, xref) or not _unpacks(document, xref):
+            raise InputError(f"The PDF is damaged: part of page {number} is missing.")
+
+
+def _is_stream(document: Any, xref: int) -> bool:
+    return bool(0 < xref < document.xref_length() and document.xref_is_stream(xref))
+
+
+def _unpacks(document: Any, xref: int) -> bool:
+    if document.xref_get_key(xref, "Filter")[1].strip("[] ") != "/FlateDecode":
+        return True
+    packed = document.xref_stream_raw(xref) or b""
+    try:
+        # Unlike zlib.decompress, this allows a missing checksum, which some writers leave off.
+        zlib.decompressobj().decompress(packed, _MOST_CONTENT)
+    except zlib.error:
+        return not packed.strip()
+    return True
+
+
 def _is_whole(document: Any, index: int) -> bool:
     page = document[index]
     if not 0 < page.xref < document.xref_length() or not document.xref_get_keys(page.xref):
         return False
-    return all(
-        0 < xref < document.xref_length() and document.xref_is_stream(xref) for xref in page.get_contents()
-    )
+    return all(_is_stream(document, xref) for xref in page.get_contents())

@@ -12,7 +12,7 @@ from picoline.adapters.pdf.reading import read_page, upright_canvas
 from picoline.errors import InputError
 from picoline.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument
 
-_REVISION = 1  # raise it whenever the same bytes would be read differently
+_REVISION = 3  # raise it whenever the same bytes would be read differently
 _PAGES_PER_CACHE = 250
 
 

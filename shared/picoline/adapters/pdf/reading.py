@@ -9,6 +9,7 @@ from picoline.adapters.pdf.drawings import Drawings, read_drawings
 from picoline.adapters.pdf.geometry import Box, Glyph
 from picoline.adapters.pdf.library import locked
 from picoline.adapters.pdf.lines import lines_of
+from picoline.adapters.pdf.opening import check_content
 from picoline.adapters.pdf.pieces import drawn_glyphs, pieces_of, without_line_numbers
 from picoline.adapters.pdf.signs import repair_signs
 from picoline.adapters.pdf.tables import Table, find_tables
@@ -23,6 +24,7 @@ def read_page(document: Any, number: int) -> Page:
     with locked(failure) as pymupdf:
         page = document[number - 1]
         try:
+            check_content(page, number)
             if not scans.is_scanned(page, scans.plain_text(pymupdf, page)):
                 return _read_text(pymupdf, page, number)
         finally:

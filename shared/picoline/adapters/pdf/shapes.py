@@ -8,10 +8,11 @@ from picoline.adapters.pdf.canvas import Canvas, Picture
 from picoline.adapters.pdf.geometry import Box, Glyph, Rule
 
 SIGNS = "≥≤<>=±×+−÷≠≈~→←↑↓°µαβγδκλ®™•◦□"
-_LOOKALIKES = "2zZsSxXtTuyaBoOkvcC$#£‡†*7/()“”"
+_LOOKALIKES = "@2zZsStTuyaBoOkvcC$#£‡†*7/()“”"
 _SLANTED = {"≥": "⩾≧", "≤": "⩽≦"}
 _GRID = 24
 _STRIDE = _GRID + 2  # a blank margin keeps a shifted row out of the next one
+_CORE = sum(1 << (row * _STRIDE + column) for row in range(7, 19) for column in range(7, 19))
 _EM = 64
 _ALIKE = 0.2
 _SAME = 0.12
@@ -30,7 +31,7 @@ class Shape(NamedTuple):
 
     @property
     def is_blob(self) -> bool:
-        solid = self.bits.bit_count() > 0.68 * _GRID**2
+        solid = self.bits & _CORE == _CORE and self.bits.bit_count() > 0.68 * _GRID**2
         return solid and self.width > 0.17 and self.rise > 0.15 and 0.75 < self.height / self.width < 1.33
 
 

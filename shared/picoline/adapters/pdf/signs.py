@@ -1,6 +1,7 @@
 """Gives glyphs of sign fonts the meaning a reader sees, whatever the file claims they are."""
 
 import re
+import string
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
@@ -22,6 +23,7 @@ _MATHS_FONT = re.compile(
 )
 _TABLES = (("Extra", encodings.MT_EXTRA), ("SY", encodings.TEX_SYMBOLS), ("CMMI", encodings.TEX_LETTERS))
 _STAND_INS = frozenset('$#‡†£³´¥§¼þ!"@\\^`ÿ')
+_PLAIN_IN_MATHS = frozenset(string.digits + string.ascii_uppercase + ".,()")
 _WORD = re.compile(r"[A-Za-z][a-z]{2}|[A-Z]{3}")
 _TRUETYPE_ORDER = 29  # core TrueType fonts keep ASCII in order, this far below its codes
 _TRIES = 3
@@ -54,8 +56,7 @@ def _doubtful(glyphs: list[Glyph]) -> list[tuple[list[Glyph], bool]]:
         fonts[glyph.font].append(glyph)
     found = []
     for font, members in fonts.items():
-        texts = "".join(glyph.text for glyph in members)
-        has_words = len(set(texts)) > 12 and bool(_WORD.search(texts))
+        has_words = _spells_words(members)
         for_signs = _SYMBOL_FONT.search(font) or _PICTURE_FONT.search(font)
         all_suspect = for_signs or (not has_words and _MATHS_FONT.search(font))
         groups: defaultdict[tuple[str, int | None, float], list[Glyph]] = defaultdict(list)
@@ -67,6 +68,13 @@ def _doubtful(glyphs: list[Glyph]) -> list[tuple[list[Glyph], bool]]:
                 groups[text, glyph.index, round(_advance(glyph), 2)].append(glyph)
         found += [(group, has_words) for group in groups.values()]
     return found
+
+
+def _spells_words(glyphs: list[Glyph]) -> bool:
+    parts = (
+        right.text if abs(right.x0 - left.x1) < 1 else f" {right.text}" for left, right in pairwise(glyphs)
+    )
+    return bool(_WORD.search(glyphs[0].text + "".join(parts)))
 
 
 def _advance(glyph: Glyph) -> float:
@@ -147,7 +155,10 @@ def _last_resort(glyph: Glyph, has_words: bool) -> str:
         return encodings.MT_EXTRA[code]
     if is_meaningless(glyph.text) or _SYMBOL_FONT.search(glyph.font):
         return UNREADABLE
-    is_italic_letter = "MI" in glyph.font and glyph.text.isalpha()
-    if _MATHS_FONT.search(glyph.font) and not has_words and not is_italic_letter and glyph.text < "\u0100":
+    # Publishers set page numbers, citations and italic variables in such fonts too.
+    is_plain = (
+        glyph.text.isalpha() if "MI" in glyph.font else "Adv" in glyph.font and glyph.text in _PLAIN_IN_MATHS
+    )
+    if _MATHS_FONT.search(glyph.font) and not has_words and not is_plain and glyph.text < "\u0100":
         return UNREADABLE
     return glyph.text

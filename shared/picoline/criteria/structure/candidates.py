@@ -8,7 +8,7 @@ from typing import Literal
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.extent import Extent, Position, follow
-from picoline.criteria.structure.headings import Heading, criteria_heading, split_number, title_kind
+from picoline.criteria.structure.headings import Heading, Kind, criteria_heading, split_number, title_kind
 from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.outline import Outline, outline
 from picoline.criteria.structure.prose import introduced_lists, up_to_the_lists_end
@@ -39,7 +39,11 @@ class Run:
     def number(self) -> tuple[int, ...]:
         """The section number of its first list."""
         numbered = [extent.heading for extent in self.extents if extent.heading.number]
-        return min(numbered, key=lambda heading: heading.kind in ("both", "eligibility")).number if numbered else ()
+        return (
+            min(numbered, key=lambda heading: heading.kind in ("both", "eligibility")).number
+            if numbered
+            else ()
+        )
 
 
 def heading_hint(text: str) -> Literal["numbered", "plain"] | None:
@@ -90,7 +94,9 @@ def _root_of(heading: Heading, root: Heading) -> Heading:
     if not heading.number:
         return root if root.number else heading
     inside = root.number and heading.number[: len(root.number)] == root.number
-    return root if inside and heading.kind == root.kind else heading
+    return (
+        root if inside and heading.kind == root.kind and root.kind in ("inclusion", "exclusion") else heading
+    )
 
 
 def joins(earlier: Extent, later: Extent) -> bool:
@@ -98,7 +104,7 @@ def joins(earlier: Extent, later: Extent) -> bool:
     ours, theirs = earlier.root.number, later.root.number
     distance = later.heading.line.page - earlier.end[0]
     if ours and theirs:
-        return earlier.successor is not None and ours <= theirs or (ours < theirs and theirs[0] - ours[0] <= 1 and distance <= 4)
+        return earlier.root is later.root or (ours < theirs and theirs[0] - ours[0] <= 1 and distance <= 4)
     if earlier.successor is not None:
         return bool(ours) or not theirs or later.heading.kind == "exclusion"
     return not theirs and distance <= 1 and not (ours and earlier.heading.kind == "exclusion")
@@ -113,13 +119,17 @@ def run_of(extents: list[Extent], paginated: bool) -> Run:
     return Run(extents, [outline(section) for section in sections])
 
 
-def _sections(extent: Extent, named: set[str] | set[CriteriaType], paginated: bool) -> list[Section]:
+def _sections(extent: Extent, named: set[Kind], paginated: bool) -> list[Section]:
     kind, title = extent.heading.kind, extent.heading.text
+    if extent.root.number and not extent.heading.number and extent.root.kind == kind:
+        title = f"{extent.root.text} > {title}"
+    paired = extent.successor is not None and extent.successor.kind == "exclusion"
     if kind == "exclusion" or (kind == "inclusion" and "exclusion" in named):
         return [Section(kind, title, tuple(extent.lines), paginated)]
-    if paginated and kind != "inclusion" and {"inclusion", "exclusion"} <= named and extent.successor:
-        if extent.successor.kind == "inclusion":
-            return []  # the introduction to both lists
+    if paginated and kind != "inclusion" and {"inclusion", "exclusion"} <= named and not paired:
+        return []  # the introduction to both lists
+    if kind == "eligibility" and paired and "criteria" in title.lower():
+        return [Section("inclusion", title, tuple(extent.lines), paginated)]
     before, introduced = introduced_lists(extent.lines, title, paginated)
     whole = Section("inclusion", title, tuple(before), paginated)
     if kind == "inclusion" or not paginated:
@@ -141,7 +151,11 @@ def _append(sections: list[Section], section: Section, in_table: bool) -> None:
     if in_table and section.lines and len(sections) >= 2:
         earlier, marker = sections[-2], read_marker(section.lines[0].text)
         same = earlier.heading == cue("continued").sub("", section.heading) and earlier.lines
-        if same and section.lines[0].page == earlier.lines[-1].page + 1 and not (marker and marker.opens_a_list):
+        if (
+            same
+            and section.lines[0].page == earlier.lines[-1].page + 1
+            and not (marker and marker.opens_a_list)
+        ):
             sections[-2] = replace(earlier, lines=earlier.lines + section.lines)
             return
     sections.append(section)
@@ -152,7 +166,9 @@ def runs_in_prose(pages: Pages) -> list[Run]:
     outlines: list[Outline] = []
     for number in range(1, pages.count + 1):
         text = " ".join(pages.text(number).split())
-        if not re.search("clu|ligib|must", text) or not cue("inclusion_lead_in", "exclusion_lead_in").search(text):
+        if not re.search("clu|ligib|must", text) or not cue("inclusion_lead_in", "exclusion_lead_in").search(
+            text
+        ):
             continue
         following = number < pages.count and number + 1 not in pages.scanned
         lines = pages.body(number) + (pages.body(number + 1) if following else [])

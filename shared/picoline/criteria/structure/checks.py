@@ -1,11 +1,14 @@
 """Evidence that something may be missing or misread."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Item
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.markers import Reading
+from picoline.criteria.structure.markers import Reading, read_marker
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.outline import Outline
 from picoline.criteria.structure.roles import text_of
@@ -26,16 +29,30 @@ def numbering_warnings(outlines: Sequence[Outline]) -> list[str]:
 def _gaps(nodes: Sequence[Node], section: Section, seen: set[Reading]) -> list[str]:
     warnings: list[str] = []
     last: Node | None = None
+    printed = Counter(node.reading for node in nodes)
     for node in nodes:
         if node.label and node.reading and node.reading.value:
-            if problem := _gap_before(node, node.reading, last, seen):
+            # An item added by an amendment may stand out of order, with nothing missing.
+            reordered = (
+                printed[node.reading] == printed[replace(node.reading, value=node.reading.value - 1)] == 1
+            )
+            if not reordered and (problem := _gap_before(node, node.reading, last, seen)):
                 node.flags.append(Flag.NUMBERING_GAP.because(problem))
                 where = f" on page {node.rows[0].line.page}" if section.paginated else ""
-                warnings.append(f"In the {section.criteria_type} criteria{where}, {problem}: check for a missing item.")
+                warnings.append(
+                    f"In the {section.criteria_type} criteria{where}, {problem}: check for a missing item."
+                )
             seen.add(node.reading)
             last = node
-        warnings += _gaps(node.children, section, set())
+        warnings += _gaps(node.children, section, _inline_markers(node))
     return warnings
+
+
+def _inline_markers(node: Node) -> set[Reading]:
+    """A first sub-item may be printed on its parent's line."""
+    words = (word.text for row in node.rows for word in row.line.words) if node.children else ()
+    markers = (read_marker(word) for word in islice(words, 1, None))
+    return {reading for marker in markers if marker and not marker.weak for reading in marker.readings}
 
 
 def _gap_before(node: Node, reading: Reading, last: Node | None, seen: set[Reading]) -> str | None:
@@ -53,20 +70,24 @@ def _gap_before(node: Node, reading: Reading, last: Node | None, seen: set[Readi
 
 
 def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
-    """One warning for each section and page. What is said before a PDF's list only introduces it."""
+    """One warning for each section and page."""
     warnings = []
     for each in outlines:
         by_page: dict[int, list[str]] = {}
         for block in each.loose:
             text, page = text_of(block), block[0].line.page
             if cue("redaction").fullmatch(text):
-                warnings.append(f'Page {page} has a redaction ("{text}") that may hide {each.section.criteria_type} criteria.')
+                warnings.append(
+                    f'Page {page} has a redaction ("{text}") that may hide {each.section.criteria_type} criteria.'
+                )
             else:
                 by_page.setdefault(page, []).append(text)
         for page, texts in by_page.items():
             where = f" on page {page}" if each.section.paginated else ""
             text = quote(" ".join(texts)) if each.section.paginated else f'"{" ".join(texts)}"'
-            warnings.append(f"Text among the {each.section.criteria_type} criteria{where} belongs to no item: {text}")
+            warnings.append(
+                f"Text among the {each.section.criteria_type} criteria{where} belongs to no item: {text}"
+            )
     return warnings
 
 
@@ -77,9 +98,13 @@ def quote(text: str) -> str:
 def item_warnings(items: Sequence[Item]) -> list[str]:
     warnings = []
     if unreadable := [item for item in items if Flag.UNREADABLE_GLYPH.among(item.flags)]:
-        warnings.append(f"A character could not be read in {len(unreadable)} of the criteria{_pages(unreadable)}.")
+        warnings.append(
+            f"A character could not be read in {len(unreadable)} of the criteria{_pages(unreadable)}."
+        )
     if scanned := [item for item in items if Flag.FROM_SCAN.among(item.flags)]:
-        warnings.append(f"Criteria were read from a scan{_pages(scanned)}: check signs and numbers against the page.")
+        warnings.append(
+            f"Criteria were read from a scan{_pages(scanned)}: check signs and numbers against the page."
+        )
     for missing in sorted({"inclusion", "exclusion"} - {item.criteria_type for item in items}):
         warnings.append(f"No {missing} criteria were found.")
     return warnings

@@ -19,7 +19,14 @@ def setting_of(run: Run, pages: Pages) -> Setting:
     """The part of the document that a run stands in, from the nearest telling heading above it."""
     if run.number and _is_bookmarked(run, pages):
         return "body"
-    if len(cue("amendment").findall("\n".join(pages.text(n) for n in range(max(1, run.page - 1), run.page + 1)))) > 1:
+    if (
+        len(
+            cue("amendment").findall(
+                "\n".join(pages.text(n) for n in range(max(1, run.page - 1), run.page + 1))
+            )
+        )
+        > 1
+    ):
         return "amendment"
     if len(run.number) > 1 and run.number[0] > 1:
         return "body"
@@ -44,21 +51,33 @@ def setting_of(run: Run, pages: Pages) -> Setting:
 def _is_bookmarked(run: Run, pages: Pages) -> bool:
     heading_pages = {extent.heading.line.page for extent in run.extents}
     return any(
-        mark.page in heading_pages and title_kind(split_number(mark.title)[1]) for mark in pages.overview.bookmarks
+        mark.page in heading_pages and title_kind(split_number(mark.title)[1])
+        for mark in pages.overview.bookmarks
     )
 
 
 def merit(run: Run, setting: Setting) -> float:
     marked = sum(node.marker is not None for each in run.outlines for node in each.nodes)
-    return 3 * bool(run.number) + 4 * len(run.types) + log2(1 + marked + min(run.size - marked, 8) / 2) - _PENALTY[setting]
+    return (
+        3 * bool(run.number)
+        + 4 * len(run.types)
+        + log2(1 + marked + min(run.size - marked, 8) / 2)
+        - _PENALTY[setting]
+    )
 
 
 def is_credible(run: Run) -> bool:
     """A stray heading over a line or two, as in a form or a schedule, is no list of criteria."""
     nodes = [node for each in run.outlines for node in each.nodes]
-    if not any(cue("criterion").search(text_of(node.rows)) for node in nodes) and not (len(run.types) == 2 and len(nodes) > 2):
+    if not any(cue("criterion").search(text_of(node.rows)) for node in nodes) and not (
+        len(run.types) == 2 and len(nodes) > 2
+    ):
         return False
-    return len(run.types) == 2 or sum(node.marker is not None for node in nodes) >= 2 or (bool(run.number) and len(nodes) > 2)
+    return (
+        len(run.types) == 2
+        or sum(node.marker is not None for node in nodes) >= 2
+        or (bool(run.number) and len(nodes) > 2)
+    )
 
 
 def choose(runs: list[tuple[Run, Setting]]) -> list[tuple[Run, Setting]]:
@@ -68,7 +87,12 @@ def choose(runs: list[tuple[Run, Setting]]) -> list[tuple[Run, Setting]]:
     for run, setting in others:
         types = {kind for each, _ in chosen for kind in each.types}
         numbers = {extent.heading.number for each, _ in chosen for extent in each.extents}
-        cohort = setting == best[1] == "body" and len(run.number) > 1 and best[0].number and run.number not in numbers
+        cohort = (
+            setting == best[1] == "body"
+            and len(run.number) > 1
+            and best[0].number
+            and run.number not in numbers
+        )
         if cohort and len(run.types) == 2 and not repeats(run, best[0]):
             chosen.append((run, setting))
         elif run.types - types and setting != "amendment":
@@ -78,13 +102,16 @@ def choose(runs: list[tuple[Run, Setting]]) -> list[tuple[Run, Setting]]:
 
 
 def repeats(run: Run, other: Run) -> bool:
-    """Whether every item is also in the other run, to the last number, sign and word."""
-    return _items(run) <= _items(other)
+    """Whether every list is also in the other run, to the last number, sign and word."""
+    return _lists(run) <= _lists(other)
 
 
-def _items(run: Run) -> set[tuple[str, str]]:
+def _lists(run: Run) -> set[tuple[str, str]]:
     return {
-        (each.section.criteria_type, "".join(word.text for line in each.section.lines for word in line.words).casefold())
+        (
+            each.section.criteria_type,
+            "".join(word.text for line in each.section.lines for word in line.words).casefold(),
+        )
         for each in run.outlines
         if each.nodes
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from picoline.criteria.flags import Flag
-from picoline.criteria.structure.candidates import Run, extents_on, joins, heading_hint, run_of, runs_in_prose
+from picoline.criteria.structure.candidates import Run, extents_on, heading_hint, joins, run_of, runs_in_prose
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
 from picoline.criteria.structure.extent import MOST_PAGES, Extent
 from picoline.criteria.structure.items import assemble
@@ -53,17 +53,31 @@ def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
     numbered = [n for n, hint in hints.items() if hint == "numbered"]
     runs = [(run, setting_of(run, pages)) for run in _runs(pages, numbered)]
     if not any(_is_formal(run, setting) and run.number and run.size >= _FULL_LIST for run, setting in runs):
-        runs = [(run, setting_of(run, pages)) for run in _runs(pages, [n for n, hint in hints.items() if hint])]
+        runs = [
+            (run, setting_of(run, pages)) for run in _runs(pages, [n for n, hint in hints.items() if hint])
+        ]
     if not any(_is_formal(*each) for each in runs):
         for run in _runs(pages, sorted(pages.scanned), until_complete=True):
             runs.append((run, setting_of(run, pages)))
             if _is_formal(*runs[-1]):
                 break
     if not any(_is_formal(*each) for each in runs):
-        headed = {line.page for run, _ in runs if len(run.types) == 2 for each in run.outlines for line in each.section.lines}
-        runs += [(run, setting_of(run, pages)) for run in runs_in_prose(pages) if run.page not in headed and is_credible(run)]
+        headed = {
+            line.page
+            for run, _ in runs
+            if len(run.types) == 2
+            for each in run.outlines
+            for line in each.section.lines
+        }
+        runs += [
+            (run, setting_of(run, pages))
+            for run in runs_in_prose(pages)
+            if run.page not in headed and is_credible(run)
+        ]
     if not runs:
-        raise NoCriteriaError("No eligibility criteria were found: the document lists no inclusion or exclusion criteria.")
+        raise NoCriteriaError(
+            "No eligibility criteria were found: the document lists no inclusion or exclusion criteria."
+        )
     return runs
 
 
@@ -72,7 +86,9 @@ def _is_formal(run: Run, setting: Setting) -> bool:
 
 
 def _runs(pages: Pages, numbers: Sequence[int], until_complete: bool = False) -> Iterator[Run]:
-    return filter(is_credible, (run_of(group, paginated=True) for group in _groups(pages, numbers, until_complete)))
+    return filter(
+        is_credible, (run_of(group, paginated=True) for group in _groups(pages, numbers, until_complete))
+    )
 
 
 def _groups(pages: Pages, numbers: Sequence[int], until_complete: bool) -> Iterator[list[Extent]]:
@@ -95,6 +111,11 @@ def _doubted(run: Run, setting: Setting, warnings: list[str]) -> list[Outline]:
         return run.outlines
     source, flag = _SECOND_BEST[setting]
     kinds = " and ".join(sorted(run.types, reverse=True))
-    warnings.append(f"The {kinds} criteria come from {source} (page {run.page}), as no formal section lists them. They may be incomplete.")
+    warnings.append(
+        f"The {kinds} criteria come from {source} (page {run.page}), as no formal section lists them. They may be incomplete."
+    )
     reason = flag.because(f"taken from {source}")
-    return [replace(each, section=replace(each.section, flags=(*each.section.flags, reason))) for each in run.outlines]
+    return [
+        replace(each, section=replace(each.section, flags=(*each.section.flags, reason)))
+        for each in run.outlines
+    ]

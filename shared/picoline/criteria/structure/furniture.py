@@ -24,7 +24,11 @@ def without_furniture(page: Page, neighbours: Sequence[Page]) -> list[Line]:
         if (depth > _MARGIN and not beside) or _is_content(line):
             continue
         repeats = sum(_repeated(line, page, other) for other in neighbours)
-        if repeats >= 2 or (repeats and (depth < _EDGE or len(neighbours) < 3)) or _is_page_number(line, page):
+        if (
+            repeats >= 2
+            or (repeats and (depth < _EDGE or len(neighbours) < 3))
+            or _is_page_number(line, page)
+        ):
             dropped.add(line)
         # What lies beyond certain furniture is furniture too, such as a running section title.
         if repeats >= 2 and not beside and depth < _EDGE and line.cell is None:

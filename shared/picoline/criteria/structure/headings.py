@@ -12,7 +12,9 @@ Kind = Literal["inclusion", "exclusion", "both", "eligibility"]
 Number = tuple[int, ...]
 
 _KINDS: tuple[Kind, ...] = ("both", "exclusion", "inclusion", "eligibility")
-_NUMBER = re.compile(r"(?:Section |SECTION |[A-Z]\.?(?=\d))?(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.):]? |\.?(?=[A-Z][A-Za-z]))")
+_NUMBER = re.compile(
+    r"(?:Section |SECTION |[A-Z]\.?(?=\d))?(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.):]? |\.?(?=[A-Z][A-Za-z]))"
+)
 _LONGEST = 160
 
 
@@ -58,10 +60,18 @@ def criteria_heading(line: Line) -> Heading | None:
     end = _title_end(line, text)
     number, title = split_number(text[:end])
     marker = None if number else read_marker(title)
+    if (
+        marker
+        and marker.is_bullet
+        and not (stands_out(line) or ":" in text or title.endswith(("riteria", "RITERIA")))
+    ):
+        return None
     title = title[marker.length if marker else 0 :].strip(" *#_")
     if caption := cue("caption").match(title):
         title = title[caption.end() :]
     kind = title_kind(title)
+    if kind in ("both", "eligibility") and marker and marker.is_bullet and not stands_out(line):
+        return None  # one of the procedures of a visit
     if kind is None or end > _LONGEST or cue("not_a_heading").search(title) or not title[0].isupper():
         return None
     rest = words_after(line, end)
@@ -88,6 +98,8 @@ def _is_set_as_heading(line: Line, title: str, kind: Kind, number: Number) -> bo
     after = [word for word in after if word.strip(":.")]
     if len(before) > 8 or (len(after) == 1 and after[0].isdigit()):
         return False  # a sentence, or a row of the contents with its page number
+    if title.count(")") > title.count("("):
+        return False  # the end of a cross-reference
     if stands_out(line):
         return True
     if title.endswith((".", ",", ";")) and (before or after):

@@ -52,7 +52,9 @@ def _enumerated(tokens: Sequence[_Token]) -> list[int]:
         else:
             fits = marker == last if last.is_bullet else marker.follows(last)
         # "Type 1." ends a sentence; a marker with a full stop only counts after punctuation.
-        if fits and (index == 0 or not word.text.endswith(".") or last or tokens[index - 1][1].text[-1] in ":.;"):
+        if fits and (
+            index == 0 or not word.text.endswith(".") or last or tokens[index - 1][1].text[-1] in ":.;"
+        ):
             starts.append(index)
             last = marker
     return starts if len(starts) > 1 else []
@@ -81,7 +83,11 @@ def _separated(tokens: Sequence[_Token]) -> list[int]:
 
 def _cut_at(tokens: Sequence[_Token], starts: Sequence[int]) -> list[Row]:
     end = next(
-        (i + 1 for i in range(starts[-1] + 1, len(tokens) - 1) if _ends_sentence(tokens[i][1], tokens[i + 1][1])),
+        (
+            i + 1
+            for i in range(starts[-1] + 1, len(tokens) - 1)
+            if _ends_sentence(tokens[i][1], tokens[i + 1][1])
+        ),
         len(tokens),
     )
     x = tokens[0][0].x
@@ -111,5 +117,16 @@ def _rows(tokens: Sequence[_Token], marker: Marker | None, x: float) -> list[Row
         parts = list(group)
         line = replace(parts[0][0].line, words=tuple(word for _, word in parts))
         first = not rows
-        rows.append(Row(line, line.text, marker if first else None, x if first else text_x, text_x, first, not first, first))
+        rows.append(
+            Row(
+                line,
+                line.text,
+                marker if first else None,
+                x if first else text_x,
+                text_x,
+                first,
+                not first,
+                first,
+            )
+        )
     return rows

@@ -1,7 +1,6 @@
 """Turning outlines into items, with their pages, boxes, flags and warnings."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Box, Item
@@ -31,7 +30,9 @@ def assemble(outlines: Sequence[Outline], vocabulary: Vocabulary, scanned: Colle
             if node.children or not cue("deleted").fullmatch(text):
                 _add(node, None, each.section, items, vocabulary, scanned)
             else:
-                warnings.append(f'The {each.section.criteria_type} item {node.label or ""} only says "{text}" and is left out.')
+                warnings.append(
+                    f'The {each.section.criteria_type} item {node.label or ""} only says "{text}" and is left out.'
+                )
     if not items:
         raise NoCriteriaError("No eligibility criteria were found: the section for them lists none.")
     return Cut(items, warnings + loose_text_warnings(outlines) + item_warnings(items))
@@ -43,7 +44,7 @@ def _without_copies(outlines: Sequence[Outline]) -> list[Outline]:
     for each in outlines:
         words = " ".join(line.text for line in each.section.lines)
         key = (each.section.criteria_type + each.section.heading.casefold(), words)
-        unique.setdefault(key, replace(each))
+        unique.setdefault(key, each)
     return list(unique.values())
 
 
@@ -90,6 +91,12 @@ def _add(
 def _boxes(node: Node) -> list[Box]:
     lines = (row.line for row in node.rows)
     return [
-        Box(page=line.page, x0=round(line.x0, 1), y0=round(line.top, 1), x1=round(line.x1, 1), y1=round(line.bottom, 1))
+        Box(
+            page=line.page,
+            x0=round(line.x0, 1),
+            y0=round(line.top, 1),
+            x1=round(line.x1, 1),
+            y1=round(line.bottom, 1),
+        )
         for line in lines
     ]

@@ -76,7 +76,9 @@ def _ordinal(text: str) -> Marker | None:
         return None
     opening, closing, after = match["open"], match["close"], text[match.end() : match.end() + 2]
     glued = after[:1] not in ("", " ")
-    if glued and not (closing and (re.fullmatch("[A-Z][a-z]", after) or (match["number"] and after.isalpha()))):
+    if glued and not (
+        closing and (re.fullmatch("[A-Z][a-z]", after) or (match["number"] and after.isalpha()))
+    ):
         return None
     if opening and closing[:1] != {"(": ")", "[": "]"}[opening]:
         return None
@@ -87,7 +89,7 @@ def _ordinal(text: str) -> Marker | None:
         return _lettered(letters, shape, match.end())
     stem, number = match["stem"], match["number"]
     style = f"1{shape}{(match['code'] or '').strip(' #-')}{stem}"
-    weak = closing in ("", ":") and not match["code"]
+    weak = closing in ("", ":") and not (match["code"] and (closing or number.startswith("0")))
     parent = stem + number if match["suffix"] else stem.rstrip(".")
     return Marker(match["label"], (Reading(style, int(number)),), match.end(), weak, parent)
 

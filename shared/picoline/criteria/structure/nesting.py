@@ -21,6 +21,8 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     is_note: bool = False
+    stands_alone: bool = False
+    """A stray paragraph between bullets, which the next bullet is no part of."""
     announcing_rows: int | None = None
     """How many of its rows come before its first sub-item."""
 
@@ -112,7 +114,11 @@ def _next_in_sequence(row: Row, marker: Marker, stack: Sequence[Node], ahead: Se
         return None  # a numeral under item h
     indented = row.x > node.x + ALIGNED and row.x >= node.text_x - 3
     if marker.weak and not (node.marker and node.marker.weak) and (indented or not row.tabbed):
-        return None if row.runs_on or indented or not row.text[marker.length :].strip()[:1].isupper() else (-minus_depth, reading)
+        return (
+            None
+            if row.runs_on or indented or not row.text[marker.length :].strip()[:1].isupper()
+            else (-minus_depth, reading)
+        )
     if _looks_wrapped(row, stack) and (indented or _comes_again(marker, ahead)):
         return None
     return -minus_depth, reading
@@ -137,7 +143,8 @@ def _out_of_sequence(row: Row, marker: Marker, stack: Sequence[Node], ahead: Seq
         (depth, each)
         for depth, node in enumerate(stack)
         for each in marker.readings
-        if node.reading and _same_list(node.reading, each) and abs(node.x - row.x) <= ALIGNED
+        if node.reading and _same_list(node.reading, each)
+        if abs(node.x - row.x) <= ALIGNED or (not marker.weak and 1 < each.value - node.reading.value <= 3)
     ]
     if marker.weak and not _is_bare_label(row, marker, followed, bool(peers)):
         return None
@@ -168,7 +175,8 @@ def _hangs(node: Node) -> bool:
 def _is_inline(row: Row, marker: Marker) -> bool:
     """A line that happens to begin inside "(a) this, (b) that"."""
     return row.runs_on and any(
-        (other := read_marker(word.text)) and not other.weak and other.follows(marker) for word in row.line.words[1:]
+        (other := read_marker(word.text)) and not other.weak and other.follows(marker)
+        for word in row.line.words[1:]
     )
 
 
@@ -179,4 +187,8 @@ def _is_bare_label(row: Row, marker: Marker, followed: bool, has_peer: bool) -> 
     dotted = (marker.label or "").count(".")
     if dotted > 1 and not row.runs_on:
         return True
-    return not first.islower() and (followed or (has_peer and first.isupper())) and (dotted > 0 or has_peer or first.isupper())
+    return (
+        not first.islower()
+        and (followed or (has_peer and first.isupper()))
+        and (dotted > 0 or has_peer or first.isupper())
+    )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from statistics import median
 
 from picoline.criteria.flags import Flag
@@ -11,11 +12,12 @@ from picoline.criteria.structure.headings import split_number, stands_out
 from picoline.criteria.structure.inline import unfolded
 from picoline.criteria.structure.nesting import Node, place
 from picoline.criteria.structure.roles import (
-    is_footnote,
+    footnote_at,
     is_lead_in,
     is_title,
     lists_paragraphs,
     paragraph_at,
+    says_more,
     text_of,
 )
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
@@ -69,11 +71,13 @@ class _Cutter:
         if cue("redaction").fullmatch(row.text) and not row.runs_on:
             self.result.loose.append([row])
             return 1
-        if not self.pasted and (note := is_footnote(self.rows, index, self.size, self.stack)):
+        if not self.pasted and (note := footnote_at(self.rows, index, self.size, self.stack)):
             self.result.loose.append(note)
             return len(note)
         number = split_number(row.text)[0]
         if self.number and number[:-1] and number[: len(self.number)] == self.number and stands_out(row.line):
+            if self.stack and self._is_top_level(row):
+                return 0
             title = paragraph_at(self.rows, index)
             after = self.rows[index + len(title) : index + len(title) + 4]
             listed = next((other for other in after if other.marker), None)
@@ -85,11 +89,15 @@ class _Cutter:
     def _marked(self, row: Row, ahead: Sequence[Row]) -> int:
         if row.marker is None or (self.strayed and row.marker.is_bullet) or self._is_inner_table(row, ahead):
             return 0
+        if self.stack and self.stack[0].stands_alone and row.x <= self.stack[0].x + ALIGNED:
+            self.stack.clear()
         spot = place(row, row.marker, self.stack, ahead)
         if spot is None:
             return 0
         depth, reading = spot
-        known = depth < len(self.stack) and (peer := self.stack[depth].reading) and peer.style == reading.style
+        known = (
+            depth < len(self.stack) and (peer := self.stack[depth].reading) and peer.style == reading.style
+        )
         if self.owner in self.stack and self.owner and not known:
             depth = min(depth, self.stack.index(self.owner) + 1)
         if self.owner is None and not known and (row.marker.opens_a_list or row.marker.is_bullet):
@@ -100,6 +108,15 @@ class _Cutter:
         row = self.rows[index]
         if self._is_inner_table(row, ahead):
             return self._table_row(index)
+        if (
+            self.stack
+            and ahead
+            and self._is_top_level(ahead[0])
+            and row.text[0].isupper()
+            and cue("group").fullmatch(row.text)
+            and (row.after_stop or not row.runs_on)
+        ):
+            return self._open_group([row])
         if self.owner and self._continues(row, self.owner):
             self.owner.rows.append(row)
             return 1
@@ -137,15 +154,23 @@ class _Cutter:
         if re.fullmatch(r"(?i)\W?(and|or|and/or)\W?", row.text):
             return True
         at_margin = row.x <= self.stack[0].x + ALIGNED
-        if at_margin and stands_out(row.line) and not stands_out(owner.rows[-1].line) and row.text[0].isupper():
+        if (
+            at_margin
+            and stands_out(row.line)
+            and not stands_out(owner.rows[-1].line)
+            and row.text[0].isupper()
+        ):
             return False
         if at_margin and row.after_stop and row.text[0].isupper():
             hangs = any(other.x > owner.x + ALIGNED for other in owner.rows[1:3]) or owner.rows[0].tabbed
-            return row.runs_on and not hangs and (bool(owner.marker) or len(owner.rows) > 1 or not self.pasted)
+            return (
+                row.runs_on and not hangs and (bool(owner.marker) or len(owner.rows) > 1 or not self.pasted)
+            )
         if at_margin and owner.marker and row.text[0].isupper() and owner.rows[-1].x > row.x + ALIGNED:
             return False
         hanging = owner.marker and abs(row.x - owner.text_x) <= ALIGNED
-        hanging = hanging or (owner.marker and not row.after_stop and row.x > owner.x + ALIGNED / 2)
+        unfinished = not row.after_stop and (row.x > owner.x + ALIGNED / 2 or not row.text[0].isupper())
+        hanging = hanging or (owner.marker and unfinished)
         return row.runs_on or (bool(hanging) and not row.spaced)
 
     def _is_group_heading(self, block: list[Row], after: Sequence[Row]) -> bool:
@@ -154,6 +179,8 @@ class _Cutter:
             return False
         if cue("registry_group").match(row.text):
             return True
+        if self.pasted and says_more(text_of(block)):
+            return False
         if self.by_paragraph and not (top and top.label):
             return stands_out(row.line) and not (row.text.isupper() and len(row.text) < 12)
         following = next((other for other in after[:5] if other.marker), None)
@@ -182,30 +209,53 @@ class _Cutter:
         sibling = next((other for other in after if self._is_top_level(other)), None)
         if not sibling and is_note and cue("section_wide").search(text) and not self.pasted:
             return None
-        under = [node for node in self.stack if row.x > node.x + ALIGNED and row.x >= node.text_x - 2 * ALIGNED]
+        under = [
+            node for node in self.stack if row.x > node.x + ALIGNED and row.x >= node.text_x - 2 * ALIGNED
+        ]
         if under or row.x > top.x + ALIGNED:
             return under[-1] if under else top
-        if cue("caption").match(text) or top.children[-1:] and top.children[-1].rows[0].line.cell and not top.rows[0].line.cell:
+        if (
+            cue("caption").match(text)
+            or (top.children[-1:]
+            and top.children[-1].rows[0].line.cell
+            and not top.rows[0].line.cell)
+        ):
             return top
-        if self.pasted or top.marker is None:
+        if top.marker is None or (self.pasted and not (top.label and sibling)):
             return top if is_note or (top.announces and not top.children) else None
         if is_lead_in(text) and not is_note and after and self._is_top_level(after[0]):
             return None
         restarts = sibling and sibling.marker and sibling.marker.opens_a_list
         flush = any(other.x <= top.x + ALIGNED for other in top.rows[1:2])
-        return top if (sibling and not restarts) or top.announces or (is_note and flush) else None
+        opens_bullets = top.label is None and text.endswith(":") and not is_note
+        return (
+            top
+            if (sibling and not restarts and not opens_bullets) or top.announces or (is_note and flush)
+            else None
+        )
 
     def _at_the_margin(self, block: list[Row], after: Sequence[Row]) -> None:
         text = text_of(block)
-        introduces = is_lead_in(text) and (not self.by_paragraph or text.endswith(":") or not self.result.nodes)
-        preamble = not (self.result.nodes or self.by_paragraph or self.pasted) and cue("preamble").search(text)
-        if cue("nothing").fullmatch(text) or preamble or (introduces and (after or text.endswith(":"))):
+        first = not self.result.nodes and len(text.split()) <= 40
+        introduces = is_lead_in(text) and (not self.by_paragraph or text.endswith(":") or first)
+        introduces = introduces and not (
+            cue("limit").search(text) and (self.pasted or self.by_paragraph or not self.stack)
+        )
+        preamble = not (self.result.nodes or self.by_paragraph or self.pasted) and cue("preamble").search(
+            text
+        )
+        if (
+            cue("nothing").fullmatch(text)
+            or (preamble and not cue("limit").search(text))
+            or (introduces and (after or text.endswith(":")))
+        ):
             if self.result.nodes:
                 self._open_group(block)
             self.owner = None
         elif (self.pasted or self.by_paragraph) and not self._is_remark(text):
             node = Node(block)
-            if not self.by_paragraph:
+            node.stands_alone = bool(self.stack and self.stack[0].marker) and not text.endswith(":")
+            if node.stands_alone:
                 node.flags.append(Flag.UNCERTAIN_BOUNDARY.because("unmarked text in a marked list"))
             self._open(node, 0)
         else:
@@ -214,7 +264,7 @@ class _Cutter:
             del self.stack[1:]
 
     def _is_remark(self, text: str) -> bool:
-        refers = cue("elsewhere").search(text) and "criteri" in text.lower()
+        refers = cue("elsewhere").search(text) and "criteri" in text.lower() and not cue("limit").search(text)
         refers = refers or cue("elsewhere").match(text.removeprefix("Please "))
         return bool(refers or cue("note").match(text) or cue("caption").match(text))
 
@@ -222,7 +272,10 @@ class _Cutter:
         """A table of values inside an item, as opposed to a table that holds the list."""
         if row.line.cell is None or not self.stack or self.stack[0].rows[0].line.cell is not None:
             return False
-        return not self._is_top_level(row) and any(_table_row_of(o) == _table_row_of(row) or o.line.cell for o in (row, *ahead[:1]))
+        beside = takewhile(lambda other: _table_row_of(other) == _table_row_of(row), (row, *ahead))
+        return not any(
+            self._is_top_level(other) and not other.marker.weak for other in beside if other.marker
+        )
 
     def _table_row(self, index: int) -> int:
         end = index + 1

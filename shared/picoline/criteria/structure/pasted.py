@@ -1,7 +1,6 @@
 """Criteria in pasted or registry text, where every line is there on purpose and none may be lost."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import extents_on, run_of
@@ -28,7 +27,9 @@ def cut_pasted(pages: Pages) -> Cut:
     outlines, skipped = _without_heading(opening)
     outlines += run_of(extents, paginated=False).outlines
     if not any(each.nodes for each in outlines):
-        raise NoCriteriaError("No eligibility criteria were found: the text lists no inclusion or exclusion criteria.")
+        raise NoCriteriaError(
+            "No eligibility criteria were found: the text lists no inclusion or exclusion criteria."
+        )
     for extent, start in zip(extents, [*starts[1:], float("inf")], strict=False):
         if extent.successor is None and extent.end[0] == 1:
             end = extent.end[1]
@@ -42,7 +43,10 @@ def cut_pasted(pages: Pages) -> Cut:
         if part
     ]
     if any(_UNTYPED in item.flags for item in cut.items):
-        warnings.insert(0, "A list has no inclusion or exclusion heading and was read as inclusion criteria: check each item.")
+        warnings.insert(
+            0,
+            "A list has no inclusion or exclusion heading and was read as inclusion criteria: check each item.",
+        )
     return Cut(cut.items, warnings + cut.warnings)
 
 
@@ -55,7 +59,7 @@ def _without_heading(lines: Sequence[Line]) -> tuple[list[Outline], list[Sequenc
         return [untyped, *outlines], []
     if outlines and not any(len(each.nodes) > 1 for each in outlines):
         return [], [lines]
-    return [replace(each) for each in outlines], [before]
+    return outlines, [before]
 
 
 def _lists_criteria(found: Outline) -> bool:
@@ -66,4 +70,6 @@ def _lists_criteria(found: Outline) -> bool:
     marked = sum(node.marker is not None for node in nodes)
     terse = len(nodes) > 1 and all(len(text.split()) <= 40 and ". " not in text for text in texts)
     telling = sum(bool(cue("criterion").search(text)) for text in texts)
-    return (marked * 2 >= len(nodes) > 0 and telling * 4 >= len(nodes)) or (terse and telling * 2 >= len(nodes))
+    return (marked * 2 >= len(nodes) > 0 and telling * 4 >= len(nodes)) or (
+        terse and telling * 2 >= len(nodes)
+    )

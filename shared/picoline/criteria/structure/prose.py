@@ -16,7 +16,9 @@ _Start = tuple[int, int, CriteriaType]
 """A row, a word in it, and the type of the list introduced there."""
 
 
-def introduced_lists(lines: Sequence[Line], heading: str, paginated: bool) -> tuple[list[Line], list[Section]]:
+def introduced_lists(
+    lines: Sequence[Line], heading: str, paginated: bool
+) -> tuple[list[Line], list[Section]]:
     """The lines before the first lead-in, and a section from each lead-in to the next."""
     rows = measure(lines, paginated)
     starts = _starts(rows)
@@ -53,7 +55,11 @@ def _lead_ins(block: Sequence[Row], following: Sequence[Row]) -> list[_Start]:
     words = [word.text for row in block for word in row.line.words]
     offsets = [0, *accumulate(len(word) + 1 for word in words)]
     text = text_of(block)
-    breaks = [0] + [offsets[i] for i in range(1, len(words)) if words[i - 1].endswith(".") and words[i][0].isupper() and len(words[i - 1]) > 3]
+    breaks = [0] + [
+        offsets[i]
+        for i in range(1, len(words))
+        if words[i - 1].endswith(".") and words[i][0].isupper() and len(words[i - 1]) > 3
+    ]
     found: list[_Start] = []
     for start, end in zip(breaks, [*breaks[1:], len(text)], strict=True):
         sentence = text[start:end]
@@ -62,7 +68,11 @@ def _lead_ins(block: Sequence[Row], following: Sequence[Row]) -> list[_Start]:
             continue
         opening = sentence[: sentence.find(":") + 1 or 300][:300]
         kind: CriteriaType = "exclusion" if cue("exclusion_lead_in").search(opening) else "inclusion"
-        if cue(f"{kind}_lead_in").search(opening) and not cue("both").search(opening) and not cue("note").match(opening):
+        if (
+            cue(f"{kind}_lead_in").search(opening)
+            and not cue("both", "other_list").search(opening)
+            and not cue("note").match(opening)
+        ):
             found.append((*places[bisect_right(offsets, start) - 1], kind))
     return found
 

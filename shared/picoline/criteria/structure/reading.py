@@ -53,11 +53,19 @@ class Pages:
     def _carried_headings(self, number: int, lines: list[Line]) -> list[Line]:
         """The column headings of a side-by-side table that runs on from the page before."""
         before = self._bodies.get(number - 1)
-        if not (before and lines and before[-1].cell and (cell := lines[0].cell)) or side_by_side_headings(lines):
+        if not (before and lines and before[-1].cell and (cell := lines[0].cell)) or side_by_side_headings(
+            lines
+        ):
             return []
         top = lines[0].top
         return [
-            replace(line, page=number, top=top - line.size, bottom=top, cell=replace(line.cell, table=cell.table, row=-1))
+            replace(
+                line,
+                page=number,
+                top=top - line.size,
+                bottom=top,
+                cell=replace(line.cell, table=cell.table, row=-1),
+            )
             for line in side_by_side_headings(before) or ()
             if line.cell and line.cell.table == before[-1].cell.table
         ]

@@ -36,6 +36,13 @@ def is_lead_in(text: str) -> bool:
     return bool(cue("lead_in").search(text[-_LONGEST_LEAD_IN:]))
 
 
+def says_more(text: str) -> bool:
+    """Whether a title or a lead-in also states a condition, which would be lost with it."""
+    if cue("limit").search(text):
+        return True
+    return bool(cue("open_ended").search(text)) and not is_lead_in(text) and not cue("cohort").match(text)
+
+
 def is_title(block: Sequence[Row]) -> bool:
     text = text_of(block)
     if cue("note").match(text) or cue("caption").match(text) or text[0].islower():
@@ -47,16 +54,27 @@ def is_title(block: Sequence[Row]) -> bool:
     return len(text.split()) <= 9 and not re.search(r"[.,;]$|[<>≤≥=]", text)
 
 
-def is_footnote(rows: Sequence[Row], index: int, body_size: float, stack: Sequence[Node]) -> list[Row]:
+def footnote_at(rows: Sequence[Row], index: int, body_size: float, stack: Sequence[Node]) -> list[Row]:
     """The rows of the footnote that starts there, if one does."""
     row = rows[index]
-    if not _FOOTNOTE_MARK.match(row.text) or (row.runs_on and row.line.size >= body_size * 0.93):
+    small = body_size * 0.93
+    unraised = (
+        row.spaced
+        and row.line.size < small
+        and not row.line.cell
+        and re.match(r"(?:\d\d?|[a-z*]) ?[A-Z]", row.text)
+    )
+    if not (unraised or _FOOTNOTE_MARK.match(row.text)) or (row.runs_on and row.line.size >= small):
         return []
-    if stack and stack[-1].rows[0].line.cell and not stack[0].rows[0].line.cell:
+    if (
+        stack
+        and not stack[0].rows[0].line.cell
+        and any(above.line.cell for above in rows[max(0, index - 8) : index + 1])
+    ):
         return []  # it explains the table inside this item
     end = index + 1
-    if row.line.size < body_size * 0.93:
-        while end < len(rows) and rows[end].line.page == row.line.page and rows[end].line.size < body_size * 0.93:
+    if row.line.size < small:
+        while end < len(rows) and rows[end].line.page == row.line.page and rows[end].line.size < small:
             end += 1
         last_on_page = end == len(rows) or rows[end].line.page != row.line.page
         return list(rows[index:end]) if last_on_page else []

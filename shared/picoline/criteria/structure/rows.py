@@ -35,7 +35,8 @@ class Row:
     @property
     def runs_on(self) -> bool:
         """Reads as the rest of the line above."""
-        return not self.spaced and (self.wrapped or (self.text[0].islower() and not self.after_stop))
+        lower_case = self.text[0].islower() and (self.marker is None or not self.marker.opens_a_list)
+        return not self.spaced and (self.wrapped or (lower_case and not self.after_stop))
 
     @property
     def tabbed(self) -> bool:
@@ -88,7 +89,9 @@ def _edges(lines: Sequence[Line]) -> tuple[dict[int, float], dict[_Flow, float]]
         lefts[line.column] = min(line.x0, lefts.get(line.column, line.x0))
         # A few short lines show no margin, and the longest of them is not full.
         narrowest = line.x0 + (0 if line.cell else 15 if line.column else 28) * line.size
-        rights[_flow(line)] = max(rights[_flow(line)], line.x1, min(narrowest, 480) if not line.column else line.x1)
+        rights[_flow(line)] = max(
+            rights[_flow(line)], line.x1, min(narrowest, 480) if not line.column else line.x1
+        )
     if 0 in lefts and 1 in lefts:
         lefts[0] = lefts[1] = min(lefts[0], lefts[1])
     return lefts, rights

@@ -52,7 +52,9 @@ def _parted_headings(line: Line) -> list[Line]:
     return [line]
 
 
-def _unruled_columns(lines: Sequence[Line], left: Line, right: Line) -> tuple[list[Line], list[Line], list[Line]]:
+def _unruled_columns(
+    lines: Sequence[Line], left: Line, right: Line
+) -> tuple[list[Line], list[Line], list[Line]]:
     """The table runs down to a wide gap, or to a line that crosses the gutter."""
     table: list[Line] = []
     first: list[Line] = []

@@ -1,0 +1,186 @@
+"""Deciding whether a line still belongs to a criteria section. A false end loses criteria, so doubt reads on."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.headings import Heading, comes_after, split_number, stands_out
+from picoline.criteria.structure.markers import Marker, read_marker
+from picoline.criteria.structure.rows import ALIGNED
+from picoline.ports.pages import Line
+
+Ahead = Callable[[], Iterator[Line]]
+
+_PROSE_AFTER_A_LIST = 8
+_LOOK_AHEAD = 40
+_DEEPEST_INDENT = 110
+"""Text further right than this many points is centred, or in another column."""
+
+
+class Ending:
+    def __init__(self, heading: Heading, root: Heading, lines: list[Line], paginated: bool) -> None:
+        self.heading, self.root, self.lines, self.paginated = heading, root, lines, paginated
+        self.latest: dict[str, tuple[Marker, Line]] = {}
+        """The last marker of each style so far, outermost style first."""
+        self.prose = 0
+        """How many unmarked lines have stood at the margin since the list left off."""
+
+    def take(self, line: Line) -> None:
+        marker = read_marker(line.text)
+        if marker and (not marker.weak or marker.is_bullet or marker.opens_a_list or self._precedent(marker)):
+            self.prose = 0
+            for reading in marker.readings:
+                earlier = self.latest.get(reading.style)
+                if not (earlier and self._is_indented(line, earlier[1])) or marker.follows(earlier[0]):
+                    self.latest[reading.style] = marker, line
+        elif self._item and (
+            self.prose or (self._is_apart(line) and not self._is_indented(line, self._item[1]))
+        ):
+            self.prose += 1
+        self.lines.append(line)
+
+    def is_real(self, other: Heading) -> bool:
+        """An item, or a wrapped line of one, may speak of criteria too."""
+        line, marker = other.line, read_marker(other.line.text)
+        general = other.kind in ("both", "eligibility")
+        if general and self.heading.kind in ("inclusion", "exclusion"):
+            return (bool(other.number) and stands_out(line)) or bool(cue("continued").search(other.text))
+        bare = len(line.words) < 5 and "criteria" in other.text.lower() and other.kind != self.heading.kind
+        if marker and not stands_out(line) and (self._precedent(marker) or (marker.is_bullet and self._item)):
+            return bare
+        if self._item and not other.number and self._is_indented(line, self._item[1]):
+            return "criteria" in other.text.lower() and (
+                stands_out(line) or line.text.endswith(":") or (bare and self._is_apart(line))
+            )
+        return True
+
+    def is_at(self, line: Line, ahead: Ahead) -> bool:
+        number, title = split_number(line.text)
+        if number and title[:1].isupper() and self._is_numbered_heading(line):
+            return True
+        if read_marker(line.text):
+            return False
+        if self.paginated and not self.root.number and self.prose == _PROSE_AFTER_A_LIST:
+            return not self._numbering_goes_on(ahead)
+        if not line.text[0].isupper() or cue("note").match(line.text):
+            return False
+        return self._leaves_table_row(line) or (
+            self._is_plain_heading(line, ahead) and not self._numbering_goes_on(ahead)
+        )
+
+    @property
+    def _item(self) -> tuple[Marker, Line] | None:
+        return next(iter(self.latest.values()), None)
+
+    def _precedent(self, marker: Marker) -> Line | None:
+        """The line whose number this one carries on, or is a part of."""
+        found = (
+            line for seen, line in self.latest.values() if marker.follows(seen) or marker.stem == seen.label
+        )
+        return next(found, None)
+
+    def _is_indented(self, line: Line, other: Line) -> bool:
+        below = line.page != other.page or line.top >= other.top
+        return below and line.column == other.column and ALIGNED < line.x0 - other.x0 < _DEEPEST_INDENT
+
+    def _space_above(self, line: Line) -> float:
+        above = self.lines[-1] if self.lines else self.heading.line
+        return line.top - above.bottom if (line.page, line.column) == (above.page, above.column) else 0
+
+    def _is_apart(self, line: Line) -> bool:
+        return (
+            not self.lines or self.lines[-1].text.endswith(".") or self._space_above(line) > line.size * 0.45
+        )
+
+    def _numbering_goes_on(self, ahead: Ahead) -> bool:
+        if not self._item or (last := self._item[0]).is_bullet:
+            return False
+        markers = (read_marker(line.text) for line in islice(ahead(), _LOOK_AHEAD))
+        alike = (
+            m for m in markers if m and m.weak == last.weak and m.readings[0].style == last.readings[0].style
+        )
+        return (following := next(alike, None)) is not None and following.follows(last)
+
+    def _is_numbered_heading(self, line: Line) -> bool:
+        root, (number, title) = self.root, split_number(line.text)
+        if len(title.split()) > 14 or title.endswith((",", ";")) or re.search("[<>≤≥=]", title):
+            return False
+        named = bool(cue("next_section", "other_topic").match(title))
+        larger = bool(self.lines) and line.size > self.lines[-1].size + 0.7
+        bold = line.bold or (len(line.words) > 1 and all(word.bold for word in line.words[1:]))
+        prominent = bold or larger or stands_out(line)
+        if len(number) > len(root.number) > 0 and number[: len(root.number)] == root.number:
+            sibling = root.kind in ("both", "eligibility") and self.heading.line != root.line and bold
+            return sibling or (prominent and bool(cue("next_section").match(title)))
+        if not prominent and (root.line.bold or self._is_indented(line, root.line)):
+            return False
+        marker = read_marker(line.text)
+        if marker and (before := self._precedent(marker)):
+            differs = (bold and not before.bold) or line.size > before.size + 0.7
+            differs = differs or (title.isupper() and not before.text.isupper() and root.text.isupper())
+            return (differs and (named or comes_after(number, root.number))) or (named and len(number) > 1)
+        if len(number) == 1 and not larger and (not self.lines or self.lines[-1].text.endswith(":")):
+            return named and number != (1,)  # the first item
+        if not root.number:
+            opens = number == (1,) or (self._item and self._is_indented(line, self._item[1]))
+            return (named and (prominent or len(number) > 1)) or ((bold or larger) and not opens)
+        return (named and prominent) or (
+            comes_after(number, root.number) and (prominent or named or len(number) > 1)
+        )
+
+    def _is_plain_heading(self, line: Line, ahead: Ahead) -> bool:
+        label = line.text.partition(":")[0]
+        run_in = line.words[0].bold and ":" in line.text and len(label.split()) <= 8
+        prominent = (stands_out(line) and len(line.words) <= 14) or run_in
+        short = self._is_apart(line) and len(line.words) <= 6 and not line.text.endswith((".", ",", ";"))
+        if not (prominent or short) or cue("caption").match(line.text) or not self.lines:
+            return False
+        inside = (
+            self._item and self._is_indented(line, self._item[1]) and self._is_indented(line, self.root.line)
+        )
+        cues = ("next_section",) if self.root.number else ("next_section", "other_topic")
+        if cue(*cues).match(line.text) and not inside:
+            return prominent or bool(self._item) or self.paginated
+        if not self.paginated or (line.cell and line.cell != self.root.line.cell):
+            return False
+        if line.size > self.root.line.size + 0.7:
+            return True
+        return (
+            not self.root.number
+            and not inside
+            and self._is_set_like_root(line, run_in, list(islice(ahead(), 3)))
+        )
+
+    def _is_set_like_root(self, line: Line, run_in: bool, after: list[Line]) -> bool:
+        heading = self.root.line
+        if line.size < heading.size - 0.4 or (heading.text.isupper() and not line.text.isupper()):
+            return False
+        marked = [bool(read_marker(each.text)) for each in after]
+        if any(marked[:1]) or (any(marked) and any(each.text.endswith(":") for each in after[:2])):
+            return False  # a group of criteria
+        if line.bold or run_in or stands_out(heading):
+            return (
+                line.bold
+                or run_in
+                or ((line.italic, line.underlined) == (heading.italic, heading.underlined)
+                and stands_out(line)
+                and not heading.bold)
+            )
+        # With no font to go by, a heading is nearer to the text below it than to the text above.
+        below = after[0].top - line.bottom if after else 0
+        return self._space_above(line) > below + 3 and (not after or len(after[0].words) > 6)
+
+    def _leaves_table_row(self, line: Line) -> bool:
+        """In a table of labels and contents, such as a synopsis, the next label ends the list."""
+        if not self.lines:
+            return False
+        heading, first = self.root.line, self.lines[0]
+        if heading.cell and first.cell and line.cell:
+            if line.cell.column >= first.cell.column or line.x0 > first.x0 - 30:
+                return False
+            same_row = (line.page, line.cell.row) == (heading.page, heading.cell.row)
+            return not same_row and (heading.cell.column > 0 or heading.cell.row == first.cell.row)
+        beside = abs(first.top - heading.top) < 6 and first.x0 > heading.x1 and not self.heading.rest
+        in_contents_column = min(heading.x0, first.x0) > line.x0 + 60 and not self.root.number
+        return line.column == first.column and line.x1 < first.x0 and (beside or in_contents_column)

@@ -25,7 +25,7 @@ def test_one_warning_names_the_items_with_unaccounted_numbers():
     ]
     result = RulesAnnotator().annotate(items)
     (warning,) = result.warnings
-    assert warning.endswith('inclusion 2.b, inclusion "Has 3 siblings…".')
+    assert warning.endswith('inclusion 2.b, inclusion "Has 3 siblings…" (4).')
     assert result.criteria[2].confidence < result.criteria[0].confidence
 
 

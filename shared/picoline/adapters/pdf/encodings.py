@@ -2,12 +2,6 @@
 
 from picoline.ports.pages import UNREADABLE
 
-_LOW = " !∀#∃%&∋()*+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}~"
-_HIGH = "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√·¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪"
-_LAST = "〉∫⌠⎮⌡⎞⎟⎠⎤⎥⎦⎫⎬⎭"
-
-SYMBOL = dict(enumerate(_LOW, 0x20)) | dict(enumerate(_HIGH, 0xA0)) | dict(enumerate(_LAST, 0xF1))
-
 MT_EXTRA = {0x3D: "≪", 0x3F: "≫", 0x3A: "~", 0x3B: "≃", 0x4B: "…", 0x4C: "⋯", 0x6C: "ℓ", 0x6D: "∓", 0x6F: "°"}
 
 TEX_SYMBOLS = dict(enumerate("−·×*÷⋄±∓⊕⊖⊗⊘⊙○◦•≍≡⊆⊇≤≥⪯⪰~≈⊂⊃≪≫≺≻←→↑↓↔"))

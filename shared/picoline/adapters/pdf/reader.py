@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import metadata
 from itertools import groupby
 from typing import Any
 
@@ -19,8 +20,7 @@ _PAGES_PER_CACHE = 250
 class PyMuPdfReader:
     @property
     def version(self) -> str:
-        with locked() as pymupdf:
-            return f"{_REVISION}-pymupdf-{pymupdf.__version__}"
+        return f"{_REVISION}-pymupdf-{metadata.version('pymupdf')}"
 
     @contextmanager
     def open(self, content: bytes) -> Iterator[PagedDocument]:

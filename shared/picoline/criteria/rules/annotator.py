@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 
 from picoline.criteria.engine import Annotated, to_criterion
-from picoline.criteria.flags import Flag
+from picoline.criteria.notices import unaccounted_numbers
 from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import assertion, variables
 from picoline.criteria.rules.category import find_category
 from picoline.criteria.rules.limits import read_limits
 from picoline.criteria.rules.source import Source
-
-_MOST_NAMED = 20
 
 
 def annotate_text(text: str) -> Annotation:
@@ -30,7 +28,7 @@ class RulesAnnotator:
             criterion = to_criterion(item, _annotate(item.text, by_id.get(item.parent_id)))
             criteria.append(criterion)
             by_id[item.id] = criterion
-        return Annotated(criteria, _warnings(criteria, by_id))
+        return Annotated(criteria, unaccounted_numbers(criteria))
 
 
 def _annotate(original: str, parent: Criterion | None) -> Annotation:
@@ -61,22 +59,3 @@ def _annotate(original: str, parent: Criterion | None) -> Annotation:
 def _heading(parent: Criterion | None) -> str | None:
     """What a parent such as "Haemoglobin, as follows:" names for its sub-items."""
     return variables.name_in_heading(Source(parent.text[:200]).text) if parent else None
-
-
-def _warnings(criteria: Sequence[Criterion], by_id: dict[str | None, Criterion]) -> list[str]:
-    doubtful = [criterion for criterion in criteria if Flag.UNACCOUNTED_NUMBER.among(criterion.flags)]
-    if not doubtful:
-        return []
-    named = ", ".join(_place(criterion, by_id) for criterion in doubtful[:_MOST_NAMED])
-    rest = f" and {len(doubtful) - _MOST_NAMED} more" if len(doubtful) > _MOST_NAMED else ""
-    return [f"A number that no threshold or time window accounts for stands in {named}{rest}."]
-
-
-def _place(criterion: Criterion, by_id: dict[str | None, Criterion]) -> str:
-    """How a reader finds the item: "exclusion 4.b", or its opening words where it has no label."""
-    family = [criterion]
-    while len(family) < 8 and (parent := by_id.get(family[0].parent_id)):
-        family.insert(0, parent)
-    labels = ".".join(member.label for member in family if member.label)
-    opening = "" if criterion.label else '"' + " ".join(criterion.text[:60].split()[:4]) + '…"'
-    return " ".join(filter(None, [criterion.criteria_type, labels, opening]))

@@ -4,17 +4,13 @@ import re
 import unicodedata
 
 from picoline.ports.pages import UNREADABLE
+from picoline.symbol_font import SYMBOL
 
-# Word and many PDFs put a Symbol-font character at U+F000 plus its place in the font.
-_SYMBOL = {
-    **{code: chr(code) for code in b" !#%&()+,./0123456789:;<=>?[]_{|}"},
-    **dict(zip(range(0x41, 0x5B), "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", strict=True)),
-    **dict(zip(range(0x61, 0x7B), "αβχδεφγηιϕκλµνοπθρστυϖωξψζ", strict=True)),
-    **dict(zip(b"*-~\xa2\xa3\xa5\xac\xad\xae\xaf\xb0\xb1\xb2", "*−~′≤∞←↑→↓°±″", strict=True)),
-    **dict(zip(b"\xb3\xb4\xb7\xb8\xb9\xbb\xbc\xd2\xd3\xd4\xd7\xe2\xe3\xe4", "≥×•÷≠≈…®©™·®©™", strict=True)),
-}
+# Pasted text names no font. Codes that Wingdings uses for arrows, ticks and boxes are left unread.
+_SURE = (*b" !#%&()*+,-./0123456789:;<=>?[]_{|}~", *range(0x41, 0x5B), *range(0x61, 0x7B), *range(0xB0, 0xB5))
+_SIGNS = b"\xa2\xa3\xa5\xac\xad\xae\xaf\xb7\xb8\xb9\xbb\xbc\xd2\xd3\xd4\xd7\xe2\xe3\xe4"
 _REPAIRS: dict[int, str] = {
-    **{0xF000 + code: sign for code, sign in _SYMBOL.items()},
+    **{0xF000 + code: SYMBOL[code] for code in (*_SURE, *_SIGNS)},
     **dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"), ""),
     **dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""),
     **dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
@@ -41,7 +37,7 @@ def repair(text: str) -> str:
     text = "\n".join(text.splitlines())
     text = _WORD_BULLET.sub(lambda found: found[1] + ("▪ " if found[0].strip() in "§\uf0a7" else "• "), text)
     text = _WORD_SUB_BULLET.sub(r"\1◦", text).translate(_REPAIRS)
-    text, signs = _LATIN_SIGN.subn(lambda sign: _SYMBOL[ord(sign[0])], text)
+    text, signs = _LATIN_SIGN.subn(lambda sign: SYMBOL[ord(sign[0])], text)
     if signs:
         text = _POUND.sub("≤", text)
     return unicodedata.normalize("NFC", _MEANINGLESS.sub(UNREADABLE, text))

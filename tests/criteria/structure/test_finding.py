@@ -35,6 +35,7 @@ def test_a_synopsis_is_used_when_nothing_else_exists_and_says_so():
         ("5.1.2 Subject Inclusion Criteria", "5.1.3 Subject Exclusion Criteria"),
         ("A. INCLUSION CRITERIA", "B. EXCLUSION CRITERIA"),
         ("Inclusion:", "Exclusion:"),
+        ("4.1 Inclusion criteria (all must be met)", "4.2 Exclusion criteria (checked at Visit 1)"),
         ("3. Patient Selection", "Patients with any of the following will be excluded:"),
         ("Subjects must meet all of the following:", "Subjects must not meet any of the following:"),
     ],
@@ -60,7 +61,10 @@ def test_heading_variants(inclusion, exclusion, font):
     ],
 )
 def test_the_list_ends_at_the_next_section(heading):
-    source = f"{{b}}Inclusion criteria\n1. Adults\n2. Asthma\n\n{{b}}Exclusion criteria\n1. Pregnancy\n2. Prior surgery\n\n{heading}\n1. No coffee"
+    source = (
+        f"{{b}}Inclusion criteria\n1. Adults\n2. Asthma\n\n{{b}}Exclusion criteria\n"
+        f"1. Pregnancy\n2. Prior surgery\n\n{heading}\n1. No coffee"
+    )
     assert tree(cut(source)) == ITEMS
 
 
@@ -111,10 +115,15 @@ All are welcome.
     "source",
     [
         "The full set holds all who met the inclusion criteria and were treated.",
-        "{b}4.1 Inclusion Criteria\nSee the protocol, section 5.\n{b}4.2 Exclusion Criteria\nSee the protocol, section 6.\n{b}5 Models",
+        (
+            "{b}4.1 Inclusion Criteria\nSee the protocol, section 5.\n"
+            "{b}4.2 Exclusion Criteria\nSee the protocol, section 6.\n{b}5 Models"
+        ),
         "{b}Protocol deviations\n• Inclusion criteria not met\n• Wrong dose\n• Missed visit",
         "{b}Visits\n• Consent\n• Inclusion/exclusion criteria\n• Medical history\n• Pregnancy test",
         "Patients who failed the inclusion criteria were listed by:\n• Site\n• Age",
+        "Patients will be enrolled in the following cohorts:\n• Adults\n• Children",
+        "Patients are excluded from the analysis if:\n• Never treated\n• Prior therapy",
         CONTENTS,
     ],
 )
@@ -152,3 +161,11 @@ def test_a_scan_without_ocr_says_what_to_install():
 def test_lines_that_were_pointed_at_can_be_cut():
     lines = body_lines(Document("Who can join\n1. Adults\n2. Asthma\n{y750}Page 1 of 9"), [1])
     assert tree(cut_sections([Section("inclusion", lines[0].text, tuple(lines[1:]))])) == ITEMS[:2]
+
+
+def test_one_list_of_eligibility_criteria_is_read_through_its_groups_without_scans():
+    groups = "".join(f"\n{{b}}Topic {n * 'I'}\n{n}. Adults\n   of any sex\n" for n in range(1, 12))
+    source = (
+        f"{{b}}5.1 Eligibility Criteria\nSubjects must meet all of the following:\n{groups}{{b}}5.2 Meals"
+    )
+    assert len(cut("Title", source, scanned=(1,), has_ocr=False).items) == 11

@@ -81,7 +81,10 @@ def test_a_deleted_criterion_is_no_item_and_no_gap():
 
 def test_amended_wording_stands_under_its_stub():
     stubs = "".join(f"{n}. Adults\n" for n in range(1, 5))
-    stubs += "5. Criterion modified per Amendment 1\n   5.1 Criterion modified per Amendment 2\n   5.2 Asthma\n6. Consent"
+    stubs += (
+        "5. Criterion modified per Amendment 1\n"
+        "   5.1 Criterion modified per Amendment 2\n   5.2 Asthma\n6. Consent"
+    )
     assert included(stubs)[-2:] == ["  5.2|Asthma", "6|Consent"]
 
 
@@ -111,7 +114,10 @@ def test_bold_item_titles_are_not_taken_for_the_next_chapter():
 
 
 def test_a_closing_note_goes_to_the_parent():
-    source = "1. Has blood counts within all of these limits:\n   a. ANC\n   b. Platelets\n\n   Note: One retest.\n2. Adults"
+    source = (
+        "1. Has blood counts within all of these limits:\n   a. ANC\n"
+        "   b. Platelets\n\n   Note: One retest.\n2. Adults"
+    )
     assert included(source)[0] == "1|Has blood counts within all of these limits: Note: One retest."
 
 
@@ -182,7 +188,10 @@ def test_an_item_crosses_a_page_break_without_furniture_or_footnotes():
 
 
 def test_plain_paragraphs_are_items():
-    source = f"Patients must meet all of the following:\n\n{FULL}\ntwo years.\n\nAge over 18\n\nGood organs:\n• Liver\n• Kidney\n\nSigned consent"
+    source = (
+        f"Patients must meet all of the following:\n\n{FULL}\ntwo years.\n\nAge over 18\n\n"
+        "Good organs:\n• Liver\n• Kidney\n\nSigned consent"
+    )
     assert included(source) == [
         f"|{FULL} two years.",
         "|Age over 18",
@@ -197,3 +206,13 @@ def test_an_unreadable_glyph_is_reported_and_flagged():
     result = cut(protocol("1. Age \ufffd 18\n2. Asthma"))
     assert Flag.UNREADABLE_GLYPH.among(result.items[0].flags)
     assert "could not be read" in result.warnings[0]
+
+
+def test_mirrored_margins_do_not_nest_the_items_of_odd_pages():
+    shifted = f"   • {FULL}\n     a year\n{{b}}   5.2 Exclusion Criteria\n   • Cancer"
+    result = cut("Title", f"{{b}}5.1 Inclusion Criteria\n• {FULL}\n  a month", shifted)
+    assert [item.parent_id for item in result.items] == [None] * 3
+
+
+def test_items_with_a_first_line_indent_keep_their_wrapped_lines():
+    assert included(f"   1. {FULL}\nECOG visits\n   2. {FULL}\nECOG calls")[1] == f"2|{FULL} ECOG calls"

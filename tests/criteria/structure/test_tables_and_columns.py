@@ -132,3 +132,11 @@ Nobody knows the allocation.
         "|written consent.",
     ]
     assert tree(result, "exclusion") == ["|pregnancy;", "|cancer."]
+
+
+def test_a_table_printed_later_belongs_to_the_item_that_cites_it():
+    source = (
+        "1. Counts as in Table 2.\n2. Adults.\n\n{b}Table 2 Counts\n{t0.0}Platelets\n"
+        "{^ t0.1}            ≥ 100\n\n3. Asthma"
+    )
+    assert included(source)[1:] == ["  |Platelets ≥ 100", "2|Adults.", "3|Asthma"]

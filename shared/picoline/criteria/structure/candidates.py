@@ -8,7 +8,14 @@ from typing import Literal
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.extent import Extent, Position, follow
-from picoline.criteria.structure.headings import Heading, Kind, criteria_heading, split_number, title_kind
+from picoline.criteria.structure.headings import (
+    Heading,
+    Kind,
+    criteria_heading,
+    is_mention,
+    split_number,
+    title_kind,
+)
 from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.outline import Outline, outline
 from picoline.criteria.structure.prose import introduced_lists, up_to_the_lists_end
@@ -58,9 +65,10 @@ def heading_hint(text: str) -> Literal["numbered", "plain"] | None:
         for each in (line, f"{line} {following}" if len(line) < 25 else ""):
             number, title = split_number(each[:160])
             title = title[: title.find(":") + 1 or None] if title_kind(title.partition(":")[0]) else title
+            title = re.sub(r"(?i)(?<=criteria)\. [A-Z].*", "", title)
             if title[:1].islower() and not read_marker(title):
                 continue
-            if title_kind(title) and not cue("not_a_heading").search(title):
+            if title_kind(title) and not is_mention(title):
                 if number or re.fullmatch(r"\d{1,2}(?:\.\d{0,2}){1,5}", above):
                     return "numbered"
                 hint = "plain"
@@ -139,7 +147,7 @@ def _sections(extent: Extent, named: set[Kind], paginated: bool) -> list[Section
 
 
 def _is_set_out(section: Section) -> bool:
-    return sum(bool(read_marker(line.text)) for line in section.lines[:12]) > 2
+    return sum(bool(read_marker(line.text)) for line in section.lines) > 2
 
 
 def is_list(found: Outline) -> bool:
@@ -180,4 +188,10 @@ def runs_in_prose(pages: Pages) -> list[Run]:
         if not runs or found.section.lines[0].page > runs[-1].outlines[-1].section.lines[-1].page + 1:
             runs.append(Run())
         runs[-1].outlines.append(found)
-    return runs
+    return [run for run in runs if len(run.types) == 2 or _names_criteria(run.outlines[0].section)]
+
+
+def _names_criteria(section: Section) -> bool:
+    """Alone, a list after "Patients will be enrolled in:" could be of cohorts or strata."""
+    opening = " ".join(line.text for line in section.lines[:3])
+    return bool(re.search("(?i)(?:clusion|eligibility|entry) criteria", opening))

@@ -78,7 +78,8 @@ def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
             text, page = text_of(block), block[0].line.page
             if cue("redaction").fullmatch(text):
                 warnings.append(
-                    f'Page {page} has a redaction ("{text}") that may hide {each.section.criteria_type} criteria.'
+                    f'Page {page} has a redaction ("{text}") that may hide '
+                    f"{each.section.criteria_type} criteria."
                 )
             else:
                 by_page.setdefault(page, []).append(text)

@@ -95,10 +95,16 @@ def choose(runs: list[tuple[Run, Setting]]) -> list[tuple[Run, Setting]]:
         )
         if cohort and len(run.types) == 2 and not repeats(run, best[0]):
             chosen.append((run, setting))
-        elif run.types - types and setting != "amendment":
+        elif run.types - types and setting != "amendment" and _may_complete(run, best[0]):
             missing = [each for each in run.outlines if each.section.criteria_type not in types]
             chosen.append((Run(run.extents, missing), setting))
     return sorted(chosen, key=lambda each: each[0].page)
+
+
+def _may_complete(run: Run, best: Run) -> bool:
+    """A section that gives all its criteria as one list lacks nothing, and distant prose is no part of it."""
+    one_list = bool(best.extents) and all(extent.heading.kind == "eligibility" for extent in best.extents)
+    return abs(run.page - best.page) <= 2 or (bool(run.extents) and not one_list)
 
 
 def repeats(run: Run, other: Run) -> bool:

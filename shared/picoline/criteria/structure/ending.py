@@ -1,4 +1,4 @@
-"""Deciding whether a line still belongs to a criteria section. A false end loses criteria, so doubt reads on."""
+"""Whether a line still belongs to a criteria section. A false end loses criteria, so doubt reads on."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -14,6 +14,7 @@ Ahead = Callable[[], Iterator[Line]]
 
 _PROSE_AFTER_A_LIST = 8
 _LOOK_AHEAD = 40
+_MOST_STYLES = 24
 _DEEPEST_INDENT = 110
 """Text further right than this many points is centred, or in another column."""
 
@@ -34,6 +35,8 @@ class Ending:
                 earlier = self.latest.get(reading.style)
                 if not (earlier and self._is_indented(line, earlier[1])) or marker.follows(earlier[0]):
                     self.latest[reading.style] = marker, line
+            while len(self.latest) > _MOST_STYLES:
+                del self.latest[list(self.latest)[1]]
         elif self._item and (
             self.prose or (self._is_apart(line) and not self._is_indented(line, self._item[1]))
         ):
@@ -113,6 +116,7 @@ class Ending:
         if len(number) > len(root.number) > 0 and number[: len(root.number)] == root.number:
             sibling = root.kind in ("both", "eligibility") and self.heading.line != root.line and bold
             return sibling or (prominent and bool(cue("next_section").match(title)))
+        bare = len(title.split()) <= 5 and line.words[0].text.isdigit() and self._is_apart(line)
         if not prominent and (root.line.bold or self._is_indented(line, root.line)):
             return False
         marker = read_marker(line.text)
@@ -126,7 +130,7 @@ class Ending:
             opens = number == (1,) or (self._item and self._is_indented(line, self._item[1]))
             return (named and (prominent or len(number) > 1)) or ((bold or larger) and not opens)
         return (named and prominent) or (
-            comes_after(number, root.number) and (prominent or named or len(number) > 1)
+            comes_after(number, root.number) and (prominent or named or bare or len(number) > 1)
         )
 
     def _is_plain_heading(self, line: Line, ahead: Ahead) -> bool:
@@ -144,7 +148,7 @@ class Ending:
             return prominent or bool(self._item) or self.paginated
         if not self.paginated or (line.cell and line.cell != self.root.line.cell):
             return False
-        if line.size > self.root.line.size + 0.7:
+        if line.size > max(self.root.line.size, self.lines[-1].size) + 0.7:
             return True
         return (
             not self.root.number
@@ -163,9 +167,11 @@ class Ending:
             return (
                 line.bold
                 or run_in
-                or ((line.italic, line.underlined) == (heading.italic, heading.underlined)
-                and stands_out(line)
-                and not heading.bold)
+                or (
+                    (line.italic, line.underlined) == (heading.italic, heading.underlined)
+                    and stands_out(line)
+                    and not heading.bold
+                )
             )
         # With no font to go by, a heading is nearer to the text below it than to the text above.
         below = after[0].top - line.bottom if after else 0

@@ -21,6 +21,7 @@ _FULL_LIST = 10
 """A numbered section with this many items needs no comparing with unnumbered copies."""
 _SECOND_BEST = {
     "synopsis": ("a synopsis", Flag.FROM_SYNOPSIS),
+    "appendix": ("an appendix", Flag.UNCERTAIN_BOUNDARY),
     "amendment": ("a list of amendments", Flag.UNCERTAIN_BOUNDARY),
 }
 
@@ -82,7 +83,8 @@ def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
 
 
 def _is_formal(run: Run, setting: Setting) -> bool:
-    return setting == "body" and len(run.types) == 2
+    one_list = run.size >= _FULL_LIST and all(extent.heading.kind == "eligibility" for extent in run.extents)
+    return setting == "body" and (len(run.types) == 2 or (one_list and bool(run.number)))
 
 
 def _runs(pages: Pages, numbers: Sequence[int], until_complete: bool = False) -> Iterator[Run]:
@@ -112,7 +114,8 @@ def _doubted(run: Run, setting: Setting, warnings: list[str]) -> list[Outline]:
     source, flag = _SECOND_BEST[setting]
     kinds = " and ".join(sorted(run.types, reverse=True))
     warnings.append(
-        f"The {kinds} criteria come from {source} (page {run.page}), as no formal section lists them. They may be incomplete."
+        f"The {kinds} criteria come from {source} (page {run.page}), "
+        "as no formal section lists them. They may be incomplete."
     )
     reason = flag.because(f"taken from {source}")
     return [

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from picoline.criteria.structure.cues import cue
@@ -53,6 +54,11 @@ def title_kind(title: str) -> Kind | None:
     return next((kind for kind in _KINDS if cue(kind).search(title)), None)
 
 
+def is_mention(title: str) -> bool:
+    """Speaks of the criteria without heading them. A remark in brackets does not count."""
+    return bool(cue("not_a_heading").search(re.sub(r"(?<=riteria) ?\(.*", "", title, flags=re.IGNORECASE)))
+
+
 def criteria_heading(line: Line) -> Heading | None:
     text = line.text[: _LONGEST + 1]
     if not re.search("clu|ligib|criteri|select|requirem", text, re.IGNORECASE):
@@ -72,23 +78,26 @@ def criteria_heading(line: Line) -> Heading | None:
     kind = title_kind(title)
     if kind in ("both", "eligibility") and marker and marker.is_bullet and not stands_out(line):
         return None  # one of the procedures of a visit
-    if kind is None or end > _LONGEST or cue("not_a_heading").search(title) or not title[0].isupper():
+    if kind is None or end > _LONGEST or is_mention(title) or not title[0].isupper():
         return None
     rest = words_after(line, end)
     own = replace(line, words=line.words[: len(line.words) - len(rest)] or line.words)
     if not _is_set_as_heading(own, title, kind, number):
         return None
-    return Heading(kind, text[:end].strip(" :*#_"), number, own, replace(line, words=rest) if rest else None)
+    return Heading(kind, text[:end].strip(" :.*#_"), number, own, replace(line, words=rest) if rest else None)
 
 
 def _title_end(line: Line, text: str) -> int:
     """A run-in heading ends at its colon, unless what follows only names a cohort."""
+    bold = " ".join(word.text for word in takewhile(lambda word: word.bold, line.words[:12]))
+    if not line.bold and bold.lower().endswith("criteria."):
+        return len(bold)
     colon = text.find(":")
     if colon < 0 or not title_kind(split_number(text[:colon])[1]):
         return len(text)
     after = text[colon + 1 :].strip()
     names_cohort = re.fullmatch(r"(?i)(?:part|cohort|arm|phase|group|stage) \S{1,6}(?: only)?:?", after)
-    all_bold = line.bold and len(text) <= _LONGEST and not read_marker(after)
+    all_bold = line.bold and len(text) <= _LONGEST and not read_marker(after) and not is_mention(after)
     return len(text) if names_cohort or all_bold else colon + 1
 
 

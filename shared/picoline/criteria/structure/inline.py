@@ -26,13 +26,11 @@ def unfolded(rows: list[Row]) -> list[Row]:
         inside = any(each[start][1] is not each[start][0].line.words[0] for start in starts)
         if block[0].marker and not block[0].marker.weak and not (inside and starts[0] == 0):
             return rows
-        if not inside:
-            if starts:
-                return rows
-            starts.clear()
-    if not any(cuts) and len(blocks) <= 2 and not any(row.marker and not row.marker.weak for row in rows):
-        if len(blocks) == 1 or blocks[0][-1].text.endswith(":"):
-            cuts[-1] = _separated(tokens[-1])
+        if starts and not inside:
+            return rows
+    single = len(blocks) == 1 or (len(blocks) == 2 and blocks[0][-1].text.endswith(":"))
+    if single and not any(cuts) and not any(row.marker and not row.marker.weak for row in rows):
+        cuts[-1] = _separated(tokens[-1])
     return [
         row
         for block, each, starts in zip(blocks, tokens, cuts, strict=True)

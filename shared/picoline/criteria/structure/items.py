@@ -30,8 +30,9 @@ def assemble(outlines: Sequence[Outline], vocabulary: Vocabulary, scanned: Colle
             if node.children or not cue("deleted").fullmatch(text):
                 _add(node, None, each.section, items, vocabulary, scanned)
             else:
+                number = f" {node.label}" if node.label else ""
                 warnings.append(
-                    f'The {each.section.criteria_type} item {node.label or ""} only says "{text}" and is left out.'
+                    f'The {each.section.criteria_type} item{number} only says "{text}" and is left out.'
                 )
     if not items:
         raise NoCriteriaError("No eligibility criteria were found: the section for them lists none.")

@@ -41,7 +41,7 @@ class Node:
     @property
     def is_stem(self) -> bool:
         """Only a few opening words, such as "Women must be:"."""
-        return sum(len(row.line.words) for row in self.rows) <= 6 or _is_stub(self)
+        return sum(len(row.line.words) for row in self.rows[:7]) <= 6 or _is_stub(self)
 
     @property
     def announces(self) -> bool:
@@ -169,7 +169,7 @@ def _same_list(ours: Reading, theirs: Reading) -> bool:
 
 
 def _hangs(node: Node) -> bool:
-    return all(row.x > node.x + ALIGNED for row in node.rows[1:])
+    return all(row.x > node.x + ALIGNED for row in node.rows[1:4])
 
 
 def _is_inline(row: Row, marker: Marker) -> bool:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from statistics import median
 
 from picoline.criteria.flags import Flag
+from picoline.criteria.structure.belonging import OpenItems, table_row_of
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import split_number, stands_out
 from picoline.criteria.structure.inline import unfolded
@@ -14,10 +14,10 @@ from picoline.criteria.structure.nesting import Node, place
 from picoline.criteria.structure.roles import (
     footnote_at,
     is_lead_in,
+    is_remark,
     is_title,
     lists_paragraphs,
     paragraph_at,
-    says_more,
     text_of,
 )
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
@@ -41,17 +41,13 @@ def outline(section: Section) -> Outline:
     return _Cutter(section, rows).cut() if rows else Outline(section)
 
 
-class _Cutter:
+class _Cutter(OpenItems):
     def __init__(self, section: Section, rows: list[Row]) -> None:
+        super().__init__(pasted=not section.paginated, by_paragraph=lists_paragraphs(rows))
         self.rows = rows
         self.result = Outline(section)
-        self.pasted = not section.paginated
         self.number = split_number(section.heading)[0]
         self.size = median(row.line.size for row in rows)
-        self.by_paragraph = lists_paragraphs(rows)
-        self.stack: list[Node] = []
-        self.owner: Node | None = None
-        """The item that the line above went to."""
         self.group = ""
         self.strayed = False
         """A numbered list has given way to prose, so bullets now belong to that prose."""
@@ -76,7 +72,7 @@ class _Cutter:
             return len(note)
         number = split_number(row.text)[0]
         if self.number and number[:-1] and number[: len(self.number)] == self.number and stands_out(row.line):
-            if self.stack and self._is_top_level(row):
+            if self.stack and self.is_top_level(row):
                 return 0
             title = paragraph_at(self.rows, index)
             after = self.rows[index + len(title) : index + len(title) + 4]
@@ -87,7 +83,7 @@ class _Cutter:
         return 0
 
     def _marked(self, row: Row, ahead: Sequence[Row]) -> int:
-        if row.marker is None or (self.strayed and row.marker.is_bullet) or self._is_inner_table(row, ahead):
+        if row.marker is None or (self.strayed and row.marker.is_bullet) or self.is_inner_table(row, ahead):
             return 0
         if self.stack and self.stack[0].stands_alone and row.x <= self.stack[0].x + ALIGNED:
             self.stack.clear()
@@ -106,25 +102,26 @@ class _Cutter:
 
     def _unmarked(self, index: int, ahead: Sequence[Row]) -> int:
         row = self.rows[index]
-        if self._is_inner_table(row, ahead):
+        if self.is_inner_table(row, ahead):
             return self._table_row(index)
         if (
             self.stack
             and ahead
-            and self._is_top_level(ahead[0])
+            and self.is_top_level(ahead[0])
             and row.text[0].isupper()
             and cue("group").fullmatch(row.text)
             and (row.after_stop or not row.runs_on)
         ):
             return self._open_group([row])
-        if self.owner and self._continues(row, self.owner):
+        if self.owner and self.continues(row, self.owner):
             self.owner.rows.append(row)
             return 1
         block = paragraph_at(self.rows, index)
         after = self.rows[index + len(block) : index + len(block) + _LOOK_AHEAD]
-        if self._is_group_heading(block, after):
+        if self.is_group_heading(block, after):
             return self._open_group(block)
-        owner = self._owner_of(block, after)
+        self._return_to_item_citing(row)
+        owner = self.owner_of(block, after)
         if owner is None:
             self._at_the_margin(block, after)
         elif owner.children and owner.is_stem:
@@ -134,6 +131,16 @@ class _Cutter:
             owner.rows += block
             self.owner = owner
         return len(block)
+
+    def _return_to_item_citing(self, row: Row) -> None:
+        """A table may be printed some items after the one that refers to it."""
+        if not self.stack or not (caption := cue("caption").match(row.text)):
+            return
+        name = re.compile(re.escape(caption[0].strip(" .:")) + r"(?!\d)")
+        recent = reversed(self.result.nodes[-_LOOK_AHEAD:])
+        citing = next((node for node in recent if name.search(text_of(node.rows[:_LOOK_AHEAD]))), None)
+        if citing and citing is not self.stack[0]:
+            self.stack, self.owner = [citing], citing
 
     def _open(self, node: Node, depth: int) -> int:
         del self.stack[depth:]
@@ -149,90 +156,6 @@ class _Cutter:
         self.group, self.owner, self.strayed = text_of(block).strip(" :*"), None, False
         del self.stack[0 if close or (self.stack and not self.stack[0].label) else 1 :]
         return len(block)
-
-    def _continues(self, row: Row, owner: Node) -> bool:
-        if re.fullmatch(r"(?i)\W?(and|or|and/or)\W?", row.text):
-            return True
-        at_margin = row.x <= self.stack[0].x + ALIGNED
-        if (
-            at_margin
-            and stands_out(row.line)
-            and not stands_out(owner.rows[-1].line)
-            and row.text[0].isupper()
-        ):
-            return False
-        if at_margin and row.after_stop and row.text[0].isupper():
-            hangs = any(other.x > owner.x + ALIGNED for other in owner.rows[1:3]) or owner.rows[0].tabbed
-            return (
-                row.runs_on and not hangs and (bool(owner.marker) or len(owner.rows) > 1 or not self.pasted)
-            )
-        if at_margin and owner.marker and row.text[0].isupper() and owner.rows[-1].x > row.x + ALIGNED:
-            return False
-        hanging = owner.marker and abs(row.x - owner.text_x) <= ALIGNED
-        unfinished = not row.after_stop and (row.x > owner.x + ALIGNED / 2 or not row.text[0].isupper())
-        hanging = hanging or (owner.marker and unfinished)
-        return row.runs_on or (bool(hanging) and not row.spaced)
-
-    def _is_group_heading(self, block: list[Row], after: Sequence[Row]) -> bool:
-        row, top = block[0], self.stack[0] if self.stack else None
-        if not after or not is_title(block) or (is_lead_in(text_of(block)) and not stands_out(row.line)):
-            return False
-        if cue("registry_group").match(row.text):
-            return True
-        if self.pasted and says_more(text_of(block)):
-            return False
-        if self.by_paragraph and not (top and top.label):
-            return stands_out(row.line) and not (row.text.isupper() and len(row.text) < 12)
-        following = next((other for other in after[:5] if other.marker), None)
-        if following is None or following.marker is None:
-            return False
-        if top is None:
-            return True
-        if following is not after[0] and not (stands_out(row.line) and row.x <= top.x + ALIGNED):
-            return False
-        outdented = row.x < top.text_x - 3 or (stands_out(row.line) and row.spaced)
-        return outdented and (self._is_top_level(following) or (self.pasted and row.x <= top.x))
-
-    def _is_top_level(self, row: Row) -> bool:
-        top = self.stack[0]
-        if row.marker is None or top.reading is None:
-            return False
-        readings = [r for r in row.marker.readings if r.style == top.reading.style]
-        return any(r.value == top.reading.value + 1 or abs(row.x - top.x) <= 2 * ALIGNED for r in readings)
-
-    def _owner_of(self, block: list[Row], after: Sequence[Row]) -> Node | None:
-        """The item that a paragraph is indented under, or that it stands in the middle of."""
-        if self.owner is None:
-            return None
-        row, top, text = block[0], self.stack[0], text_of(block)
-        is_note = bool(cue("note").match(text))
-        sibling = next((other for other in after if self._is_top_level(other)), None)
-        if not sibling and is_note and cue("section_wide").search(text) and not self.pasted:
-            return None
-        under = [
-            node for node in self.stack if row.x > node.x + ALIGNED and row.x >= node.text_x - 2 * ALIGNED
-        ]
-        if under or row.x > top.x + ALIGNED:
-            return under[-1] if under else top
-        if (
-            cue("caption").match(text)
-            or (top.children[-1:]
-            and top.children[-1].rows[0].line.cell
-            and not top.rows[0].line.cell)
-        ):
-            return top
-        if top.marker is None or (self.pasted and not (top.label and sibling)):
-            return top if is_note or (top.announces and not top.children) else None
-        if is_lead_in(text) and not is_note and after and self._is_top_level(after[0]):
-            return None
-        restarts = sibling and sibling.marker and sibling.marker.opens_a_list
-        flush = any(other.x <= top.x + ALIGNED for other in top.rows[1:2])
-        opens_bullets = top.label is None and text.endswith(":") and not is_note
-        return (
-            top
-            if (sibling and not restarts and not opens_bullets) or top.announces or (is_note and flush)
-            else None
-        )
 
     def _at_the_margin(self, block: list[Row], after: Sequence[Row]) -> None:
         text = text_of(block)
@@ -252,7 +175,7 @@ class _Cutter:
             if self.result.nodes:
                 self._open_group(block)
             self.owner = None
-        elif (self.pasted or self.by_paragraph) and not self._is_remark(text):
+        elif (self.pasted or self.by_paragraph) and not is_remark(text):
             node = Node(block)
             node.stands_alone = bool(self.stack and self.stack[0].marker) and not text.endswith(":")
             if node.stands_alone:
@@ -263,23 +186,9 @@ class _Cutter:
             self.owner, self.strayed = None, bool(self.stack and self.stack[0].label) and not self.pasted
             del self.stack[1:]
 
-    def _is_remark(self, text: str) -> bool:
-        refers = cue("elsewhere").search(text) and "criteri" in text.lower() and not cue("limit").search(text)
-        refers = refers or cue("elsewhere").match(text.removeprefix("Please "))
-        return bool(refers or cue("note").match(text) or cue("caption").match(text))
-
-    def _is_inner_table(self, row: Row, ahead: Sequence[Row]) -> bool:
-        """A table of values inside an item, as opposed to a table that holds the list."""
-        if row.line.cell is None or not self.stack or self.stack[0].rows[0].line.cell is not None:
-            return False
-        beside = takewhile(lambda other: _table_row_of(other) == _table_row_of(row), (row, *ahead))
-        return not any(
-            self._is_top_level(other) and not other.marker.weak for other in beside if other.marker
-        )
-
     def _table_row(self, index: int) -> int:
         end = index + 1
-        while end < len(self.rows) and _table_row_of(self.rows[end]) == _table_row_of(self.rows[index]):
+        while end < len(self.rows) and table_row_of(self.rows[end]) == table_row_of(self.rows[index]):
             end += 1
         rows = self.rows[index:end]
         depth = max(1, sum(node.rows[0].line.cell is None for node in self.stack))
@@ -287,8 +196,3 @@ class _Cutter:
             self.stack[depth - 1].rows += rows  # column titles
             return len(rows)
         return self._open(Node(rows), depth)
-
-
-def _table_row_of(row: Row) -> tuple[int, int, int] | None:
-    cell = row.line.cell
-    return (row.line.page, cell.table, cell.row) if cell else None

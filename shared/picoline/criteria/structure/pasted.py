@@ -45,7 +45,7 @@ def cut_pasted(pages: Pages) -> Cut:
     if any(_UNTYPED in item.flags for item in cut.items):
         warnings.insert(
             0,
-            "A list has no inclusion or exclusion heading and was read as inclusion criteria: check each item.",
+            "A list has no inclusion or exclusion heading and was read as inclusion: check each item.",
         )
     return Cut(cut.items, warnings + cut.warnings)
 

@@ -43,6 +43,10 @@ def _starts(rows: Sequence[Row]) -> list[_Start]:
             item = first if item is None or first.x < item.x else item
         elif item is None or first.x <= item.x + ALIGNED:
             found = _lead_ins(block, rows[index + len(block) : index + len(block) + 1])
+            if item and starts and starts[-1][2] == "exclusion" and "criteria" not in text_of(block).lower():
+                found = [
+                    each for each in found if each[2] == "exclusion"
+                ]  # "…but are eligible if:" is a proviso
             starts += [(index + row, word, kind) for row, word, kind in found]
             item = None if found else item
         index += len(block)

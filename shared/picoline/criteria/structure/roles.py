@@ -36,6 +36,12 @@ def is_lead_in(text: str) -> bool:
     return bool(cue("lead_in").search(text[-_LONGEST_LEAD_IN:]))
 
 
+def is_remark(text: str) -> bool:
+    """A note, a caption, or a pointer to where the criteria really are."""
+    points = cue("elsewhere").search(text) and "criteri" in text.lower() and not cue("limit").search(text)
+    return bool(points or cue("elsewhere", "note", "caption").match(text.removeprefix("Please ")))
+
+
 def says_more(text: str) -> bool:
     """Whether a title or a lead-in also states a condition, which would be lost with it."""
     if cue("limit").search(text):

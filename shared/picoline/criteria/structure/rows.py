@@ -48,6 +48,7 @@ def measure(lines: Sequence[Line], paginated: bool = True) -> list[Row]:
     if not lines:
         return []
     lefts, rights = _edges(lines)
+    mirrored = _mirrored_margin(lines)
     pitch = _pitch(lines) if paginated else lines[0].bottom - lines[0].top
     wraps = paginated or _is_hard_wrapped(lines)
     rows: list[Row] = []
@@ -55,11 +56,11 @@ def measure(lines: Sequence[Line], paginated: bool = True) -> list[Row]:
         text = line.text
         marker = read_marker(text)
         words = words_after(line, marker.length) if marker else line.words
-        shift = lefts[line.column] - lefts[lines[0].column]
+        shift = lefts[line.column] - lefts[lines[0].column] + mirrored * (line.page % 2)
         after_stop = above is None or above.words[-1].text.endswith((".", ":", ";", "?"))
         spaced, wrapped = True, False
         if above:
-            room = rights[_flow(above)] - above.x1
+            room = rights[_flow(above)] - above.x1 - abs(mirrored)
             wrapped = wraps and room < line.words[0].x1 - line.x0 + line.size * 1.5
             wrapped = wrapped or (not marker and above.words[-1].text in _LINKING_WORDS and not line.bold)
             spaced = _is_spaced(above, line, pitch, after_stop)
@@ -97,6 +98,18 @@ def _edges(lines: Sequence[Line]) -> tuple[dict[int, float], dict[_Flow, float]]
     return lefts, rights
 
 
+def _mirrored_margin(lines: Sequence[Line]) -> float:
+    """How much further right odd pages are set, as in a document made for binding."""
+    even, odd = ([line for line in lines if line.page % 2 == side and not line.column] for side in (0, 1))
+    if not (even and odd):
+        return 0
+    right = max(line.x1 for line in odd) - max(line.x1 for line in even)
+    # A heading or lead-in may stand left of the list on one page only, so markers are compared.
+    marked = [[line.x0 for line in side if read_marker(line.text)] for side in (even, odd)]
+    left = min(marked[1]) - min(marked[0]) if all(marked) else 0
+    return left if abs(left) > ALIGNED and abs(right - left) < abs(left) / 2 else 0
+
+
 def _pitch(lines: Sequence[Line]) -> float:
     """The distance between the lines of one paragraph."""
     steps = [
@@ -116,6 +129,6 @@ def _is_hard_wrapped(lines: Sequence[Line]) -> bool:
 
 
 def _is_spaced(above: Line, line: Line, pitch: float, after_stop: bool) -> bool:
-    if (above.page, above.column) != (line.page, line.column):
+    if above.page != line.page or (above.column != line.column and line.top < above.top):
         return after_stop and not line.text[0].islower()
     return above.cell != line.cell or line.bottom - above.bottom > pitch * 1.15 + 0.5

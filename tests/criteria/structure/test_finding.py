@@ -169,3 +169,14 @@ def test_one_list_of_eligibility_criteria_is_read_through_its_groups_without_sca
         f"{{b}}5.1 Eligibility Criteria\nSubjects must meet all of the following:\n{groups}{{b}}5.2 Meals"
     )
     assert len(cut("Title", source, scanned=(1,), has_ocr=False).items) == 11
+
+
+def test_a_list_under_a_heading_of_equal_rank_is_left_out_with_a_warning():
+    result = cut("{b}Inclusion criteria\n• Adults\n{b}Exclusion criteria\n• Cancer\n\n{b}Visits\n• Day 1")
+    assert tree(result) == ["|Adults", "|Cancer"]
+    assert "Visits" in result.warnings[0]
+
+
+def test_subheadings_with_their_own_numbers_stay_in_the_section():
+    groups = "{b}1. General exclusion criteria\n• Cancer\n{b}2. Ocular exclusion criteria\n• Cataract"
+    assert tree(cut(protocol("1. Adults", groups)), "exclusion") == ["|Cancer", "|Cataract"]

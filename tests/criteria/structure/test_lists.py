@@ -216,3 +216,15 @@ def test_mirrored_margins_do_not_nest_the_items_of_odd_pages():
 
 def test_items_with_a_first_line_indent_keep_their_wrapped_lines():
     assert included(f"   1. {FULL}\nECOG visits\n   2. {FULL}\nECOG calls")[1] == f"2|{FULL} ECOG calls"
+
+
+def test_an_item_titled_other_exclusion_criteria_is_an_item():
+    titles = "{b}1) Illness\n   a) Cancer\n{b}2) Other Exclusion Criteria\n   a) Prisoners\n{b}3) Allergy"
+    assert [row[0] for row in tree(cut(protocol("1. Adults", titles)), "exclusion")] == list("1 2 3")
+
+
+def test_numbered_titles_of_kinds_of_criteria_are_groups():
+    result = cut(
+        "{b}5.0 ELIGIBILITY CRITERIA\n5.1 Disease Criteria\n    a. Cancer\n    b. Adults\n{b}6.0 DOSE"
+    )
+    assert tree(result) == ["a|Cancer", "b|Adults"]

@@ -100,3 +100,10 @@ def test_no_number_in_a_registry_record_is_lost():
             items = cut_criteria(document).items
             kept = " ".join(f"{item.label} {item.text} {item.source_section}" for item in items)
             assert not wanted - Counter(re.findall(r"\d+", kept)), path.name
+
+
+def test_each_cohort_keeps_its_own_lists_under_its_name():
+    lists = "Inclusion criteria:\n* Adults\nExclusion criteria:\n* Cancer\n\n"
+    result = cut(f"Cohort A\n{lists}Cohort B\n{lists}")
+    assert [item.source_section[:8] for item in result.items] == ["Cohort A"] * 2 + ["Cohort B"] * 2
+    assert result.warnings == []

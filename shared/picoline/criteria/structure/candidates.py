@@ -7,7 +7,7 @@ from typing import Literal
 
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.extent import Extent, Position, follow
+from picoline.criteria.structure.extent import Extent, Position, cohort_above, follow
 from picoline.criteria.structure.headings import (
     Heading,
     Kind,
@@ -84,8 +84,12 @@ def extents_on(pages: Pages, numbers: Sequence[int]) -> Iterator[Extent]:
         for index, line in enumerate(pages.body(number)):
             heading = criteria_heading(line) if (number, index) >= done else None
             at, root = (number, index), heading
+            cohort = None
             while heading and root:
                 extent = follow(pages, at, heading, root)
+                cohort = extent.cohort = cohort_above(pages, at) or (
+                    cohort if heading.kind == "exclusion" else None
+                )
                 yield extent
                 at = done = extent.end
                 heading = extent.successor
@@ -101,6 +105,8 @@ def _shows_heading(pages: Pages, number: int) -> bool:
 def _root_of(heading: Heading, root: Heading) -> Heading:
     if not heading.number:
         return root if root.number else heading
+    if len(heading.number) == 1 < len(root.number) and heading.number < root.number:
+        return root  # "1. General exclusion criteria" under section 5.2
     inside = root.number and heading.number[: len(root.number)] == root.number
     return (
         root if inside and heading.kind == root.kind and root.kind in ("inclusion", "exclusion") else heading
@@ -131,6 +137,8 @@ def _sections(extent: Extent, named: set[Kind], paginated: bool) -> list[Section
     kind, title = extent.heading.kind, extent.heading.text
     if extent.root.number and not extent.heading.number and extent.root.kind == kind:
         title = f"{extent.root.text} > {title}"
+    if extent.cohort:
+        title = f"{extent.cohort.text.rstrip(':')} > {title}"
     paired = extent.successor is not None and extent.successor.kind == "exclusion"
     if kind == "exclusion" or (kind == "inclusion" and "exclusion" in named):
         return [Section(kind, title, tuple(extent.lines), paginated)]

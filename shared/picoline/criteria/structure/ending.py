@@ -24,6 +24,8 @@ class Ending:
         self.heading, self.root, self.lines, self.paginated = heading, root, lines, paginated
         self.latest: dict[str, tuple[Marker, Line]] = {}
         """The last marker of each style so far, outermost style first."""
+        self.doubtful: Line | None = None
+        """A heading that may instead be the title of more criteria."""
         self.prose = 0
         """How many unmarked lines have stood at the margin since the list left off."""
 
@@ -50,6 +52,9 @@ class Ending:
         if general and self.heading.kind in ("inclusion", "exclusion"):
             return (bool(other.number) and stands_out(line)) or bool(cue("continued").search(other.text))
         bare = len(line.words) < 5 and "criteria" in other.text.lower() and other.kind != self.heading.kind
+        before = marker and self._precedent(marker)
+        if before and len(other.number) < 2 and other.kind == self.heading.kind and before.bold == line.bold:
+            return False  # an item titled "Other exclusion criteria"
         if marker and not stands_out(line) and (self._precedent(marker) or (marker.is_bullet and self._item)):
             return bare
         if self._item and not other.number and self._is_indented(line, self._item[1]):
@@ -162,7 +167,15 @@ class Ending:
             return False
         marked = [bool(read_marker(each.text)) for each in after]
         if any(marked[:1]) or (any(marked) and any(each.text.endswith(":") for each in after[:2])):
-            return False  # a group of criteria
+            # Over a list it titles a group of criteria, unless the criteria so far have needed no such title.
+            grouped = any(stands_out(each) and not read_marker(each.text) for each in self.lines)
+            if (
+                grouped
+                or not (heading.bold and line.bold and self._item)
+                or cue("cohort", "group", "group_word").search(line.text)
+            ):
+                return False
+            self.doubtful = line
         if line.bold or run_in or stands_out(heading):
             return (
                 line.bold

@@ -6,7 +6,7 @@ from functools import partial
 
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.ending import Ending
-from picoline.criteria.structure.headings import Heading, criteria_heading
+from picoline.criteria.structure.headings import Heading, criteria_heading, split_number
 from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.reading import Pages
 from picoline.ports.pages import Line
@@ -26,7 +26,10 @@ class Extent:
     end: Position = (0, 0)
     successor: Heading | None = None
     """The criteria heading that ended it, if one did."""
-    cut_short: bool = False
+    doubt: str = ""
+    """A warning about where it was taken to end."""
+    cohort: Line | None = None
+    """The title above the heading that says whose criteria these are."""
 
 
 def follow(pages: Pages, at: Position, heading: Heading, root: Heading) -> Extent:
@@ -42,14 +45,30 @@ def follow(pages: Pages, at: Position, heading: Heading, root: Heading) -> Exten
         elif other and ending.is_real(other):
             if not _repeats(other, extent):
                 extent.successor = other
+                if extent.lines and extent.lines[-1] == cohort_above(pages, position):
+                    extent.lines.pop()
                 return extent
         elif ending.is_at(line, partial(_look_ahead, pages, position)):
+            if ending.doubtful is line:
+                extent.doubt = f'The list under "{line.text}" on page {line.page} was not read as criteria.'
             return extent
         else:
             ending.take(line)
-    extent.cut_short = at[0] + MOST_PAGES < pages.count
+    if at[0] + MOST_PAGES < pages.count:
+        extent.doubt = (
+            f'No end was found to "{heading.text}" within {MOST_PAGES} pages: check its last items.'
+        )
     extent.end = (min(pages.count, at[0] + MOST_PAGES) + 1, 0)
     return extent
+
+
+def cohort_above(pages: Pages, at: Position) -> Line | None:
+    line = pages.body(at[0])[at[1] - 1] if at[1] else None
+    if line is None or len(line.words) > 10 or line.text.endswith("."):
+        return None
+    number, title = split_number(line.text)
+    listed = read_marker(line.text) and len(number) < 2
+    return line if title[:1].isupper() and not listed and cue("cohort_title").match(title) else None
 
 
 def _lines_after(pages: Pages, start: Position, *, scans: bool = True) -> Iterator[tuple[Position, Line]]:

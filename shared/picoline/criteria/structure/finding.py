@@ -6,7 +6,7 @@ from dataclasses import replace
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import Run, extents_on, heading_hint, joins, run_of, runs_in_prose
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
-from picoline.criteria.structure.extent import MOST_PAGES, Extent
+from picoline.criteria.structure.extent import Extent
 from picoline.criteria.structure.items import assemble
 from picoline.criteria.structure.outline import Outline
 from picoline.criteria.structure.pasted import cut_pasted
@@ -36,11 +36,7 @@ def cut_criteria(document: PagedDocument) -> Cut:
     warnings: list[str] = []
     for run, setting in chosen:
         outlines += _doubted(run, setting, warnings)
-        warnings += [
-            f'No end was found to "{extent.heading.text}" within {MOST_PAGES} pages: check its last items.'
-            for extent in run.extents
-            if extent.cut_short
-        ]
+        warnings += [extent.doubt for extent in run.extents if extent.doubt]
     first = chosen[0][0].page
     near = range(max(1, first - _SPELLING_PAGES), min(pages.count, first + _SPELLING_PAGES) + 1)
     scanned = {line.page for each in outlines for line in each.section.lines if pages.read(line.page).ocr}

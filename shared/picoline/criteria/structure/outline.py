@@ -46,7 +46,7 @@ class _Cutter(OpenItems):
         super().__init__(pasted=not section.paginated, by_paragraph=lists_paragraphs(rows))
         self.rows = rows
         self.result = Outline(section)
-        self.number = split_number(section.heading)[0]
+        self.number = max((split_number(part)[0] for part in section.heading.split(" > ")), key=len)
         self.size = median(row.line.size for row in rows)
         self.group = ""
         self.strayed = False
@@ -71,8 +71,9 @@ class _Cutter(OpenItems):
             self.result.loose.append(note)
             return len(note)
         number = split_number(row.text)[0]
-        if self.number and number[:-1] and number[: len(self.number)] == self.number and stands_out(row.line):
-            if self.stack and self.is_top_level(row):
+        if self.number and number[:-1] and number[: len(self.number)] == self.number:
+            named = row.text.lower().endswith(" criteria")
+            if not named and (not stands_out(row.line) or (self.stack and self.is_top_level(row))):
                 return 0
             title = paragraph_at(self.rows, index)
             after = self.rows[index + len(title) : index + len(title) + 4]

@@ -22,7 +22,10 @@ _UNTYPED = Flag.UNCERTAIN_TYPE.because("no heading says whether this is an inclu
 def cut_pasted(pages: Pages) -> Cut:
     lines = pages.body(1) if pages.count else []
     extents = list(extents_on(pages, [1])) if lines else []
-    starts = [extent.heading.line.top for extent in extents]
+    starts = [
+        (extent.cohort if extent.cohort and extent.heading.kind != "exclusion" else extent.heading.line).top
+        for extent in extents
+    ]
     opening = [line for line in lines if not starts or line.top < starts[0]]
     outlines, skipped = _without_heading(opening)
     outlines += run_of(extents, paginated=False).outlines

@@ -24,6 +24,7 @@ longer.save(sys.argv[2])
 def main(paths):
     print("| Protocol | extract | to_markdown | Ratio | extract, 10 × the pages | Growth |")
     print("|---|---|---|---|---|---|")
+    our_total = peer_total = 0
     for path in paths:
         ours = measure(ROOT / "run", "extract", path, "--json", repeats=3)
         peer = measure(sys.executable, "-c", TO_MARKDOWN, path)
@@ -36,6 +37,8 @@ def main(paths):
             f"| {show(tenfold)} | {tenfold.seconds / ours.seconds:.1f} × |",
             flush=True,
         )
+        our_total, peer_total = our_total + ours.seconds, peer_total + peer.seconds
+    print(f"| All | {our_total:.2f} s | {peer_total:.2f} s | {peer_total / our_total:.0f} × | | |")
 
 
 def show(cost):

@@ -1,5 +1,7 @@
 """The `picoline` command, and how its failures become exit statuses."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -45,4 +47,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    # Most commands last under a second, a fifth of which went to collecting modules that stay alive.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     picoline(prog_name="picoline")

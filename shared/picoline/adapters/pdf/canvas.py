@@ -30,6 +30,7 @@ class Canvas:
         self._from_display = pymupdf.Matrix(turn) * pymupdf.Matrix(1, 0, 0, 1, -turned.x0, -turned.y0)
         self._from_file = page.rotation_matrix * self._from_display
         self._terms: tuple[float, ...] = tuple(self._from_file)
+        self.is_unturned = self._terms == (1, 0, 0, 1, 0, 0)
 
     def point(self, x: float, y: float) -> tuple[float, float]:
         a, b, c, d, e, f = self._terms

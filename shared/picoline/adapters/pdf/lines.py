@@ -115,6 +115,8 @@ def _raise_superscripts(word: list[Glyph], main: Piece) -> None:
             return rise > 0.14
         return rise > 0.18 and glyph.baseline < word[0].baseline - 0.15 * main.size
 
+    if min(glyph.baseline for glyph in word) >= main.baseline:
+        return
     before = ""
     for raised, members in groupby(word, key=is_raised):
         run = list(members)

@@ -106,8 +106,11 @@ def glyphs_of(canvas: Canvas, spans: list[_Span]) -> list[Glyph]:
             if _is_space(text, font):
                 spaced = True
                 continue
-            x0, _, x1, _ = canvas.box(character["bbox"])
-            start, baseline = canvas.point(*character["origin"])
+            if canvas.is_unturned:
+                (x0, _, x1, _), (start, baseline) = character["bbox"], character["origin"]
+            else:
+                x0, _, x1, _ = canvas.box(character["bbox"])
+                start, baseline = canvas.point(*character["origin"])
             if 0 < start - x0 < 0.2 * size and span["descender"] < -0.05:
                 # A slanted box is wider than the glyph's advance, at its foot and at its head.
                 x0, x1 = start, max(start, x1 + (start - x0) * span["ascender"] / span["descender"])

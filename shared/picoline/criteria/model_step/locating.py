@@ -60,7 +60,7 @@ def locate_sections(model: Model, document: PagedDocument) -> Located:
         fault=lambda reply: _fault(reply.sections, lines, pages),
     )
     ranges = sorted(answer.value.sections, key=lambda found: found.first_line)
-    sections = [_section(found, lines) for found in ranges]
+    sections = [_section(found, lines, document.overview().paginated) for found in ranges]
     unseen = set(range(1, len(overview.texts) + 1)) - set(pages)
     ends = {line.page: line for line in lines}
     warnings = [
@@ -116,11 +116,16 @@ def _fault(ranges: Sequence[_Range], lines: Sequence[Line], pages: Sequence[int]
     return None
 
 
-def _section(found: _Range, lines: Sequence[Line]) -> Section:
+def _section(found: _Range, lines: Sequence[Line], paginated: bool) -> Section:
     heading = f"{found.criteria_type.capitalize()} criteria"
     if (
         found.heading_line
         and max(found.first_line - _HEADING_REACH, 1) <= found.heading_line < found.first_line
     ):
         heading = lines[found.heading_line - 1].text
-    return Section(found.criteria_type, heading, tuple(lines[found.first_line - 1 : found.last_line]))
+    return Section(
+        found.criteria_type,
+        heading,
+        tuple(lines[found.first_line - 1 : found.last_line]),
+        paginated=paginated,
+    )

@@ -107,3 +107,13 @@ def test_each_cohort_keeps_its_own_lists_under_its_name():
     result = cut(f"Cohort A\n{lists}Cohort B\n{lists}")
     assert [item.source_section[:8] for item in result.items] == ["Cohort A"] * 2 + ["Cohort B"] * 2
     assert result.warnings == []
+
+
+def test_prose_that_is_known_to_be_criteria_is_kept_with_a_doubt():
+    text = "Households were drawn by lot from the town's rolls. Lodgers were left out."
+    with pytest.raises(NoCriteriaError):
+        cut(text)
+    result = cut_criteria(TextDocument(text), known_criteria=True)
+    assert [item.text for item in result.items] == [text]
+    assert Flag.UNCERTAIN_TYPE.among(result.items[0].flags)
+    assert "no inclusion or exclusion heading" in result.warnings[0]

@@ -1,8 +1,9 @@
 """Whether a line still belongs to a criteria section. A false end loses criteria, so doubt reads on."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice, takewhile
 
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import Heading, comes_after, split_number, stands_out
@@ -17,6 +18,13 @@ _LOOK_AHEAD = 40
 _MOST_STYLES = 24
 _DEEPEST_INDENT = 110
 """Text further right than this many points is centred, or in another column."""
+
+
+def _own_title(line: Line) -> Line:
+    """A bold heading without the instructions or the text that share its line."""
+    bold = [line.words[0], *takewhile(lambda word: word.bold and word.text[0] != "(", line.words[1:])]
+    end = next((i + 1 for i, word in enumerate(bold) if i and word.text.endswith(":")), len(bold))
+    return replace(line, words=line.words[:end]) if end > 1 and bold[0].bold else line
 
 
 class Ending:
@@ -67,8 +75,8 @@ class Ending:
         number, title = split_number(line.text)
         if number and title[:1].isupper() and self._is_numbered_heading(line):
             return True
-        if read_marker(line.text):
-            return False
+        if marker := read_marker(line.text):
+            return marker.is_bullet and self._has_lost_its_number(line) and not self._numbering_goes_on(ahead)
         if self.paginated and not self.root.number and self.prose == _PROSE_AFTER_A_LIST:
             return not self._numbering_goes_on(ahead)
         if not line.text[0].isupper() or cue("note").match(line.text):
@@ -76,6 +84,23 @@ class Ending:
         return self._leaves_table_row(line) or (
             self._is_plain_heading(line, ahead) and not self._numbering_goes_on(ahead)
         )
+
+    def doubt_at(self, line: Line, after: Iterable[Line]) -> str:
+        """A warning when what follows the end could be more of the list."""
+        rest = [line, *islice(after, _LOOK_AHEAD)]
+        if self._item and self._item[0].is_bullet:
+            last, above = self._item
+            unnamed = not split_number(line.text)[0] and not cue("next_section", "other_topic").match(
+                line.text
+            )
+            goes_on = unnamed and any(
+                read_marker(each.text) == last and abs(each.x0 - above.x0) < 2 for each in rest[:4]
+            )
+        else:
+            goes_on = self._numbering_goes_on(lambda: iter(rest[1:]))
+        if goes_on or self.doubtful is line:
+            return f'The list under "{line.text}" on page {line.page} was not read as criteria.'
+        return ""
 
     @property
     def _item(self) -> tuple[Marker, Line] | None:
@@ -110,7 +135,16 @@ class Ending:
         )
         return (following := next(alike, None)) is not None and following.follows(last)
 
+    def _has_lost_its_number(self, line: Line) -> bool:
+        """Some files draw their section numbers as pictures, which arrive as bullets."""
+        root = self.root.line
+        if not (self._item and line.bold and root.bold and line.size > root.size - 0.4):
+            return False
+        marker, item = self._item
+        return line.x0 < root.x0 + ALIGNED and (line.x0 < item.x0 - ALIGNED or not marker.is_bullet)
+
     def _is_numbered_heading(self, line: Line) -> bool:
+        line = _own_title(line)
         root, (number, title) = self.root, split_number(line.text)
         if len(title.split()) > 14 or title.endswith((",", ";")) or re.search("[<>≤≥=]", title):
             return False

@@ -49,8 +49,7 @@ def follow(pages: Pages, at: Position, heading: Heading, root: Heading) -> Exten
                     extent.lines.pop()
                 return extent
         elif ending.is_at(line, partial(_look_ahead, pages, position)):
-            if ending.doubtful is line:
-                extent.doubt = f'The list under "{line.text}" on page {line.page} was not read as criteria.'
+            extent.doubt = ending.doubt_at(line, _already_read(pages, position))
             return extent
         else:
             ending.take(line)
@@ -82,6 +81,10 @@ def _lines_after(pages: Pages, start: Position, *, scans: bool = True) -> Iterat
 
 def _look_ahead(pages: Pages, at: Position) -> Iterator[Line]:
     return (line for _, line in _lines_after(pages, at, scans=False))
+
+
+def _already_read(pages: Pages, at: Position) -> list[Line]:
+    return pages.body(at[0])[at[1] + 1 :] + (pages.body(at[0] + 1) if pages.is_read(at[0] + 1) else [])
 
 
 def _completes(heading: Heading, line: Line) -> bool:

@@ -26,11 +26,14 @@ _SECOND_BEST = {
 }
 
 
-def cut_criteria(document: PagedDocument) -> Cut:
-    """Find the eligibility criteria and cut them into items. Raises NoCriteriaError when there are none."""
+def cut_criteria(document: PagedDocument, *, known_criteria: bool = False) -> Cut:
+    """Find the eligibility criteria and cut them into items. Raises NoCriteriaError when there are none.
+
+    `known_criteria` says that a plain text holds nothing but criteria, so prose with no heading counts too.
+    """
     pages = Pages(document)
     if not pages.overview.paginated:
-        return cut_pasted(pages)
+        return cut_pasted(pages, known_criteria)
     chosen = choose(_candidates(pages))
     outlines: list[Outline] = []
     warnings: list[str] = []

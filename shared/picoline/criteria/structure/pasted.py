@@ -19,7 +19,7 @@ from picoline.ports.pages import Line
 _UNTYPED = Flag.UNCERTAIN_TYPE.because("no heading says whether this is an inclusion or an exclusion")
 
 
-def cut_pasted(pages: Pages) -> Cut:
+def cut_pasted(pages: Pages, known_criteria: bool) -> Cut:
     lines = pages.body(1) if pages.count else []
     extents = list(extents_on(pages, [1])) if lines else []
     starts = [
@@ -27,7 +27,7 @@ def cut_pasted(pages: Pages) -> Cut:
         for extent in extents
     ]
     opening = [line for line in lines if not starts or line.top < starts[0]]
-    outlines, skipped = _without_heading(opening)
+    outlines, skipped = _without_heading(opening, known_criteria and not extents)
     outlines += run_of(extents, paginated=False).outlines
     if not any(each.nodes for each in outlines):
         raise NoCriteriaError(
@@ -48,17 +48,19 @@ def cut_pasted(pages: Pages) -> Cut:
     if any(_UNTYPED in item.flags for item in cut.items):
         warnings.insert(
             0,
-            "A list has no inclusion or exclusion heading and was read as inclusion: check each item.",
+            "Text has no inclusion or exclusion heading and was read as inclusion: check each item.",
         )
     return Cut(cut.items, warnings + cut.warnings)
 
 
-def _without_heading(lines: Sequence[Line]) -> tuple[list[Outline], list[Sequence[Line]]]:
+def _without_heading(
+    lines: Sequence[Line], known_criteria: bool
+) -> tuple[list[Outline], list[Sequence[Line]]]:
     """The lists before any heading, and the lines there that are no list."""
     before, introduced = introduced_lists(lines, "", paginated=False)
     outlines = [outline(section) for section in introduced]
     untyped = outline(Section("inclusion", "", tuple(before), paginated=False, flags=(_UNTYPED,)))
-    if _lists_criteria(untyped):
+    if known_criteria or _lists_criteria(untyped):
         return [untyped, *outlines], []
     if outlines and not any(len(each.nodes) > 1 for each in outlines):
         return [], [lines]

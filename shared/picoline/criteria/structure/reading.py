@@ -26,6 +26,9 @@ class Pages:
             self._read[number] = self._document.read(number)
         return self._read[number]
 
+    def is_read(self, number: int) -> bool:
+        return number in self._read
+
     def text(self, number: int) -> str:
         """Plain text at no cost: a scan has none until it has been read."""
         if number in self.scanned and number in self._read:

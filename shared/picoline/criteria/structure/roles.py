@@ -97,6 +97,9 @@ def lists_paragraphs(rows: Sequence[Row]) -> bool:
     if index == len(rows):
         return True
     texts = [text_of(block) for block in blocks]
+    statements = sum(not is_lead_in(text) and not is_remark(text) for text in texts)
+    if statements > 2 and statements > sum(map(_is_marked, rows[index:])) + 1:
+        return True  # a stray marker or two do not make a preamble of all that stands above them
     if not texts or not texts[-1].endswith(":") or is_lead_in(texts[-1]) or stands_out(blocks[-1][0].line):
         return False
     return any(not is_lead_in(text) and not text.endswith(":") and len(text) < 300 for text in texts[:-1])

@@ -12,6 +12,7 @@ from picoline.settings import Settings
 from picoline.storage import Records
 
 if TYPE_CHECKING:
+    from picoline.criteria.extraction import Extractor
     from picoline.criteria.pipeline import Pipeline
     from picoline.criteria.service import CriteriaService
     from picoline.ports.blobs import Blobs
@@ -102,10 +103,20 @@ class App:
         return Protocols(self.records, self.blobs, self.queue)
 
     @cached_property
+    def extractor(self) -> Extractor:
+        if self.model:
+            from picoline.criteria.model_step.extractor import ModelExtractor
+
+            return ModelExtractor(self.model)
+        from picoline.criteria.extraction import RulesExtractor
+
+        return RulesExtractor()
+
+    @cached_property
     def pipeline(self) -> Pipeline:
         from picoline.criteria.pipeline import Pipeline
 
-        return Pipeline(self.protocols, self.blobs, self.pdf, self.model)
+        return Pipeline(self.protocols, self.blobs, self.pdf, self.extractor)
 
     @cached_property
     def criteria(self) -> CriteriaService:

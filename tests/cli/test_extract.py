@@ -63,6 +63,13 @@ def test_a_registry_record_gives_its_own_title_and_number(cli):
     )
 
 
+def test_a_registrys_eligibility_text_needs_no_heading(cli):
+    record = registry_record()
+    record["protocolSection"]["eligibilityModule"]["eligibilityCriteria"] = "The study enrolled older adults."
+    result = cli("extract", saved("record.json", json.dumps(record).encode()), "--json")
+    assert texts(result) == ["The study enrolled older adults."]
+
+
 def test_a_limit_that_only_the_registrys_fields_state_is_shown(cli):
     result = cli("extract", saved("record.json", json.dumps(registry_record()).encode()))
     assert "maximum age 70 years" in result.stdout

@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from picoline.cli.common import json_option, project_option, report
-from picoline.criteria.extraction import annotator_for
 from picoline.criteria.protocols import MAX_FILE_BYTES, check_size
 from picoline.criteria.rows import annotate_rows, read_rows
 from picoline.decoding import decode_text
@@ -30,7 +29,7 @@ def command(file: str, as_json: bool, project: str) -> None:
         rows = read_rows(decode_text(content))
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
-    criteria, warnings = annotate_rows(rows, annotator_for(App().model))
+    criteria, warnings = annotate_rows(rows, App().extractor.annotator)
     for criterion in criteria:
         click.echo(json.dumps(criterion))
     for warning in warnings:

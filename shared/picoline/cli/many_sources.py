@@ -4,10 +4,7 @@ import logging
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing import get_context
 from pathlib import Path
 
 import click
@@ -109,6 +106,10 @@ def _run_in_pool(
     waiting: dict[int, _Task], tasks: dict[int, _Task], processes: int
 ) -> Iterator[tuple[int, Batch | Failure]]:
     """Processes, as the PDF library runs one thread at a time. Finished tasks leave `waiting`."""
+    # Imported here, so that a single file does not pay for it.
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, as_completed
+    from multiprocessing import get_context
+
     pool = ProcessPoolExecutor(min(processes, len(tasks)), mp_context=get_context("spawn"))
     try:
         futures = {pool.submit(task.run): index for index, task in tasks.items()}
@@ -116,7 +117,7 @@ def _run_in_pool(
             result = future.result()
             del waiting[futures[future]]
             yield futures[future], result
-    except BrokenProcessPool:
+    except BrokenExecutor:
         log.warning("A worker process crashed.")
     finally:
         pool.shutdown(cancel_futures=True)

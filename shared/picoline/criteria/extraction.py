@@ -1,21 +1,31 @@
-"""From a document's pages to annotated criteria, with or without a model."""
+"""From a document's pages to annotated criteria."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 import picoline_prompts
 from picoline.criteria.description import Description
 from picoline.criteria.engine import Annotator
-from picoline.criteria.model_step import ModelAnnotator, locate_sections, summarize
 from picoline.criteria.records import Criterion, TokenUsage
 from picoline.criteria.rules import RulesAnnotator
-from picoline.criteria.structure import cut_criteria, cut_sections
-from picoline.criteria.structure.shapes import Cut
-from picoline.errors import NoCriteriaError
-from picoline.ports.model import Model
+from picoline.criteria.structure import Cut, cut_criteria
 from picoline.ports.pages import PagedDocument
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A document, and what is known of it before its criteria are looked for."""
+
+    document: PagedDocument
+    description: Description
+    known_criteria: bool = False
+    """True for a registry's eligibility field, which needs no heading to be criteria."""
+
+    def cut(self) -> Cut:
+        return cut_criteria(self.document, known_criteria=self.known_criteria)
 
 
 @dataclass(frozen=True)
@@ -23,49 +33,23 @@ class Extraction:
     criteria: list[Criterion]
     summary: str
     warnings: list[str]
-    usage: TokenUsage
+    usage: TokenUsage = field(default_factory=TokenUsage)
 
 
-def annotator_for(model: Model | None) -> Annotator:
-    return ModelAnnotator(model) if model else RulesAnnotator()
+class Extractor(Protocol):
+    @property
+    def annotator(self) -> Annotator: ...
+
+    def extract(self, reading: Reading) -> Extraction: ...
 
 
-def extract(document: PagedDocument, description: Description, model: Model | None) -> Extraction:
-    cut, locating = _cut(document, model)
-    annotated = annotator_for(model).annotate(cut.items)
-    summary, warnings, usages = (
-        description.summary,
-        cut.warnings + annotated.warnings,
-        [locating, annotated.usage],
-    )
-    if model and description.passages:
-        written = summarize(model, description.title or "", description.passages)
-        summary = written.text or summary
-        warnings += written.warnings
-        usages.append(written.usage)
-    usage = TokenUsage(
-        input_tokens=sum(used.input_tokens for used in usages),
-        output_tokens=sum(used.output_tokens for used in usages),
-    )
-    return Extraction(annotated.criteria, summary, warnings, usage)
+class RulesExtractor:
+    annotator = RulesAnnotator()
 
-
-def _cut(document: PagedDocument, model: Model | None) -> tuple[Cut, TokenUsage]:
-    try:
-        return cut_criteria(document), TokenUsage()
-    except NoCriteriaError:
-        if model is None:
-            raise
-        located = locate_sections(model, document)
-        if not located.sections:
-            raise
-    cut = cut_sections(located.sections)
-    if not cut.items:
-        raise NoCriteriaError("No eligibility criteria were found in this document.")
-    notice = (
-        f"The rules found no eligibility section; {model.name} pointed at these lines. Check their limits."
-    )
-    return Cut(cut.items, [notice, *located.warnings, *cut.warnings]), located.usage
+    def extract(self, reading: Reading) -> Extraction:
+        cut = reading.cut()
+        annotated = self.annotator.annotate(cut.items)
+        return Extraction(annotated.criteria, reading.description.summary, cut.warnings + annotated.warnings)
 
 
 @cache

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from picoline.criteria.description import Description, describe
 from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
-from picoline.criteria.extraction import annotator_for, code_fingerprint, extract
+from picoline.criteria.extraction import Extractor, Reading, code_fingerprint
 from picoline.criteria.page_cache import open_cached
 from picoline.criteria.protocols import Protocol, Protocols, StoredBatch
 from picoline.criteria.records import Batch, RegistryLimits, SourceKind
@@ -17,16 +17,14 @@ from picoline.decoding import decode_text
 from picoline.errors import InputError
 from picoline.jobs import Job, announcement
 from picoline.ports.blobs import Blobs
-from picoline.ports.model import Model
-from picoline.ports.pages import PagedDocument, PdfReader
+from picoline.ports.pages import PdfReader
 from picoline.storage import Record, derived_id, now
 
 
 @dataclass(frozen=True)
 class _Source:
     kind: SourceKind
-    document: PagedDocument
-    description: Description
+    reading: Reading
     registry_limits: RegistryLimits | None = None
 
 
@@ -35,20 +33,21 @@ class Pipeline:
     protocols: Protocols
     blobs: Blobs
     pdf: PdfReader
-    model: Model | None
+    extractor: Extractor
 
     def run(self, job: Job) -> Sequence[Record]:
         event = ProtocolUploaded.model_validate(job.payload)
         protocol = self.protocols.get(job.space, event.protocol_id)
         with self._ingest(protocol) as source:
-            extraction = extract(source.document, source.description, self.model)
+            extraction = self.extractor.extract(source.reading)
+        description = source.reading.description
         batch = Batch(
             batch_id=job.id,
             protocol_id=protocol.id,
-            title=protocol.provenance.title or source.description.title or event.title,
-            nct=protocol.provenance.nct or source.description.nct,
+            title=protocol.provenance.title or description.title or event.title,
+            nct=protocol.provenance.nct or description.nct,
             protocol_summary=extraction.summary,
-            extraction_model=annotator_for(self.model).name,
+            extraction_model=self.extractor.annotator.name,
             source=protocol.provenance.name,
             source_kind=source.kind,
             created_at=now(),
@@ -60,14 +59,14 @@ class Pipeline:
         return self._queue_for_review(job.space, batch)
 
     def recipe(self) -> str:
-        return derived_id(code_fingerprint(), self.pdf.version, annotator_for(self.model).name)
+        return derived_id(code_fingerprint(), self.pdf.version, self.extractor.annotator.name)
 
     @contextmanager
     def _ingest(self, protocol: Protocol) -> Iterator[_Source]:
         content = self.protocols.content(protocol)
         if is_pdf(content, protocol.provenance.name):
             with open_cached(content, protocol.sha256, self.pdf, self.blobs) as document:
-                yield _Source("pdf", document, describe(document))
+                yield _Source("pdf", Reading(document, describe(document)))
         else:
             yield _read_text(content, protocol.provenance.name)
 
@@ -91,7 +90,7 @@ def _read_text(content: bytes, name: str) -> _Source:
     text = decode_text(content)
     if not (name.lower().endswith(".json") or text.lstrip().startswith("{")):
         document = TextDocument(text)
-        return _Source("text", document, describe(document))
+        return _Source("text", Reading(document, describe(document)))
     try:
         record = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
@@ -99,4 +98,4 @@ def _read_text(content: bytes, name: str) -> _Source:
     entry = read_record(record)
     description = Description(title=entry.title, nct=entry.nct, summary=entry.summary, passages=entry.summary)
     limits = RegistryLimits(minimum_age=entry.minimum_age, maximum_age=entry.maximum_age, sex=entry.sex)
-    return _Source("registry", entry.document, description, limits)
+    return _Source("registry", Reading(entry.document, description, known_criteria=True), limits)

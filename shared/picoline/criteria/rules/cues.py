@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 Span = tuple[int, int]
 
@@ -25,8 +25,20 @@ def words(name: str, key: str) -> str:
     return rf"(?<![a-z]){either(table(name)[key])}(?![a-z])"
 
 
+class _Uncompiled:
+    """Compiles on first use: a short command needs only some of the patterns, and each takes milliseconds."""
+
+    def __init__(self, source: str) -> None:
+        self.pattern = source
+
+    def __getattr__(self, name: str) -> object:
+        value = getattr(re.compile(self.pattern, re.IGNORECASE), name)
+        setattr(self, name, value)
+        return value
+
+
 def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+    return cast(re.Pattern[str], _Uncompiled(source))
 
 
 def behind(cue: re.Pattern[str], text: str, position: int, reach: int = 60) -> re.Match[str] | None:

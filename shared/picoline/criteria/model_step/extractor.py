@@ -1,0 +1,45 @@
+"""Extraction with a model beside the rules."""
+
+from picoline.criteria.extraction import Extraction, Reading
+from picoline.criteria.model_step import ModelAnnotator, locate_sections, summarize
+from picoline.criteria.records import TokenUsage
+from picoline.criteria.structure import Cut, cut_sections
+from picoline.errors import NoCriteriaError
+from picoline.ports.model import Model
+
+
+class ModelExtractor:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.annotator = ModelAnnotator(model)
+
+    def extract(self, reading: Reading) -> Extraction:
+        cut, locating = self._cut(reading)
+        annotated = self.annotator.annotate(cut.items)
+        description = reading.description
+        summary = description.summary
+        warnings = cut.warnings + annotated.warnings
+        usages = [locating, annotated.usage]
+        if description.passages:
+            written = summarize(self._model, description.title or "", description.passages)
+            summary = written.text or summary
+            warnings += written.warnings
+            usages.append(written.usage)
+        usage = TokenUsage(
+            input_tokens=sum(used.input_tokens for used in usages),
+            output_tokens=sum(used.output_tokens for used in usages),
+        )
+        return Extraction(annotated.criteria, summary, warnings, usage)
+
+    def _cut(self, reading: Reading) -> tuple[Cut, TokenUsage]:
+        try:
+            return reading.cut(), TokenUsage()
+        except NoCriteriaError:
+            located = locate_sections(self._model, reading.document)
+            if not located.sections:
+                raise
+        cut = cut_sections(located.sections)
+        notice = (
+            f"The rules found no eligibility section, so {self._model.name} chose these lines. Check them."
+        )
+        return Cut(cut.items, [notice, *located.warnings, *cut.warnings]), located.usage

@@ -35,9 +35,10 @@ def texts(result):
         ("protocol.pdf", protocol_pdf()),
         ("download", protocol_pdf()),
         ("pasted.txt", criteria_text().encode()),
+        ("terminal.txt", criteria_text().replace("1. ", "\x1b[32m1. \x1b[0m").encode()),
         ("notepad.txt", criteria_text().replace("\n", "\r\n").encode("utf-16")),
     ],
-    ids=["pdf", "pdf without an ending", "text", "utf-16"],
+    ids=["pdf", "pdf without an ending", "text", "colour codes", "utf-16"],
 )
 def test_the_same_criteria_come_from_every_kind_of_file(cli, name, content):
     assert texts(cli("extract", saved(name, content), "--json")) == TEXTS

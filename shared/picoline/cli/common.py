@@ -1,6 +1,8 @@
 """Options and output that commands share."""
 
+import codecs
 import json
+import locale
 import re
 import shutil
 from pathlib import Path
@@ -34,7 +36,9 @@ def report(message: str, level: str = "Error") -> None:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2)
+    # A reader in another locale would decode UTF-8 wrongly, but never an escape.
+    is_utf8 = codecs.lookup(locale.getpreferredencoding(do_setlocale=False)).name == "utf-8"
+    return json.dumps(value, ensure_ascii=not is_utf8, indent=2)
 
 
 def terminal_width() -> int:

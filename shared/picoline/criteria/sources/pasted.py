@@ -28,13 +28,14 @@ _WORD_SUB_BULLET = re.compile(r"^([^\S\n]*)o(?=\t|  )", re.MULTILINE)
 _LATIN_SIGN = re.compile(
     r"(?<=[^\n][ (])(?<!\b[cdm]m )(?<!\bm )(?<!10 )³(?= ?\d)|(?:(?<=\d)|(?<=\d ))´(?= ?(?:\d|ULN))"
 )
+_TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 _POUND = re.compile(r"£(?= \d)")
 _MEANINGLESS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff]")
 
 
 def repair(text: str) -> str:
     """The text as its writer saw it. A character whose meaning is lost becomes UNREADABLE."""
-    text = "\n".join(text.splitlines())
+    text = _TERMINAL_COLOUR.sub("", "\n".join(text.splitlines()))
     text = _WORD_BULLET.sub(lambda found: found[1] + ("▪ " if found[0].strip() in "§\uf0a7" else "• "), text)
     text = _WORD_SUB_BULLET.sub(r"\1◦", text).translate(_REPAIRS)
     text, signs = _LATIN_SIGN.subn(lambda sign: SYMBOL[ord(sign[0])], text)

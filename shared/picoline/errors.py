@@ -21,6 +21,14 @@ class NotFoundError(InputError):
     """What was asked for does not exist."""
 
 
+class NotSignedInError(PicolineError):
+    """The caller gave no credential that is accepted."""
+
+
+class AccessDeniedError(PicolineError):
+    """The caller is known, but may not have this."""
+
+
 class ConflictError(PicolineError):
     """A record changed after it was read, so nothing was written."""
 

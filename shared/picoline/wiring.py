@@ -2,49 +2,94 @@
 
 from __future__ import annotations
 
+import threading
+from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from picoline.criteria.protocols import EXTRACT, Protocols
+from picoline.criteria.protocols import EXTRACT, MAX_FILE_BYTES, Protocols
 from picoline.jobs import ANNOUNCE, Handler, JobPolicy, JobQueue, JobRunner
-from picoline.projects import Projects
+from picoline.projects import PURGE, Projects
 from picoline.settings import Settings
 from picoline.storage import Records
 
 if TYPE_CHECKING:
+    from picoline.adapters.local_tokens import LocalTokens
+    from picoline.criteria.arrivals import Arrivals
     from picoline.criteria.extraction import Extractor
     from picoline.criteria.pipeline import Pipeline
+    from picoline.criteria.review import Reviews
     from picoline.criteria.service import CriteriaService
+    from picoline.local_worker import LocalWorker
     from picoline.ports.blobs import Blobs
     from picoline.ports.bus import Bus
+    from picoline.ports.identity import Identity
+    from picoline.ports.inbox import Inbox
     from picoline.ports.model import Model
     from picoline.ports.pages import PdfReader
     from picoline.ports.registry import Registry
     from picoline.ports.store import Store
+    from picoline.purging import Purger
 
 
 class App:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.from_environment()
-        self.job_policy = JobPolicy()
+        self._work_waiting = threading.Event()
+        self.job_policy = JobPolicy(
+            lease=timedelta(seconds=self.settings.job_lease_seconds),
+            first_backoff=timedelta(seconds=self.settings.job_backoff_seconds),
+        )
 
     @cached_property
     def store(self) -> Store:
+        if cloud := self.settings.cloud:
+            from picoline.adapters.firestore import FirestoreStore
+
+            return FirestoreStore(cloud.project, cloud.database)
         from picoline.adapters.sqlite import SqliteStore
 
         return SqliteStore(self.settings.home / "picoline.db")
 
     @cached_property
     def blobs(self) -> Blobs:
+        if cloud := self.settings.cloud:
+            from picoline.adapters.gcs import GcsBlobs
+
+            return GcsBlobs(cloud.project, cloud.data_bucket)
         from picoline.adapters.files import FolderBlobs
 
         return FolderBlobs(self.settings.home / "blobs")
 
     @cached_property
     def bus(self) -> Bus:
+        if cloud := self.settings.cloud:
+            from picoline.adapters.pubsub import PubSubBus
+
+            return PubSubBus(cloud.project, cloud.jobs_topic, cloud.events_topic)
         from picoline.adapters.local_bus import LocalBus
 
-        return LocalBus()
+        return LocalBus(self._work_waiting)
+
+    @cached_property
+    def inbox(self) -> Inbox | None:
+        if cloud := self.settings.cloud:
+            from picoline.adapters.gcs import GcsInbox
+
+            return GcsInbox(cloud.project, cloud.upload_bucket, signer_email=cloud.signer_email)
+        return None
+
+    @cached_property
+    def local_tokens(self) -> LocalTokens:
+        from picoline.adapters.local_tokens import LocalTokens
+
+        return LocalTokens(self.settings.home)
+
+    @cached_property
+    def google_identity(self) -> Identity:
+        from picoline.adapters.google_identity import GoogleIdentity
+
+        return GoogleIdentity(self.settings.access)
 
     @cached_property
     def pdf(self) -> PdfReader:
@@ -90,13 +135,38 @@ class App:
     def runner(self) -> JobRunner:
         handlers: dict[str, Handler] = {
             EXTRACT: lambda job: self.pipeline.run(job),
+            PURGE: lambda job: self.purger.run(job),
             ANNOUNCE: self.queue.announce,
         }
         return JobRunner(self.records, self.queue, handlers, self.job_policy)
 
     @cached_property
     def projects(self) -> Projects:
-        return Projects(self.records)
+        return Projects(self.records, self.queue)
+
+    @cached_property
+    def purger(self) -> Purger:
+        from picoline.purging import Purger
+
+        return Purger(self.records, self.blobs, self.inbox)
+
+    @cached_property
+    def local_worker(self) -> LocalWorker:
+        from picoline.local_worker import LocalWorker
+
+        return LocalWorker(self.records, self.runner, self._work_waiting)
+
+    @cached_property
+    def arrivals(self) -> Arrivals:
+        from picoline.criteria.arrivals import Arrivals
+
+        return Arrivals(self.records, self.projects, self.protocols, self.inbox)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        from picoline.criteria.review import Reviews
+
+        return Reviews(self.records)
 
     @cached_property
     def protocols(self) -> Protocols:
@@ -126,6 +196,10 @@ class App:
 
     def read_uri(self, uri: str) -> bytes:
         """For the person at this computer only. No route may pass a caller's address here."""
+        if uri.startswith("gs://"):
+            from picoline.adapters.gcs import read_object
+
+            return read_object(uri, max_bytes=MAX_FILE_BYTES)
         return self.blobs.get(uri)
 
     def sample_protocol(self) -> bytes:

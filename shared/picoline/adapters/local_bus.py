@@ -9,11 +9,11 @@ log = logging.getLogger(__name__)
 
 
 class LocalBus:
-    def __init__(self) -> None:
-        self.work_waiting = threading.Event()
+    def __init__(self, work_waiting: threading.Event) -> None:
+        self._work_waiting = work_waiting
 
     def publish(self, job: JobRef) -> None:
-        self.work_waiting.set()
+        self._work_waiting.set()
 
     def announce(self, event: str, body: str) -> None:
         """Nobody subscribes on a laptop; the job that announces keeps the event in the store."""

@@ -55,7 +55,7 @@ SPELLINGS = {
         "a maximum value of 9",
     ],
     ">": ["> 9", "above 9", "exceeding 9", "in excess of 9", "more than nine (9)"],
-    "<": ["<9", "below 9", "less than 9", "must not be ≥ 9"],
+    "<": ["<9", "below 9", "less than 9", "less that 9", "must not be ≥ 9"],
     "==": ["= 9", "exactly 9"],
 }
 

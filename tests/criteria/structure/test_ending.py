@@ -34,3 +34,88 @@ def test_numbering_that_carries_on_after_the_end_is_warned_about():
 def test_bullets_that_carry_on_after_an_unknown_title_are_warned_about():
     result = cut(f"{OPENING}• Pregnancy\n• Prior surgery\n\n{{b s15}}Habits\n\n• Smoking\n• Vaping")
     assert result.warnings == ['The list under "Habits" on page 1 was not read as criteria.']
+
+
+PROSE = (
+    "\n".join(["The trial is run at two clinics, and each keeps its own records in a locked"] * 3) + " room."
+)
+
+
+def excluded(source):
+    return tree(cut(f"{OPENING}{source}\n\n{{b}}5.3 Meals\n{PROSE}"), "exclusion")
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("C.", "D.", "E."),
+        ("IV.", "V.", "VI."),
+        ("B.2", "B.3", "C.1"),
+        ("4a.", "4b.", "4c."),
+        ("5.1", "5.2", "5.6"),
+        ("5.1", "5.2", "4.3"),
+    ],
+)
+def test_the_next_heading_in_any_series_ends_the_list(labels):
+    source = "{{b}}{} Inclusion:\n• Adults\n\n{{b}}{} Exclusion:\n• Pregnancy\n\n{{b}}{} Storage\n• A safe"
+    result = cut(source.format(*labels))
+    assert (tree(result), result.warnings) == (["|Adults", "|Pregnancy"], [])
+
+
+def test_the_next_letter_ends_the_list_without_bold():
+    source = (
+        "a) Inclusion criteria\n   • Adults\nb) Exclusion criteria\n   • Pregnancy\nc) Storage\n   • A safe"
+    )
+    assert tree(cut(source)) == ["|Adults", "|Pregnancy"]
+
+
+def test_a_subsection_of_prose_ends_the_list():
+    assert excluded(f"• Pregnancy\n\n{{b}}5.2.1 Rescreening\n{PROSE}\n\n• Once only") == ["|Pregnancy"]
+
+
+@pytest.mark.parametrize("text", ["Withdrawal of consent", "Replacement of a hip joint"])
+def test_a_paragraph_worded_like_a_heading_is_a_criterion(text):
+    assert excluded(f"Pregnancy\n\n{text}\n\nSmoking") == ["|Pregnancy", f"|{text}", "|Smoking"]
+
+
+def test_lifestyle_may_title_a_group():
+    assert excluded("{b}Medical\n• Pregnancy\n\n{b}Lifestyle\n• Smoking") == ["|Pregnancy", "|Smoking"]
+
+
+@pytest.mark.parametrize("rest", ["{b}6. Liver disease\n7. Smoking", "{b}6. Liver disease:\n   a. Jaundice"])
+def test_a_bold_item_with_the_next_sections_number_is_an_item(rest):
+    assert excluded(f"1. Gout\n2. Acne\n3. Flu\n4. Mumps\n5. Pox\n{rest}")[5].startswith("6|Liver")
+
+
+def test_a_wrapped_cross_reference_is_no_heading():
+    source = (
+        "5.1 Inclusion criteria\n\n• Adults\n\n5.2 Exclusion criteria\n\n"
+        "• Use of any of the medicines that are listed as being prohibited, as in\n"
+        "Section 6.2 Other Medicines.\n• Smoking"
+    )
+    assert tree(cut(source))[-1] == "|Smoking"
+
+
+def test_a_misnumbered_item_is_no_heading():
+    source = (
+        "8.1 Inclusion Criteria\n8.2.1 Adults with asthma\n\n8.2 Exclusion Criteria\n8.2.1 Gout\n8.2.2 Acne"
+    )
+    assert tree(cut(source), "inclusion") == ["8.2.1|Adults with asthma"]
+
+
+def test_an_item_that_denies_the_exclusions_is_no_heading():
+    source = (
+        "{b}Inclusion criteria\n• Adults\n• No exclusion criteria\n• Asthma\n\n{b}Exclusion criteria\n• Gout"
+    )
+    assert tree(cut(source), "inclusion") == ["|Adults", "|No exclusion criteria", "|Asthma"]
+
+
+def test_a_long_table_in_a_bullet_is_not_the_prose_after_the_list():
+    table = "\n".join(f"{{t{row}.0}}Test {row} is normal." for row in range(12))
+    source = f"{{b}}Inclusion criteria\n• Adults with these results:\n{table}\n\n• Asthma"
+    assert tree(cut(source))[-1] == "|Asthma"
+
+
+def test_numbered_sub_items_do_not_hide_that_a_bold_item_is_next():
+    inner = "\n".join(f"   {number}. Angina" for number in range(1, 8))
+    assert excluded(f"{{b}}4. Heart\n{inner}\n{{b}}5. Gut\n{inner}\n{{b}}6. Skin")[-1] == "6|Skin"

@@ -228,3 +228,35 @@ def test_numbered_titles_of_kinds_of_criteria_are_groups():
         "{b}5.0 ELIGIBILITY CRITERIA\n5.1 Disease Criteria\n    a. Cancer\n    b. Adults\n{b}6.0 DOSE"
     )
     assert tree(result) == ["a|Cancer", "b|Adults"]
+
+
+@pytest.mark.parametrize("form", ["{}- ", "{}-", "{} - "])
+def test_a_dash_may_close_a_number(form):
+    assert included(f"{form.format(1)}Adults\n{form.format(2)}Asthma") == ["1|Adults", "2|Asthma"]
+
+
+def test_a_doubled_bullet_is_one_marker():
+    assert included("►► Adults\n►► Asthma") == ["|Adults", "|Asthma"]
+
+
+def test_a_starred_footnote_is_no_part_of_the_last_item():
+    result = cut(protocol("1. Adults*\n2. Asthma\n\n* As local law defines them."))
+    assert tree(result, "inclusion") == ["1|Adults*", "2|Asthma"]
+    assert "As local law" in result.warnings[0]
+
+
+def test_a_note_between_sub_items_stays_with_the_one_above():
+    source = "1. Lungs\n   a) Asthma.\n\n   Note: mild counts.\n\n   b) Cough"
+    assert included(source) == ["1|Lungs", "  a|Asthma. Note: mild counts.", "  b|Cough"]
+
+
+@pytest.mark.parametrize(
+    ("first", "rest"),
+    [
+        ("ECOG status ≤", "2."),
+        ("Staged (see Attachment", "1)"),
+        ("On the pill (see Section", "4.3.1) or not"),
+    ],
+)
+def test_a_wrapped_number_that_ends_a_sentence_or_a_bracket_is_text(first, rest):
+    assert included(f"1. {first}\n   {rest}\n2. Asthma") == [f"1|{first} {rest}", "2|Asthma"]

@@ -81,6 +81,11 @@ class OpenItems:
         under = [
             node for node in self.stack if row.x > node.x + ALIGNED and row.x >= node.text_x - 2 * ALIGNED
         ]
+        under += [
+            node
+            for node in self.stack[len(under) or 1 :]
+            if row.x > node.x - ALIGNED and _resumes(node, after)
+        ]
         if under or row.x > top.x + ALIGNED:
             return under[-1] if under else top
         if cue("caption").match(text) or (
@@ -106,6 +111,12 @@ class OpenItems:
             return False
         beside = takewhile(lambda other: table_row_of(other) == table_row_of(row), (row, *ahead))
         return not any(self.is_top_level(other) and not other.marker.weak for other in beside if other.marker)
+
+
+def _resumes(node: Node, after: Sequence[Row]) -> bool:
+    """Whether the next label to come is this sub-item's next sibling."""
+    labels = (row.marker for row in after if row.marker and not (row.marker.is_bullet or row.marker.weak))
+    return bool(node.marker and (following := next(labels, None)) and following.follows(node.marker))
 
 
 def table_row_of(row: Row) -> tuple[int, int, int] | None:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.extent import Extent, Position, cohort_above, follow
+from picoline.criteria.structure.extent import MOST_PAGES, Extent, Position, cohort_above, follow
 from picoline.criteria.structure.headings import (
     Heading,
     Kind,
@@ -186,11 +186,7 @@ def runs_in_prose(pages: Pages) -> list[Run]:
             text
         ):
             continue
-        following = number < pages.count and number + 1 not in pages.scanned
-        lines = pages.body(number) + (pages.body(number + 1) if following else [])
-        for section in introduced_lists(lines, "", paginated=True)[1]:
-            if section.lines[0].page == number and is_list(found := outline(up_to_the_lists_end(section))):
-                outlines.append(found)
+        outlines += filter(is_list, map(outline, _introduced_on(pages, number)))
     runs: list[Run] = []
     for found in outlines:
         if not runs or found.section.lines[0].page > runs[-1].outlines[-1].section.lines[-1].page + 1:
@@ -199,7 +195,21 @@ def runs_in_prose(pages: Pages) -> list[Run]:
     return [run for run in runs if len(run.types) == 2 or _names_criteria(run.outlines[0].section)]
 
 
+def _introduced_on(pages: Pages, number: int) -> list[Section]:
+    """Reads on for as long as a list reaches the foot of the last page read."""
+    lines = list(pages.body(number))
+    last = min(pages.count, number + MOST_PAGES)
+    for following in range(number + 1, last + 2):
+        readable = following <= last and following not in pages.scanned
+        lines += pages.body(following) if readable else []
+        introduced = introduced_lists(lines, "", paginated=True)[1]
+        lists = [up_to_the_lists_end(each) for each in introduced if each.lines[0].page == number]
+        if not (readable and lists and lists[-1].lines[-1].page == following):
+            break
+    return lists
+
+
 def _names_criteria(section: Section) -> bool:
     """Alone, a list after "Patients will be enrolled in:" could be of cohorts or strata."""
-    opening = " ".join(line.text for line in section.lines[:3])
+    opening = " ".join(line.text for line in section.lines[:3]).replace("- ", "")
     return bool(re.search("(?i)(?:clusion|eligibility|entry) criteria", opening))

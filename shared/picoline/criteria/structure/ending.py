@@ -1,57 +1,42 @@
 """Whether a line still belongs to a criteria section. A false end loses criteria, so doubt reads on."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.headings import Heading, comes_after, split_number, stands_out
+from picoline.criteria.structure.headings import (
+    Heading,
+    comes_after,
+    criteria_heading,
+    split_number,
+    stands_out,
+)
 from picoline.criteria.structure.markers import Marker, read_marker
+from picoline.criteria.structure.progress import Progress, own_title
 from picoline.criteria.structure.rows import ALIGNED
 from picoline.ports.pages import Line
 
 Ahead = Callable[[], Iterator[Line]]
 
 _PROSE_AFTER_A_LIST = 8
-_LOOK_AHEAD = 40
-_MOST_STYLES = 24
-_DEEPEST_INDENT = 110
-"""Text further right than this many points is centred, or in another column."""
 
 
-def _own_title(line: Line) -> Line:
-    """A bold heading without the instructions or the text that share its line."""
-    bold = [line.words[0], *takewhile(lambda word: word.bold and word.text[0] != "(", line.words[1:])]
-    end = next((i + 1 for i, word in enumerate(bold) if i and word.text.endswith(":")), len(bold))
-    return replace(line, words=line.words[:end]) if end > 1 and bold[0].bold else line
+def _label_shape(line: Line) -> str:
+    """The same for "B.2" and "C.1", or for "IV." and "V."; empty without a label."""
+    marker = read_marker(line.text)
+    if not (split_number(line.text)[0] or (marker and not marker.is_bullet)):
+        return ""
+    shape = re.sub("[A-Z]+", "A", re.sub("[a-z]+", "a", re.sub(r"\d+", "1", line.words[0].text)))
+    return shape.rstrip(".")
 
 
-class Ending:
+class Ending(Progress):
     def __init__(self, heading: Heading, root: Heading, lines: list[Line], paginated: bool) -> None:
-        self.heading, self.root, self.lines, self.paginated = heading, root, lines, paginated
-        self.latest: dict[str, tuple[Marker, Line]] = {}
-        """The last marker of each style so far, outermost style first."""
+        super().__init__(heading, root, lines)
+        self.paginated = paginated
         self.doubtful: Line | None = None
-        """A heading that may instead be the title of more criteria."""
-        self.prose = 0
-        """How many unmarked lines have stood at the margin since the list left off."""
-
-    def take(self, line: Line) -> None:
-        marker = read_marker(line.text)
-        if marker and (not marker.weak or marker.is_bullet or marker.opens_a_list or self._precedent(marker)):
-            self.prose = 0
-            for reading in marker.readings:
-                earlier = self.latest.get(reading.style)
-                if not (earlier and self._is_indented(line, earlier[1])) or marker.follows(earlier[0]):
-                    self.latest[reading.style] = marker, line
-            while len(self.latest) > _MOST_STYLES:
-                del self.latest[list(self.latest)[1]]
-        elif self._item and (
-            self.prose or (self._is_apart(line) and not self._is_indented(line, self._item[1]))
-        ):
-            self.prose += 1
-        self.lines.append(line)
+        """A heading that may instead be a criterion, or the title of more."""
 
     def is_real(self, other: Heading) -> bool:
         """An item, or a wrapped line of one, may speak of criteria too."""
@@ -73,67 +58,62 @@ class Ending:
 
     def is_at(self, line: Line, ahead: Ahead) -> bool:
         number, title = split_number(line.text)
-        if number and title[:1].isupper() and self._is_numbered_heading(line):
+        if number and title[:1].isupper() and self._is_numbered_heading(line, ahead):
             return True
-        if marker := read_marker(line.text):
-            return marker.is_bullet and self._has_lost_its_number(line) and not self._numbering_goes_on(ahead)
+        marker = read_marker(line.text)
+        if self._is_labelled_like_root(line, marker):
+            return not self._numbering_goes_on(ahead())
+        if marker:
+            return (
+                marker.is_bullet and self._has_lost_its_number(line) and not self._numbering_goes_on(ahead())
+            )
         if self.paginated and not self.root.number and self.prose == _PROSE_AFTER_A_LIST:
-            return not self._numbering_goes_on(ahead)
+            return not self._numbering_goes_on(ahead())
         if not line.text[0].isupper() or cue("note").match(line.text):
             return False
-        return self._leaves_table_row(line) or (
-            self._is_plain_heading(line, ahead) and not self._numbering_goes_on(ahead)
+        return (
+            self._leaves_table_row(line)
+            or self._follows_run_in(line)
+            or (self._is_plain_heading(line, ahead) and not self._numbering_goes_on(ahead()))
         )
 
-    def doubt_at(self, line: Line, after: Iterable[Line]) -> str:
+    def doubt_at(self, line: Line, after: Sequence[Line]) -> str:
         """A warning when what follows the end could be more of the list."""
-        rest = [line, *islice(after, _LOOK_AHEAD)]
+        if any(map(criteria_heading, after[:2])):
+            return ""
+        goes_on = False
         if self._item and self._item[0].is_bullet:
-            last, above = self._item
-            unnamed = not split_number(line.text)[0] and not cue("next_section", "other_topic").match(
-                line.text
-            )
-            goes_on = unnamed and any(
-                read_marker(each.text) == last and abs(each.x0 - above.x0) < 2 for each in rest[:4]
-            )
-        else:
-            goes_on = self._numbering_goes_on(lambda: iter(rest[1:]))
+            titled = _label_shape(line) or cue("next_section", "other_topic").match(line.text)
+            goes_on = not titled and self._bullets_resume(after)
+        elif self._item:
+            goes_on = self._numbering_goes_on(each for each in after if each.bold == self._item[1].bold)
         if goes_on or self.doubtful is line:
             return f'The list under "{line.text}" on page {line.page} was not read as criteria.'
         return ""
 
-    @property
-    def _item(self) -> tuple[Marker, Line] | None:
-        return next(iter(self.latest.values()), None)
-
-    def _precedent(self, marker: Marker) -> Line | None:
-        """The line whose number this one carries on, or is a part of."""
-        found = (
-            line for seen, line in self.latest.values() if marker.follows(seen) or marker.stem == seen.label
-        )
-        return next(found, None)
-
-    def _is_indented(self, line: Line, other: Line) -> bool:
-        below = line.page != other.page or line.top >= other.top
-        return below and line.column == other.column and ALIGNED < line.x0 - other.x0 < _DEEPEST_INDENT
-
-    def _space_above(self, line: Line) -> float:
-        above = self.lines[-1] if self.lines else self.heading.line
-        return line.top - above.bottom if (line.page, line.column) == (above.page, above.column) else 0
-
-    def _is_apart(self, line: Line) -> bool:
-        return (
-            not self.lines or self.lines[-1].text.endswith(".") or self._space_above(line) > line.size * 0.45
-        )
-
-    def _numbering_goes_on(self, ahead: Ahead) -> bool:
-        if not self._item or (last := self._item[0]).is_bullet:
+    def _is_labelled_like_root(self, line: Line, marker: Marker | None) -> bool:
+        """The next heading in the series of "C.", "IV.", "4b." or "B.3", or a misnumbered one."""
+        shape, heading = _label_shape(line), own_title(self.root.line)
+        if shape in ("", "1") or not self.lines or line.x0 > heading.x0 + ALIGNED or not self.paginated:
             return False
-        markers = (read_marker(line.text) for line in islice(ahead(), _LOOK_AHEAD))
-        alike = (
-            m for m in markers if m and m.weak == last.weak and m.readings[0].style == last.readings[0].style
-        )
-        return (following := next(alike, None)) is not None and following.follows(last)
+        if any(
+            _label_shape(each) == shape and each.x0 < line.x0 + ALIGNED for _, each in self.latest.values()
+        ):
+            return False  # the items are labelled so too
+        bold, own = own_title(line).bold, read_marker(heading.text)
+        if shape != _label_shape(heading):
+            outranks = bold and not stands_out(heading) and not self.root.number
+            return outranks and bool(marker and not marker.opens_a_list and not self._precedent(marker))
+        if heading.bold:
+            return bold and not self.lines[-1].text.endswith(":")
+        return bool(marker and own and marker.follows(own) and not self._is_wrapped(line))
+
+    def _follows_run_in(self, line: Line) -> bool:
+        """After "Exclusion criteria: this, that and the other.", a new paragraph has a new topic."""
+        rest = self.heading.rest
+        if not (rest and rest.text[0].islower() and self.paginated) or self.root.number or self._item:
+            return False
+        return self.lines[-1].text.endswith(".") and self._space_above(line) > line.size * 0.45
 
     def _has_lost_its_number(self, line: Line) -> bool:
         """Some files draw their section numbers as pictures, which arrive as bullets."""
@@ -143,8 +123,8 @@ class Ending:
         marker, item = self._item
         return line.x0 < root.x0 + ALIGNED and (line.x0 < item.x0 - ALIGNED or not marker.is_bullet)
 
-    def _is_numbered_heading(self, line: Line) -> bool:
-        line = _own_title(line)
+    def _is_numbered_heading(self, whole: Line, ahead: Ahead) -> bool:
+        line = own_title(whole)
         root, (number, title) = self.root, split_number(line.text)
         if len(title.split()) > 14 or title.endswith((",", ";")) or re.search("[<>≤≥=]", title):
             return False
@@ -154,15 +134,26 @@ class Ending:
         prominent = bold or larger or stands_out(line)
         if len(number) > len(root.number) > 0 and number[: len(root.number)] == root.number:
             sibling = root.kind in ("both", "eligibility") and self.heading.line != root.line and bold
-            return sibling or (prominent and bool(cue("next_section").match(title)))
+            topic = cue("next_section").match(title) or self._opens_prose(line, title, ahead)
+            return sibling or (prominent and bool(topic))
+        if not prominent and (self._is_wrapped(line) or len(number) > len(root.number) > 1):
+            return False  # a cross-reference, or a misnumbered item
         bare = len(title.split()) <= 5 and line.words[0].text.isdigit() and self._is_apart(line)
         if not prominent and (root.line.bold or self._is_indented(line, root.line)):
             return False
         marker = read_marker(line.text)
         if marker and (before := self._precedent(marker)):
-            differs = (bold and not before.bold) or line.size > before.size + 0.7
+            differs = (bold and not own_title(before).bold) or line.size > before.size + 0.7
             differs = differs or (title.isupper() and not before.text.isupper() and root.text.isupper())
-            return (differs and (named or comes_after(number, root.number))) or (named and len(number) > 1)
+            if named or not (differs and comes_after(number, root.number)):
+                return named and (differs or len(number) > 1)
+            # Both the next item and the next section would have this number.
+            following = next(ahead(), line)
+            if larger or len(number) > 1 or title.isupper() or split_number(following.text)[0][:-1] == number:
+                return True
+            self.doubtful = whole
+            plain = (each for each in ahead() if not each.bold)
+            return line is whole and title[-1] not in ":." and not self._numbering_goes_on(plain, marker)
         if len(number) == 1 and not larger and (not self.lines or self.lines[-1].text.endswith(":")):
             return named and number != (1,)  # the first item
         if not root.number:
@@ -171,6 +162,14 @@ class Ending:
         return (named and prominent) or (
             comes_after(number, root.number) and (prominent or named or bare or len(number) > 1)
         )
+
+    def _opens_prose(self, line: Line, title: str, ahead: Ahead) -> bool:
+        """A first subsection below a finished list, with no list of its own at its head."""
+        if not self._item or any(_label_shape(each) == _label_shape(line) for each in self.lines[-200:]):
+            return False
+        after = list(islice(ahead(), 3))
+        listed = any(read_marker(each.text) or each.text.endswith(":") for each in after)
+        return not (listed or cue("group_word", "cohort").search(title) or self._numbering_goes_on(ahead()))
 
     def _is_plain_heading(self, line: Line, ahead: Ahead) -> bool:
         label = line.text.partition(":")[0]
@@ -182,9 +181,14 @@ class Ending:
         inside = (
             self._item and self._is_indented(line, self._item[1]) and self._is_indented(line, self.root.line)
         )
-        cues = ("next_section",) if self.root.number else ("next_section", "other_topic")
+        titles_a_group = self.grouped and any(read_marker(each.text) for each in islice(ahead(), 1))
+        cues = ("next_section",) if self.root.number or titles_a_group else ("next_section", "other_topic")
         if cue(*cues).match(line.text) and not inside:
-            return prominent or bool(self._item) or self.paginated
+            if prominent or self._item or not self.paginated:
+                return prominent or bool(self._item)
+            # Among unmarked paragraphs, "Withdrawal of consent" may be one more of them.
+            self.doubtful = line
+            return not stands_out(self.root.line) or line.text.lower().endswith(("criteria", ":"))
         if not self.paginated or (line.cell and line.cell != self.root.line.cell):
             return False
         if line.size > max(self.root.line.size, self.lines[-1].size) + 0.7:
@@ -202,9 +206,8 @@ class Ending:
         marked = [bool(read_marker(each.text)) for each in after]
         if any(marked[:1]) or (any(marked) and any(each.text.endswith(":") for each in after[:2])):
             # Over a list it titles a group of criteria, unless the criteria so far have needed no such title.
-            grouped = any(stands_out(each) and not read_marker(each.text) for each in self.lines)
             if (
-                grouped
+                self.grouped
                 or not (heading.bold and line.bold and self._item)
                 or cue("cohort", "group", "group_word").search(line.text)
             ):

@@ -8,6 +8,7 @@ from picoline.criteria.structure.candidates import Run, extents_on, heading_hint
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
 from picoline.criteria.structure.extent import Extent
 from picoline.criteria.structure.items import assemble
+from picoline.criteria.structure.leftovers import leftover_warnings
 from picoline.criteria.structure.outline import Outline
 from picoline.criteria.structure.pasted import cut_pasted
 from picoline.criteria.structure.reading import Pages
@@ -44,7 +45,7 @@ def cut_criteria(document: PagedDocument, *, known_criteria: bool = False) -> Cu
     near = range(max(1, first - _SPELLING_PAGES), min(pages.count, first + _SPELLING_PAGES) + 1)
     scanned = {line.page for each in outlines for line in each.section.lines if pages.read(line.page).ocr}
     cut = assemble(outlines, Vocabulary(lambda: "\n".join(map(pages.text, near))), scanned)
-    return Cut(cut.items, warnings + cut.warnings)
+    return Cut(cut.items, warnings + cut.warnings + leftover_warnings(pages, [run for run, _ in chosen]))
 
 
 def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:

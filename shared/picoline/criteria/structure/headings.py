@@ -16,6 +16,7 @@ _KINDS: tuple[Kind, ...] = ("both", "exclusion", "inclusion", "eligibility")
 _NUMBER = re.compile(
     r"(?:Section |SECTION |[A-Z]\.?(?=\d))?(\d{1,2}(?:\.\d{1,2}){0,5})(?:[.):]? |\.?(?=[A-Z][A-Za-z]))"
 )
+_ASIDE = re.compile(r"(?i)(?<=riteria)(?: ?\(| [-–] all| [-–] any| for \w{1,20} who).*")
 _LONGEST = 160
 
 
@@ -55,8 +56,8 @@ def title_kind(title: str) -> Kind | None:
 
 
 def is_mention(title: str) -> bool:
-    """Speaks of the criteria without heading them. A remark in brackets does not count."""
-    return bool(cue("not_a_heading").search(re.sub(r"(?<=riteria) ?\(.*", "", title, flags=re.IGNORECASE)))
+    """Speaks of the criteria without heading them. An aside after them does not count."""
+    return bool(cue("not_a_heading").search(_ASIDE.sub("", title)))
 
 
 def criteria_heading(line: Line) -> Heading | None:

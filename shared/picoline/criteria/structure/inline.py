@@ -6,16 +6,18 @@ from itertools import groupby, pairwise
 
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import Marker, Reading, read_marker
-from picoline.criteria.structure.roles import is_lead_in
+from picoline.criteria.structure.roles import is_lead_in, text_of
 from picoline.criteria.structure.rows import Row, paragraphs
 from picoline.ports.pages import Word
 
 _Token = tuple[Row, Word]
-_UNPRINTED_BULLET = Marker(None, (Reading(";", 0),), 0)
+_SEMICOLON = Marker(None, (Reading(";", 0),), 0)
+COMMA = Marker(None, (Reading(",", 0),), 0)
+"""The unprinted marker of an item that only a comma parts from the last."""
 _ABBREVIATIONS = ("e.g.", "i.e.", "vs.", "etc.", "al.", "approx.", "no.", "fig.")
 
 
-def unfolded(rows: list[Row]) -> list[Row]:
+def unfolded(rows: list[Row], *, by_commas: bool) -> list[Row]:
     """Rows with one item starting on each. A list that is already set out line by line is left alone."""
     blocks = paragraphs(rows)
     if not 0 < len(blocks) <= 4:
@@ -28,13 +30,16 @@ def unfolded(rows: list[Row]) -> list[Row]:
             return rows
         if starts and not inside:
             return rows
+    unprinted = _SEMICOLON
     single = len(blocks) == 1 or (len(blocks) == 2 and blocks[0][-1].text.endswith(":"))
     if single and not any(cuts) and not any(row.marker and not row.marker.weak for row in rows):
-        cuts[-1] = _separated(tokens[-1])
+        cuts[-1] = _separated(tokens[-1], ";")
+        if by_commas and not cuts[-1] and len(blocks) == 1 and _is_run_in(rows):
+            cuts[-1], unprinted = _separated(tokens[-1], ","), COMMA
     return [
         row
         for block, each, starts in zip(blocks, tokens, cuts, strict=True)
-        for row in (_cut_at(each, starts) if starts else block)
+        for row in (_cut_at(each, starts, unprinted) if starts else block)
     ]
 
 
@@ -58,14 +63,21 @@ def _enumerated(tokens: Sequence[_Token]) -> list[int]:
     return starts if len(starts) > 1 else []
 
 
-def _separated(tokens: Sequence[_Token]) -> list[int]:
-    """Starts of the parts between semicolons outside brackets, after any lead-in."""
+def _is_run_in(rows: Sequence[Row]) -> bool:
+    """The list finishes its own heading or lead-in: "Exclusion criteria were this, that, and the other"."""
+    return rows[0].text[0].islower() or bool(cue("run_in").match(text_of(rows[:2]).replace("- ", "")))
+
+
+def _separated(tokens: Sequence[_Token], separator: str) -> list[int]:
+    """Starts of the parts between separators outside brackets, after any lead-in."""
     starts, depth = [0], 0
     for index, (_, word) in enumerate(tokens[:-1], 1):
         depth = max(0, depth + word.text.count("(") - word.text.count(")"))
-        if word.text.endswith(";") and not depth:
+        if separator == "," and _ends_sentence(word, tokens[index][1]):
+            break
+        if word.text.endswith(separator) and not depth:
             starts.append(index)
-    if len(starts) < 2:
+    if len(starts) < (3 if separator == "," else 2):
         return []
     opening = [word.text for _, word in tokens[: starts[1]]]
     text = " ".join(opening)
@@ -79,7 +91,7 @@ def _separated(tokens: Sequence[_Token]) -> list[int]:
     return starts
 
 
-def _cut_at(tokens: Sequence[_Token], starts: Sequence[int]) -> list[Row]:
+def _cut_at(tokens: Sequence[_Token], starts: Sequence[int], unprinted: Marker) -> list[Row]:
     end = next(
         (
             i + 1
@@ -96,7 +108,7 @@ def _cut_at(tokens: Sequence[_Token], starts: Sequence[int]) -> list[Row]:
         marker = read_marker(tokens[start][1].text)
         part = tokens[start:stop]
         if marker is None or marker.weak or marker.length < len(part[0][1].text):
-            marker = _UNPRINTED_BULLET
+            marker = unprinted
             part = part[1:] if len(part) > 1 and part[0][1].text in ("and", "or") else part
         rows += _rows(part, marker, x)
     return rows + _rows(tokens[end:], None, x)

@@ -6,6 +6,7 @@ from picoline.criteria.flags import Flag
 from picoline.criteria.records import Box, Item
 from picoline.criteria.structure.checks import item_warnings, loose_text_warnings, numbering_warnings
 from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.inline import COMMA
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.outline import Outline, outline
 from picoline.criteria.structure.shapes import Cut, Section
@@ -67,6 +68,8 @@ def _add(
     if not text and not node.children:
         return
     flags = [*section.flags, *node.flags]
+    if node.marker == COMMA:
+        flags.append(Flag.UNCERTAIN_BOUNDARY.because("cut from a sentence at its commas"))
     if UNREADABLE in text:
         flags.append(Flag.UNREADABLE_GLYPH.because("a character could not be read"))
     if any(row.line.page in scanned for row in node.rows):

@@ -15,11 +15,14 @@ _ROMAN = {
 }
 _ORDINAL = re.compile(
     r"(?P<open>[(\[]?)"
-    r"(?P<label>(?P<code>(?:I|E|IC|EC|IN|EX|INC|EXC|INCL|EXCL|In|Ex)[ #-]?)?"
+    r"(?P<label>(?P<code>(?:I|E|IC|EC|IN|EX|INC|EXC|INCL|EXCL|In|Ex)[ #-]?|#)?"
     r"(?P<stem>(?:\d{1,3}\.){0,4})(?P<number>\d{1,3})(?P<suffix>[a-z]?)"
     r"|(?P<letters>[ivx]{2,6}|[IVX]{2,6}|[A-Za-z]|aa|bb|cc|dd))"
     r"(?P<close>\.\)|\]\.|[.)\]:]|)"
 )
+
+
+_DASHED = re.compile(r"(\d{1,2})(- (?!and |or |to |\d)| ?[-–] ?(?=[A-Z][a-z]))")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +67,13 @@ def read_marker(text: str) -> Marker | None:
         if inner and (titled or not inner.weak) and inner.readings[0].style.startswith("1"):
             return replace(inner, length=inner.length + 2)
         glyph = "-" if first in "–—−‐" else first[0]
-        return Marker(None, (Reading(glyph, 0),), 1, weak=first in _WEAK_BULLETS)
+        length = len(first) - len(first.lstrip(first[0]))
+        return Marker(None, (Reading(glyph, 0),), length, weak=first in _WEAK_BULLETS)
     if re.match(r"-[A-Z][a-z]", first):
         return Marker(None, (Reading("-", 0),), 1, weak=True)
+    if dashed := _DASHED.match(text):
+        weak = dashed[2] != "- "  # "5-Fluorouracil" and "18 - 65" start running text
+        return Marker(dashed[1], (Reading("1-", int(dashed[1])),), dashed.end(), weak)
     return _ordinal(text)
 
 
@@ -89,7 +96,9 @@ def _ordinal(text: str) -> Marker | None:
         return _lettered(letters, shape, match.end())
     stem, number = match["stem"], match["number"]
     style = f"1{shape}{(match['code'] or '').strip(' #-')}{stem}"
-    weak = closing in ("", ":") and not (match["code"] and (closing or number.startswith("0")))
+    weak = closing in ("", ":") and not (
+        match["code"] and (closing or number.startswith("0") or match["code"] == "#")
+    )
     parent = stem + number if match["suffix"] else stem.rstrip(".")
     return Marker(match["label"], (Reading(style, int(number)),), match.end(), weak, parent)
 

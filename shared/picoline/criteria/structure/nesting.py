@@ -58,10 +58,24 @@ def place(row: Row, marker: Marker, stack: Sequence[Node], ahead: Sequence[Row])
         stack = stack[:_DEEPEST]
     if marker.is_bullet:
         return _place_bullet(row, marker, stack, ahead)
+    if stack and _finishes_sentence(row, marker, stack[-1]):
+        return None
     for depth, node in enumerate(stack):
         if marker.stem and node.label == marker.stem and _is_part_of(row, marker, node):
             return depth + 1, Reading(f"{marker.readings[0].style}/part", 0)
     return _next_in_sequence(row, marker, stack, ahead) or _out_of_sequence(row, marker, stack, ahead)
+
+
+def _finishes_sentence(row: Row, marker: Marker, above: Node) -> bool:
+    """The "2." of "ECOG ≤ 2." or the "4.3)" of "(see Section 4.3)", wrapped to the start of a line."""
+    if row.spaced or row.after_stop or row.tabbed:
+        return False
+    if above.marker and marker.follows(above.marker) and row.x < above.text_x - 3:
+        return False
+    printed, text = row.text[: marker.length], " ".join(each.text for each in above.rows[-4:])
+    text = text[above.marker.length :] if above.marker and len(above.rows) <= 4 else text
+    closes = printed.count(")") > printed.count("(") and text.rfind("(") > text.rfind(")")
+    return row.x > above.x - ALIGNED and (closes or printed == row.text)
 
 
 def _is_part_of(row: Row, marker: Marker, node: Node) -> bool:

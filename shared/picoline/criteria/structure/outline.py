@@ -37,13 +37,17 @@ class Outline:
 
 def outline(section: Section) -> Outline:
     lines = with_markers_joined(without_checklist(section.lines))
-    rows = unfolded(measure(lines, section.paginated))
-    return _Cutter(section, rows).cut() if rows else Outline(section)
+    rows = unfolded(measure(lines, section.paginated), by_commas=section.paginated)
+    if not rows:
+        return Outline(section)
+    found = _Cutter(section, rows, lists_paragraphs(rows)).cut()
+    # When what looked like markers were none, the paragraphs are the criteria.
+    return found if found.nodes or not found.loose else _Cutter(section, rows, by_paragraph=True).cut()
 
 
 class _Cutter(OpenItems):
-    def __init__(self, section: Section, rows: list[Row]) -> None:
-        super().__init__(pasted=not section.paginated, by_paragraph=lists_paragraphs(rows))
+    def __init__(self, section: Section, rows: list[Row], by_paragraph: bool) -> None:
+        super().__init__(pasted=not section.paginated, by_paragraph=by_paragraph)
         self.rows = rows
         self.result = Outline(section)
         self.number = max((split_number(part)[0] for part in section.heading.split(" > ")), key=len)

@@ -12,6 +12,8 @@ from picoline.criteria.structure.rows import ALIGNED, Row, measure
 from picoline.criteria.structure.shapes import Section
 from picoline.ports.pages import Line
 
+_LONGEST_NOTE = 20
+
 _Start = tuple[int, int, CriteriaType]
 """A row, a word in it, and the type of the list introduced there."""
 
@@ -21,7 +23,7 @@ def introduced_lists(
 ) -> tuple[list[Line], list[Section]]:
     """The lines before the first lead-in, and a section from each lead-in to the next."""
     rows = measure(lines, paginated)
-    starts = _starts(rows)
+    starts = _starts(rows, paginated)
     if not starts:
         return list(lines), []
     ends = [start[:2] for start in starts[1:]] + [(len(rows), 0)]
@@ -32,7 +34,7 @@ def introduced_lists(
     return _between(lines, (0, 0), starts[0][:2]), sections
 
 
-def _starts(rows: Sequence[Row]) -> list[_Start]:
+def _starts(rows: Sequence[Row], paginated: bool) -> list[_Start]:
     starts: list[_Start] = []
     item: Row | None = None
     index = 0
@@ -42,7 +44,7 @@ def _starts(rows: Sequence[Row]) -> list[_Start]:
         if first.marker and (not first.marker.weak or first.marker.is_bullet) and not first.runs_on:
             item = first if item is None or first.x < item.x else item
         elif item is None or first.x <= item.x + ALIGNED:
-            found = _lead_ins(block, rows[index + len(block) : index + len(block) + 1])
+            found = _lead_ins(block, rows[index + len(block) : index + len(block) + 1], paginated)
             if item and starts and starts[-1][2] == "exclusion" and "criteria" not in text_of(block).lower():
                 found = [
                     each for each in found if each[2] == "exclusion"
@@ -53,7 +55,7 @@ def _starts(rows: Sequence[Row]) -> list[_Start]:
     return starts
 
 
-def _lead_ins(block: Sequence[Row], following: Sequence[Row]) -> list[_Start]:
+def _lead_ins(block: Sequence[Row], following: Sequence[Row], paginated: bool) -> list[_Start]:
     """Sentences that name a type and go on to a list."""
     places = [(r, w) for r, row in enumerate(block) for w in range(len(row.line.words))]
     words = [word.text for row in block for word in row.line.words]
@@ -68,6 +70,9 @@ def _lead_ins(block: Sequence[Row], following: Sequence[Row]) -> list[_Start]:
     for start, end in zip(breaks, [*breaks[1:], len(text)], strict=True):
         sentence = text[start:end]
         listed = ":" in sentence or ";" in sentence or any(mark in sentence for mark in ("1)", "a)", "i)"))
+        listed = listed or (
+            paginated and "," in sentence and bool(cue("run_in").match(sentence.replace("- ", "")))
+        )
         if not listed and not (end == len(text) and following and following[0].marker):
             continue
         opening = sentence[: sentence.find(":") + 1 or 300][:300]
@@ -100,7 +105,17 @@ def up_to_the_lists_end(section: Section) -> Section:
         item, end = rows[end], end + 1
     while end < len(rows):
         row = rows[end]
-        if not (row.runs_on or (item and (row.marker or row.x > item.text_x - 2 > item.x))):
+        inside = row.runs_on or (item and (row.marker or row.x > item.text_x - 2 > item.x))
+        if not inside and not (item and _is_resumed(item, rows[end : end + _LONGEST_NOTE])):
             break
+        if item and item.marker and row.marker and not row.marker.weak and row.marker.follows(item.marker):
+            item = row
         end += 1
     return replace(section, lines=section.lines[:end])
+
+
+def _is_resumed(item: Row, ahead: Sequence[Row]) -> bool:
+    return any(
+        item.marker and row.marker and not row.marker.weak and row.marker.follows(item.marker)
+        for row in ahead
+    )

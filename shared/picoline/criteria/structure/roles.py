@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import stands_out
 from picoline.criteria.structure.nesting import Node
-from picoline.criteria.structure.rows import ALIGNED, Row
+from picoline.criteria.structure.rows import ALIGNED, Row, paragraphs
 
 _FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ†‡¶]|\*{1,3}\w|Abbreviations?:")
 _LONGEST_LEAD_IN = 600
@@ -63,6 +63,10 @@ def is_title(block: Sequence[Row]) -> bool:
 def footnote_at(rows: Sequence[Row], index: int, body_size: float, stack: Sequence[Node]) -> list[Row]:
     """The rows of the footnote that starts there, if one does."""
     row = rows[index]
+    if row.text.startswith("* ") and stack and stack[0].label and not stack[-1].announces:
+        cited = any(re.search(r"\S ?\*(?: |$)", above.text) for above in rows[max(0, index - 60) : index])
+        if cited and row.x < stack[0].x + ALIGNED:
+            return paragraph_at(rows, index)
     small = body_size * 0.93
     unraised = (
         row.spaced
@@ -97,12 +101,23 @@ def lists_paragraphs(rows: Sequence[Row]) -> bool:
     if index == len(rows):
         return True
     texts = [text_of(block) for block in blocks]
-    statements = sum(not is_lead_in(text) and not is_remark(text) for text in texts)
-    if statements > 2 and statements > sum(map(_is_marked, rows[index:])) + 1:
+    above, marks = sum(map(_is_statement, blocks)), [row for row in rows[index:] if _is_marked(row)]
+    if above > max(2, len(marks) + 1):
         return True  # a stray marker or two do not make a preamble of all that stands above them
+    if above and all(row.marker and row.marker.is_bullet and row.x > rows[0].x + ALIGNED for row in marks):
+        below = [block for block in paragraphs(rows[index:]) if block[0].x <= rows[0].x + ALIGNED]
+        if sum(map(_is_statement, below)) > 1:
+            return True
     if not texts or not texts[-1].endswith(":") or is_lead_in(texts[-1]) or stands_out(blocks[-1][0].line):
         return False
     return any(not is_lead_in(text) and not text.endswith(":") and len(text) < 300 for text in texts[:-1])
+
+
+def _is_statement(block: Sequence[Row]) -> bool:
+    """Could be a criterion, being no title, lead-in, note or remark about the list."""
+    text = text_of(block)
+    about_the_list = is_lead_in(text) or is_remark(text) or cue("preamble").search(text)
+    return not (about_the_list or text.endswith(":") or stands_out(block[0].line))
 
 
 def _is_marked(row: Row) -> bool:

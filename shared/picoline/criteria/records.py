@@ -12,6 +12,7 @@ Category = Literal["demographics", "medical_history", "lab_values", "medications
 Comparator = Literal[">=", "<=", ">", "<", "==", "range"]
 Relation = Literal["within", "before", "after", "at_least"]
 AssertionStatus = Literal["PRESENT", "ABSENT", "HYPOTHETICAL", "HISTORICAL", "CONDITIONAL"]
+Decision = Literal["pending", "approved", "edited", "added", "rejected"]
 
 
 class Box(BaseModel):
@@ -71,14 +72,43 @@ class Annotation(BaseModel):
     flags: list[str] = Field(default=[], description='Reasons for doubt, each "code: detail".')
 
 
+class CriterionReview(BaseModel):
+    """Where one criterion stands. Earlier decisions are in the batch's history."""
+
+    decision: Decision = "pending"
+    revision: int = Field(default=0, description="What the next write to this criterion must name.")
+    by: str | None = None
+    at: datetime | None = None
+    note: str | None = None
+    position: int = Field(default=0, description="Its place in document order, rejected criteria counted.")
+    added: bool = Field(default=False, description="A reviewer wrote it; the extraction did not find it.")
+    rejected_with: str | None = Field(default=None, description="The rejected criterion that it is under.")
+    original: "Criterion | None" = Field(default=None, description="As extracted, where that differs.")
+
+
 class Criterion(Annotation, Item):
     confidence: float = Field(ge=0, le=1)
+    review: CriterionReview | None = None
+
+    @property
+    def rejected(self) -> bool:
+        return self.review is not None and self.review.decision == "rejected"
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def temporal_constraint(self) -> TemporalConstraint | None:
         """The first of `temporal_constraints`."""
         return self.temporal_constraints[0] if self.temporal_constraints else None
+
+
+CriterionReview.model_rebuild()
+
+
+class BatchReview(BaseModel):
+    revision: int = Field(default=0, description="Counts all writes. Approving or reopening must name it.")
+    approved_by: str | None = None
+    approved_at: datetime | None = None
+    counts: dict[Decision, int] = Field(default={}, description="Criteria by decision.")
 
 
 class TokenUsage(BaseModel):
@@ -111,3 +141,12 @@ class Batch(BaseModel):
     registry_limits: RegistryLimits | None = None
     warnings: list[str] = []
     criteria: list[Criterion]
+    rejected_criteria: list[Criterion] = Field(
+        default=[], description="Kept apart, so that a reader of `criteria` meets only live ones."
+    )
+    review: BatchReview | None = None
+
+    def with_rejected(self) -> list[Criterion]:
+        """Live and rejected criteria together, in document order."""
+        together = [*self.criteria, *self.rejected_criteria]
+        return sorted(together, key=lambda criterion: criterion.review.position if criterion.review else 0)

@@ -1,0 +1,142 @@
+"""Reviewing a batch. Each write is one version-checked commit of its verdicts and its history entry."""
+
+import random
+import time
+from collections.abc import Callable
+
+from pydantic import BaseModel, Field
+
+from picoline.criteria.protocols import Protocol, StoredBatch
+from picoline.criteria.records import Batch, BatchReview, Criterion
+from picoline.criteria.review.applying import applied, counted, reviewed
+from picoline.criteria.review.draft import Changes, Draft
+from picoline.criteria.review.ledger import Ledger
+from picoline.criteria.review.requests import Addition, Approval, Edit, Write
+from picoline.criteria.review.stored import Action, Event, Head, HistoryEntry, Stamp, Verdict, numbered
+from picoline.criteria.review.summaries import BatchSummary, summary
+from picoline.errors import ConflictError, NotFoundError, ServiceError
+from picoline.storage import Listing, Records, now
+
+_PATIENCE_SECONDS = 30
+
+
+class Outcome(BaseModel):
+    criterion: Criterion | None = Field(description="As it now stands. Null for a write to the whole batch.")
+    review: BatchReview = Field(description="Its revision also counts what other reviewers wrote meanwhile.")
+
+
+class Reviews:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def reviewed_batch(self, project_id: str, batch_id: str) -> Batch:
+        """The batch as it now stands. Rejected criteria are in `rejected_criteria`, not in `criteria`."""
+        batch = self.extracted_batch(project_id, batch_id)
+        ledger = Ledger.read(self._records, project_id, batch_id)
+        return reviewed(batch, ledger.head.review, ledger.verdicts())
+
+    def extracted_batch(self, project_id: str, batch_id: str) -> Batch:
+        stored = self._records.get(StoredBatch, project_id, batch_id)
+        if stored is None:
+            raise NotFoundError("Batch not found")
+        return stored.batch
+
+    def summaries(
+        self, project_id: str, *, after: str | None = None, limit: int
+    ) -> tuple[list[BatchSummary], str | None]:
+        """Newest first, and where the next page starts."""
+        listing = self._records.page(StoredBatch, project_id, after=after, limit=limit)
+        heads = self._records.get_many(Head, project_id, [stored.id for stored in listing.records])
+        pairs = zip(listing.records, heads, strict=True)
+        return [summary(s.batch, head.review if head else None) for s, head in pairs], listing.next_after
+
+    def history(
+        self, project_id: str, batch_id: str, *, after: str | None = None, limit: int
+    ) -> tuple[list[HistoryEntry], str | None]:
+        """Newest first, and where the next page starts."""
+        listing: Listing[Event] = self._records.page(
+            Event, project_id, prefix=f"{batch_id}/", after=after, limit=limit
+        )
+        if not listing.records:
+            self.extracted_batch(project_id, batch_id)
+        return [event.entry for event in listing.records], listing.next_after
+
+    def last_reviewed(self, protocol: Protocol) -> Head | None:
+        """The review of the newest of a protocol's batches that has one."""
+        ids = [protocol.model_copy(update={"run": run}).batch_id for run in range(protocol.run, 0, -1)]
+        return next(filter(None, self._records.get_many(Head, protocol.space, ids)), None)
+
+    def approve(self, project_id: str, batch_id: str, criterion_id: str, by: str, write: Write) -> Outcome:
+        return self._commit(
+            project_id, batch_id, by, "approve", write, lambda d: d.decide(criterion_id, "approved", write)
+        )
+
+    def reject(self, project_id: str, batch_id: str, criterion_id: str, by: str, write: Write) -> Outcome:
+        return self._commit(
+            project_id, batch_id, by, "reject", write, lambda d: d.decide(criterion_id, "rejected", write)
+        )
+
+    def edit(self, project_id: str, batch_id: str, criterion_id: str, by: str, edit: Edit) -> Outcome:
+        return self._commit(project_id, batch_id, by, "edit", edit, lambda d: d.edit(criterion_id, edit))
+
+    def undo(self, project_id: str, batch_id: str, criterion_id: str, by: str, write: Write) -> Outcome:
+        """Take back the criterion's latest decision. Repeating it goes back as far as the extraction."""
+
+        def replaced_at(revision: int) -> Verdict | None:
+            event = self._records.get(Event, project_id, numbered(batch_id, revision))
+            if event is None:
+                raise NotFoundError("The decision to undo is not in the history.")
+            return event.replaced
+
+        return self._commit(
+            project_id, batch_id, by, "undo", write, lambda d: d.undo(criterion_id, write, replaced_at)
+        )
+
+    def add(self, project_id: str, batch_id: str, by: str, addition: Addition) -> Outcome:
+        return self._commit(project_id, batch_id, by, "add", addition, lambda d: d.add(addition))
+
+    def approve_batch(self, project_id: str, batch_id: str, by: str, approval: Approval) -> Outcome:
+        return self._commit(
+            project_id, batch_id, by, "approve_batch", approval, lambda d: d.approve_batch(approval)
+        )
+
+    def reopen(self, project_id: str, batch_id: str, by: str, write: Write) -> Outcome:
+        return self._commit(project_id, batch_id, by, "reopen", write, lambda d: d.reopen(write))
+
+    def _commit(
+        self,
+        project_id: str,
+        batch_id: str,
+        by: str,
+        action: Action,
+        write: Write,
+        change: Callable[[Draft], Changes],
+    ) -> Outcome:
+        extracted = self.extracted_batch(project_id, batch_id).criteria
+        deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.01
+        while time.monotonic() < deadline:
+            ledger = Ledger.read(self._records, project_id, batch_id)
+            head, verdicts = ledger.head, ledger.verdicts()
+            stamp = Stamp(revision=head.review.revision + 1, by=by, at=now())
+            draft = Draft(extracted, head, verdicts, stamp)
+            changes = change(draft)
+            criteria = applied(extracted, verdicts | changes)
+            head.last, head.review.revision = stamp, stamp.revision
+            head.review.counts = counted(criteria.values())
+            entry = HistoryEntry(**dict(stamp), action=action, note=write.note, criterion_ids=list(changes))
+            event = Event(
+                space=project_id, id=numbered(batch_id, stamp.revision), batch_id=batch_id, entry=entry
+            )
+            if action not in ("approve_batch", "reopen"):
+                (key,) = changes
+                entry.before, entry.after = draft.criteria.get(key), criteria.get(key)
+                event.replaced = verdicts.get(key)
+            try:
+                self._records.commit(head, event, *ledger.put(changes, stamp.revision))
+            except ConflictError:
+                # Another write came first. The next draft finds out whether it concerned this criterion.
+                time.sleep(random.uniform(0, pause))
+                pause = min(2 * pause, 0.5)
+            else:
+                return Outcome(criterion=entry.after, review=head.review)
+        raise ServiceError("The batch is being written to by too many at once. Nothing was saved; try again.")

@@ -1,0 +1,69 @@
+"""Every failure leaves as `{"detail": "…"}` with the status that fits its cause."""
+
+import logging
+import re
+from pathlib import Path
+
+from flask import Response, request
+from pydantic import BaseModel
+from werkzeug.exceptions import HTTPException
+
+from picoline import errors
+from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE
+from picoline.web.routing import API
+
+log = logging.getLogger(__name__)
+
+# The most specific class comes first.
+_STATUSES: dict[type[errors.PicolineError], int] = {
+    errors.NotSignedInError: 401,
+    errors.AccessDeniedError: 403,
+    errors.NotFoundError: 404,
+    errors.ConflictError: 409,
+    errors.TooLargeError: 413,
+    errors.InputError: 422,
+    errors.ModelError: 500,
+    errors.ServiceError: 502,
+}
+_WORDING = {
+    404: f"No such route. They are listed in {API}/openapi.json.",
+    405: "This route does not take that method.",
+    413: f"The request is too large: the limit is {MAX_BODY_BYTES // MEGABYTE} MB.",
+}
+_LOCATION = re.compile(r"(?:gs|local|file)://[^\s'\"]+|(?<![^\s'\"(])(?:/[\w.~-]+){2,}")
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def failure_response(error: Exception, home: Path) -> Response:
+    status, detail = describe(error, home)
+    response = Response(Problem(detail=detail).model_dump_json(), status, mimetype="application/json")
+    if isinstance(error, HTTPException):
+        response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def describe(error: Exception, home: Path) -> tuple[int, str]:
+    """The status and the words for a caller. What they leave out goes to the log."""
+    if isinstance(error, HTTPException):
+        status = error.code or 500
+        return status, _WORDING.get(status) or error.description or error.name
+    if not isinstance(error, errors.PicolineError):
+        log.error("%s failed.", request.endpoint, exc_info=error)
+        return 500, "Unexpected error; the server's log has the details."
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
+    if status < 500:
+        return status, str(error).replace(str(home), "storage")
+    log.error("%s failed: %s", request.endpoint, error)
+    if isinstance(error, errors.ModelError):
+        return status, "Error processing your message"
+    return status, without_locations(str(error), home)
+
+
+def without_locations(message: str, home: Path) -> str:
+    """Where the server keeps things is for its operator to know."""
+    return _LOCATION.sub("storage", message.replace(str(home), "/picoline/home"))

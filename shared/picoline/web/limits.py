@@ -1,0 +1,48 @@
+"""How much one caller may send, and how often."""
+
+import math
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+
+from werkzeug.exceptions import TooManyRequests
+
+from picoline.criteria.protocols import MAX_FILE_BYTES
+from picoline.settings import Settings
+
+MEGABYTE = 1024 * 1024
+MAX_BODY_BYTES = MEGABYTE
+CLOUD_UPLOAD_BYTES = 32 * MEGABYTE
+
+
+def upload_limit(settings: Settings) -> int:
+    return CLOUD_UPLOAD_BYTES if settings.cloud else MAX_FILE_BYTES
+
+
+class RateLimit:
+    """A token bucket for each user. Past `max_users`, the longest idle is forgotten."""
+
+    def __init__(
+        self, per_minute: int, *, max_users: int = 10_000, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._per_minute = per_minute
+        self._max_users = max_users
+        self._clock = clock
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def spend(self, user: str) -> None:
+        per_second = self._per_minute / 60
+        with self._lock:
+            moment = self._clock()
+            left, since = self._buckets.pop(user, (self._per_minute, moment))
+            left = min(self._per_minute, left + (moment - since) * per_second)
+            self._buckets[user] = (left - 1 if left >= 1 else left, moment)
+            if len(self._buckets) > self._max_users:
+                self._buckets.popitem(last=False)
+        if left < 1:
+            raise TooManyRequests(
+                f"Too many requests: the limit is {self._per_minute} a minute.",
+                retry_after=math.ceil((1 - left) / per_second),
+            )

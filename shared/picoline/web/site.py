@@ -1,0 +1,74 @@
+"""The Flask application, as a laptop and as the cloud serve it."""
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+
+from flask import Flask, Request, Response
+
+from picoline import logs
+from picoline.errors import InputError
+from picoline.ports.identity import Identity
+from picoline.web import browsers, sign_in
+from picoline.web import routes as route_modules
+from picoline.web.dispatch import Dispatcher
+from picoline.web.failures import failure_response
+from picoline.web.limits import MAX_BODY_BYTES
+from picoline.web.routing import Route
+from picoline.wiring import App
+
+
+def local_site(app: App) -> Flask:
+    if app.settings.cloud:
+        raise InputError("Local sign-in never opens cloud data. Unset PICOLINE_CLOUD_PROJECT to serve here.")
+    identity = sign_in.CookieOrBearer(app.local_tokens)
+    site = build_site(app, identity, [*all_routes(), *sign_in.routes.declared])
+    site.before_request(browsers.refuse_foreign_host)
+    return site
+
+
+def cloud_site(app: App) -> Flask:
+    site = build_site(app, app.google_identity, all_routes())
+    site.after_request(browsers.require_https)
+    return site
+
+
+def cloud_function(app: App) -> Callable[[Request], Response]:
+    """The cloud site as functions-framework calls it."""
+    site = cloud_site(app)
+    logs.configure_json_logs(app.settings.cloud.project if app.settings.cloud else None)
+
+    def answer(outer: Request) -> Response:
+        # The framework drains its own stream afterwards, so that must be the one that was read.
+        return Response.from_app(site, {**outer.environ, "wsgi.input": outer.stream})
+
+    return answer
+
+
+def all_routes() -> list[Route]:
+    names = (module.name for module in pkgutil.iter_modules(route_modules.__path__))
+    modules = (import_module(f"{route_modules.__name__}.{name}") for name in names)
+    return [route for module in modules for route in module.routes.declared]
+
+
+def build_site(app: App, identity: Identity, routes: Sequence[Route]) -> Flask:
+    site = Flask("picoline.web", static_folder=None)
+    site.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
+    site.url_map.merge_slashes = False
+    site.extensions["routes"] = routes
+    dispatcher = Dispatcher(app, identity)
+    on_failure = partial(failure_response, home=app.settings.home)
+
+    def view(route: Route, /, **path: object) -> Response:
+        with logs.log_context():
+            try:
+                return dispatcher.answer(route, **path)
+            except Exception as error:  # noqa: BLE001 - answered here so that its log line has the trace
+                return on_failure(error)
+
+    for route in routes:
+        site.add_url_rule(route.rule, route.name, partial(view, route), methods=[route.method])
+    site.register_error_handler(Exception, on_failure)
+    site.after_request(browsers.add_security_headers)
+    return site

@@ -8,7 +8,7 @@ from picoline.storage import Record
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 
-AT_ONCE = JobPolicy(max_attempts=3, lease=timedelta(0), first_backoff=timedelta(0))
+AT_ONCE = JobPolicy(max_attempts=3, max_outages=3, lease=timedelta(0), first_backoff=timedelta(0))
 
 
 class Result(Record):

@@ -2,15 +2,22 @@
 
 import pytest
 
-from picoline.adapters.files import FolderBlobs
-from picoline.adapters.sqlite import SqliteStore
+from picoline.wiring import App
+from tests.emulators import cloud_env, cloud_project, emulators  # noqa: F401
 
 
-@pytest.fixture(params=["sqlite"])
-def store(request, tmp_path):
-    return SqliteStore(tmp_path / "store.db")
+@pytest.fixture(params=["local", "cloud"])
+def app(request, home):
+    if request.param == "cloud":
+        request.getfixturevalue("cloud_env")
+    return App()
 
 
-@pytest.fixture(params=["folder"])
-def blobs(request, tmp_path):
-    return FolderBlobs(tmp_path / "blobs")
+@pytest.fixture
+def store(app):
+    return app.store
+
+
+@pytest.fixture
+def blobs(app):
+    return app.blobs

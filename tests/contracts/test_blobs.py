@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from picoline.errors import InputError, NotFoundError
@@ -31,3 +33,10 @@ def test_deleting_a_folder_spares_its_namesakes_and_can_be_repeated(blobs):
     assert blobs.get(blobs.uri("p10/a")) == b"x"
     with pytest.raises(NotFoundError):
         blobs.get(blobs.uri("p1/deep/b"))
+
+
+@pytest.mark.parametrize("size", [0, 100_000, 9_000_000])
+def test_files_of_any_size_come_back_unchanged(blobs, size):
+    content = random.Random(size).randbytes(size)
+    blobs.put("p1/file", content)
+    assert blobs.get(blobs.uri("p1/file")) == content

@@ -1,4 +1,6 @@
+import base64
 import json
+import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -129,3 +131,34 @@ def test_purge_empties_one_space_and_no_other(store):
     store.commit(rows)
     store.purge("p1")
     assert [found is not None for found in store.get([each.key for each in rows])] == [False, False, True]
+
+
+def test_purge_goes_on_past_one_page(store):
+    store.commit([row(f"{number:03}") for number in range(450)])
+    store.purge("p1")
+    assert listed(store) == []
+
+
+def test_a_write_that_changes_nothing_still_makes_a_version_stale(store):
+    store.commit([row("a")])
+    seen = read(store, row("a"))
+    store.commit([seen])
+    with pytest.raises(ConflictError):
+        store.commit([seen])
+
+
+@pytest.mark.parametrize("name", ["", "x" * 5000, "a/b", "\0"], ids=["empty", "long", "slash", "nul"])
+def test_an_id_that_nothing_has_is_absent_however_odd(store, name):
+    assert store.get([Key("p1", "note", name), Key(name, "note", "a")]) == [None, None]
+
+
+def test_a_row_can_grow_to_megabytes_that_do_not_compress_and_shrink_again(store):
+    version = None
+    for size in (10, 7_000_000, 400_000, 2_000_000, 10):
+        body = json.dumps(base64.b64encode(random.Random(size).randbytes(size)).decode())
+        written = replace(row("a", body=body, due_at=1), version=version)
+        version, _ = store.commit([written, row(f"beside {version}", kind="other")])
+        expected = [replace(written, version=version)]
+        assert [read(store, written)] == expected
+        assert store.page("p1", "note", prefix="", after=None, limit=5) == expected
+        assert store.due("note", until=1, limit=5) == expected

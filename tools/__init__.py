@@ -1,0 +1,1 @@
+"""Programs for developing and deploying Picoline. None of them ships with it."""

@@ -1,0 +1,1 @@
+"""Picoline's cloud on one computer: the emulators and the three functions, on loopback."""

@@ -16,7 +16,7 @@ PARAGRAPHS = ["Pregnancy", "Prior surgery", "A smoker in the home", "Use of ster
     ],
 )
 def test_a_heading_with_instructions_or_a_drawn_number_ends_the_list(heading):
-    result = cut(f"{OPENING}1. Pregnancy\n2. Prior surgery\n\n{{b}}{heading}\n\nTwo puffs are given daily.")
+    result = cut(f"{OPENING}  1. Pregnancy\n  2. Prior surgery\n\n{{b}}{heading}\n\nTwo puffs a day.")
     assert tree(result, "exclusion") == ["1|Pregnancy", "2|Prior surgery"]
     assert result.warnings == []
 
@@ -57,8 +57,8 @@ def excluded(source):
     ],
 )
 def test_the_next_heading_in_any_series_ends_the_list(labels):
-    source = "{{b}}{} Inclusion:\n• Adults\n\n{{b}}{} Exclusion:\n• Pregnancy\n\n{{b}}{} Storage\n• A safe"
-    result = cut(source.format(*labels))
+    parts = ("Inclusion criteria\n• Adults", "Exclusion criteria\n• Pregnancy", "Storage\n• A safe")
+    result = cut("\n\n".join(f"{{b}}{label} {part}" for label, part in zip(labels, parts, strict=True)))
     assert (tree(result), result.warnings) == (["|Adults", "|Pregnancy"], [])
 
 
@@ -119,3 +119,26 @@ def test_a_long_table_in_a_bullet_is_not_the_prose_after_the_list():
 def test_numbered_sub_items_do_not_hide_that_a_bold_item_is_next():
     inner = "\n".join(f"   {number}. Angina" for number in range(1, 8))
     assert excluded(f"{{b}}4. Heart\n{inner}\n{{b}}5. Gut\n{inner}\n{{b}}6. Skin")[-1] == "6|Skin"
+
+
+def test_a_bold_bullet_under_an_item_is_no_heading():
+    assert excluded("1. Disease of the:\n{b}• Liver\n{b}• Kidney")[1:] == ["  |Liver", "  |Kidney"]
+
+
+def test_a_plain_heading_with_the_next_number_ends_the_list():
+    source = f"6. Inclusion:\n1. Adults\n\n7. Exclusion:\n1. Gout\n2. Acne\n\n8. Storage\n{PROSE}"
+    assert tree(cut(source), "exclusion") == ["1|Gout", "2|Acne"]
+
+
+def test_a_titled_item_keeps_the_paragraph_under_it():
+    assert excluded("{b}1. Heart\nAngina.\n\n{b}2. Skin\nAcne.") == ["1|Heart Angina.", "2|Skin Acne."]
+
+
+def test_a_numbered_group_may_open_with_prose():
+    source = f"{{b}}5.2.1 Heart\n• Angina\n{{b}}5.2.2 Skin\n{PROSE}\n• Acne\n• Warts"
+    assert excluded(source) == ["|Angina", "|Acne", "|Warts"]
+
+
+def test_a_first_group_title_set_like_the_heading_does_not_end_the_list():
+    source = "{b}Exclusion criteria\n• Pregnancy\n• Gout\n\n{b}Laboratory values\n• Low platelets"
+    assert tree(cut(source))[-1] == "|Low platelets"

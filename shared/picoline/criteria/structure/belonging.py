@@ -98,10 +98,14 @@ class OpenItems:
             return None
         restarts = sibling and sibling.marker and sibling.marker.opens_a_list
         flush = any(other.x <= top.x + ALIGNED for other in top.rows[1:2])
+        titled = top.label and not top.children and stands_out(top.rows[0].line) and is_title(top.rows)
         opens_bullets = top.label is None and text.endswith(":") and not is_note
         return (
             top
-            if (sibling and not restarts and not opens_bullets) or top.announces or (is_note and flush)
+            if (sibling and not restarts and not opens_bullets)
+            or top.announces
+            or titled
+            or (is_note and flush)
             else None
         )
 

@@ -102,7 +102,7 @@ class Ending(Progress):
             return False  # the items are labelled so too
         bold, own = own_title(line).bold, read_marker(heading.text)
         if shape != _label_shape(heading):
-            outranks = bold and not stands_out(heading) and not self.root.number
+            outranks = self._item is not None and bold and not stands_out(heading) and not self.root.number
             return outranks and bool(marker and not marker.opens_a_list and not self._precedent(marker))
         if heading.bold:
             return bold and not self.lines[-1].text.endswith(":")
@@ -120,8 +120,7 @@ class Ending(Progress):
         root = self.root.line
         if not (self._item and line.bold and root.bold and line.size > root.size - 0.4):
             return False
-        marker, item = self._item
-        return line.x0 < root.x0 + ALIGNED and (line.x0 < item.x0 - ALIGNED or not marker.is_bullet)
+        return line.x0 < min(root.x0 + ALIGNED, self._item[1].x0 - ALIGNED)
 
     def _is_numbered_heading(self, whole: Line, ahead: Ahead) -> bool:
         line = own_title(whole)
@@ -133,12 +132,15 @@ class Ending(Progress):
         bold = line.bold or (len(line.words) > 1 and all(word.bold for word in line.words[1:]))
         prominent = bold or larger or stands_out(line)
         if len(number) > len(root.number) > 0 and number[: len(root.number)] == root.number:
-            sibling = root.kind in ("both", "eligibility") and self.heading.line != root.line and bold
+            sibling = root.kind in ("both", "eligibility") and self.heading.line != root.line and prominent
             topic = cue("next_section").match(title) or self._opens_prose(line, title, ahead)
+            if self._item and _label_shape(self._item[1]) == _label_shape(line) and "riteria" not in title:
+                self.doubtful = whole  # the items are numbered like subsections
             return sibling or (prominent and bool(topic))
         if not prominent and (self._is_wrapped(line) or len(number) > len(root.number) > 1):
             return False  # a cross-reference, or a misnumbered item
-        bare = len(title.split()) <= 5 and line.words[0].text.isdigit() and self._is_apart(line)
+        alone = len(root.number) == 1 and not any(read_marker(each.text) for each in islice(ahead(), 1))
+        bare = len(title.split()) <= 5 and (alone or line.words[0].text.isdigit()) and self._is_apart(line)
         if not prominent and (root.line.bold or self._is_indented(line, root.line)):
             return False
         marker = read_marker(line.text)

@@ -80,9 +80,10 @@ class _Cutter(OpenItems):
             if not named and (not stands_out(row.line) or (self.stack and self.is_top_level(row))):
                 return 0
             title = paragraph_at(self.rows, index)
-            after = self.rows[index + len(title) : index + len(title) + 4]
+            after = self.rows[index + len(title) : index + len(title) + 8]
             listed = next((other for other in after if other.marker), None)
             opens = listed and (listed is after[0] or is_lead_in(text_of(after[: after.index(listed)])))
+            opens = opens or split_number(self.group)[0][:-1] == number[:-1]  # like the group before
             if opens and listed and split_number(listed.text)[0][:-1] != number[:-1] and is_title(title):
                 return self._open_group(title, close=True)
         return 0

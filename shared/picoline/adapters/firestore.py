@@ -1,5 +1,7 @@
 """The Store on Firestore. A commit is one batch of writes, each guarded by its document's update time."""
 
+from __future__ import annotations
+
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
@@ -80,12 +82,12 @@ class FirestoreStore:
     def _select(self, query: Query) -> list[Row]:
         return self._repeatable(lambda: self._rows(query.stream(**self._once)))
 
-    def _fetch(self, paths: Sequence[str]) -> dict[str, DocumentSnapshot]:
+    def _fetch(self, paths: Sequence[str]) -> dict[str, DocumentSnapshot[Any]]:
         references = [self._client.document(path) for path in dict.fromkeys(paths)]
         documents = self._client.get_all(references, **self._once) if references else ()
         return {document.reference.path: document for document in documents if document.exists}
 
-    def _rows(self, documents: Iterable[DocumentSnapshot]) -> list[Row]:
+    def _rows(self, documents: Iterable[DocumentSnapshot[Any]]) -> list[Row]:
         rows = []
         for document in list(documents):
             key, fields = layout.key_of(document.reference.path), document.to_dict() or {}
@@ -154,6 +156,6 @@ class FirestoreStore:
 
 def _version(update_time: Any, parts: int) -> str:
     """It counts the parts too, so that a later write can drop them without reading first."""
-    if isinstance(update_time, DatetimeWithNanoseconds):  # a collection-group query gives the bare protobuf
-        update_time = update_time.timestamp_pb()  # type: ignore[no-untyped-call]
+    if hasattr(update_time, "timestamp_pb"):  # a collection-group query gives the bare protobuf
+        update_time = update_time.timestamp_pb()
     return f"{update_time.ToJsonString()}+{parts}"

@@ -53,13 +53,13 @@ class _Bucket:
 
     @cached_property
     def _bucket(self) -> Any:
-        from google.cloud.storage import Client
+        from google.cloud.storage import Client  # type: ignore[import-untyped]
 
         return Client(project=self._project, credentials=credentials()).bucket(self._name)
 
     @cached_property
     def _limits(self) -> dict[str, Any]:
-        from google.cloud.storage.retry import DEFAULT_RETRY
+        from google.cloud.storage.retry import DEFAULT_RETRY  # type: ignore[import-untyped]
 
         return {"timeout": self._timeout, "retry": DEFAULT_RETRY.with_timeout(self._timeout)}
 

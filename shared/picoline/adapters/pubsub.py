@@ -26,7 +26,7 @@ class PubSubBus:
 
     @cached_property
     def _client(self) -> Any:
-        from google.cloud.pubsub_v1 import PublisherClient, types
+        from google.cloud.pubsub_v1 import PublisherClient, types  # type: ignore[import-untyped]
 
         # Each publish is awaited, so there is nothing to gain by waiting for a batch to fill.
         return PublisherClient(types.BatchSettings(max_messages=1), credentials=credentials())

@@ -11,6 +11,7 @@ import click
 from picoline.cli.common import harmless
 from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, registry_phrase, window_phrase
 from picoline.criteria.records import Batch, Criterion
+from picoline.criteria.review.wording import in_doubt, marked_text, review_lines, status_phrase
 
 _COLORS = {"inclusion": "green", "exclusion": "red"}
 _NARROWEST, _WIDEST = 40, 120
@@ -23,14 +24,16 @@ def render_batch(batch: Batch, width: int) -> str:
     summary = batch.protocol_summary.removeprefix(f"{batch.title}.")  # The title is just above.
     blocks = [_heading(batch, width), _paragraph(summary, width)]
     blocks.append(_paragraph(registry_phrase(batch.registry_limits), width, "Registry fields: "))
-    depths = {identifier: len(path) for identifier, path in paths(batch.criteria).items()}
-    for (kind, section), group in groupby(batch.criteria, lambda c: (c.criteria_type, c.source_section)):
+    criteria = batch.with_rejected()
+    depths = {identifier: len(path) for identifier, path in paths(criteria).items()}
+    for (kind, section), group in groupby(criteria, lambda c: (c.criteria_type, c.source_section)):
         name = section or f"{kind.capitalize()} criteria"
         if kind not in name.lower():
             name = f"{kind.capitalize()}: {name}"
         heading = _paragraph(name, width, fg=_COLORS[kind], bold=True)
         blocks.append([*heading, *_section(list(group), depths, width)])
     blocks.append(_paragraph(_totals(batch.criteria), width, bold=True))
+    blocks.append(_paragraph(_progress(batch), width, "Review: "))
     blocks.append(
         [row for text in batch.warnings for row in _paragraph(text, width, "Warning: ", fg="yellow")]
     )
@@ -38,7 +41,7 @@ def render_batch(batch: Batch, width: int) -> str:
 
 
 def _heading(batch: Batch, width: int) -> list[str]:
-    facts = (batch.nct, batch.source, f"engine: {batch.extraction_model}", batch.status.replace("_", " "))
+    facts = (batch.nct, batch.source, f"engine: {batch.extraction_model}", status_phrase(batch))
     return [
         *_paragraph(batch.title, width, bold=True),
         *_paragraph(" · ".join(dict.fromkeys(filter(None, facts))), width, dim=True),
@@ -57,7 +60,7 @@ def _section(criteria: Sequence[Criterion], depths: dict[str, int], width: int) 
         start = min(indents.get(criterion.parent_id, 2 * depths[criterion.id]), width // 3)
         lead = " " * start + _marker(criterion).rjust(marker_widths[criterion.parent_id]) + " "
         indents[criterion.id] = len(lead)
-        first, *rest = _wrap(criterion.text, width - margin, lead) or [lead]
+        first, *rest = _wrap(marked_text(criterion), width - margin, lead) or [lead]
         if criterion.page and (criterion.page != shown_page or not criterion.parent_id):
             first = first.ljust(width - margin) + click.style(f"p.{criterion.page}".rjust(margin), dim=True)
         shown_page = criterion.page
@@ -66,12 +69,16 @@ def _section(criteria: Sequence[Criterion], depths: dict[str, int], width: int) 
 
 
 def _remarks(criterion: Criterion, width: int, indent: str) -> Iterator[str]:
+    for line in review_lines(criterion):
+        yield from _paragraph(line, width, f"{indent}» ", fg="magenta")
+    if criterion.rejected:
+        return
     facts = [
         *map(limit_phrase, criterion.numeric_thresholds),
         *map(window_phrase, criterion.temporal_constraints),
     ]
     yield from _paragraph(" · ".join(facts), width, f"{indent}↳ ", dim=True)
-    for flag in criterion.flags:
+    for flag in criterion.flags if in_doubt(criterion) else ():
         yield from _paragraph(flag_phrase(flag), width, f"{indent}? ", fg="yellow")
     if criterion.logic:
         yield indent + click.style(f"[{LOGIC[criterion.logic]}]", fg="cyan")
@@ -86,8 +93,13 @@ def _totals(criteria: Sequence[Criterion]) -> str:
     totals = f"{top.count('inclusion')} inclusion and {top.count('exclusion')} exclusion criteria"
     if nested := len(criteria) - len(top):
         totals += f", with {nested} sub-item{'s' * (nested > 1)}"
-    doubtful = sum(bool(criterion.flags) for criterion in criteria)
+    doubtful = sum(map(in_doubt, criteria))
     return f"{totals}; {doubtful} to check (marked ?)." if doubtful else f"{totals}."
+
+
+def _progress(batch: Batch) -> str:
+    counts = batch.review.counts if batch.review else {}
+    return ", ".join(f"{count} {decision}" for decision, count in sorted(counts.items()))
 
 
 def _paragraph(text: str, width: int, lead: str = "", **style: Any) -> list[str]:

@@ -9,6 +9,8 @@ from picoline.criteria.flags import Flag
 from picoline.criteria.pipeline import Pipeline
 from picoline.criteria.protocols import Protocol, Protocols, Provenance, StoredBatch, Upload
 from picoline.criteria.records import Batch
+from picoline.criteria.review import Reviews
+from picoline.criteria.review.wording import signature
 from picoline.criteria.sources.registry import read_record
 from picoline.errors import ConflictError, InputError
 from picoline.jobs import JobRunner
@@ -25,6 +27,7 @@ class CriteriaService:
     runner: JobRunner
     registry: Registry
     pdf: PdfReader
+    reviews: Reviews | None = None
 
     def extract(self, project_id: str, upload: Upload, *, again: bool = False) -> Batch:
         """The stored batch is reused unless the engine or the code has changed since it was made."""
@@ -41,7 +44,7 @@ class CriteriaService:
             stored = self.protocols.current_batch(protocol)
         if stored is None:
             raise ConflictError("The project was deleted during the extraction.")
-        return stored.batch.model_copy(update={"source": upload.provenance.name})
+        return self._as_reviewed(protocol, stored.batch).model_copy(update={"source": upload.provenance.name})
 
     def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
         """Read the trial's posted protocol when there is one, else the registry's own text."""
@@ -69,10 +72,27 @@ class CriteriaService:
         content = self.protocols.content(self.protocols.get(project_id, batch.protocol_id))
         return self.pdf.highlight(content, highlights(batch))
 
+    def _as_reviewed(self, protocol: Protocol, batch: Batch) -> Batch:
+        if not self.reviews or not (head := self.reviews.last_reviewed(protocol)) or not head.last:
+            return batch
+        if head.id == batch.batch_id:
+            return self.reviews.reviewed_batch(protocol.space, batch.batch_id)
+        warning = (
+            "This is a new extraction, and nobody has reviewed it. The reviews of this protocol, last "
+            f"changed {signature(head.last.by, head.last.at)}, stay with its earlier batch: "
+            f"/api/v1/projects/{protocol.space}/batches/{head.id} under `picoline serve`."
+        )
+        return batch.model_copy(update={"warnings": [*batch.warnings, warning]})
+
     def _outdated(self, stored: StoredBatch, protocol: Protocol, upload: Upload) -> bool:
         renamed = protocol.provenance.model_copy(update={"name": upload.provenance.name})
+        model_failed = any(Flag.MODEL_FAILED.among(criterion.flags) for criterion in stored.batch.criteria)
         return (
             stored.recipe != self.pipeline.recipe()
             or renamed != upload.provenance
-            or any(Flag.MODEL_FAILED.among(criterion.flags) for criterion in stored.batch.criteria)
+            or (model_failed and not self._reviewed(protocol))
         )
+
+    def _reviewed(self, protocol: Protocol) -> bool:
+        head = self.reviews.last_reviewed(protocol) if self.reviews else None
+        return head is not None and head.id == protocol.batch_id

@@ -15,7 +15,7 @@ from picoline.criteria.review.requests import Addition, Approval, Edit, Write
 from picoline.criteria.review.stored import Action, Event, Head, HistoryEntry, Stamp, Verdict, numbered
 from picoline.criteria.review.summaries import BatchSummary, summary
 from picoline.errors import ConflictError, NotFoundError, ServiceError
-from picoline.storage import Listing, Records, now
+from picoline.storage import Records, now
 
 _PATIENCE_SECONDS = 30
 
@@ -54,9 +54,7 @@ class Reviews:
         self, project_id: str, batch_id: str, *, after: str | None = None, limit: int
     ) -> tuple[list[HistoryEntry], str | None]:
         """Newest first, and where the next page starts."""
-        listing: Listing[Event] = self._records.page(
-            Event, project_id, prefix=f"{batch_id}/", after=after, limit=limit
-        )
+        listing = self._records.page(Event, project_id, prefix=f"{batch_id}/", after=after, limit=limit)
         if not listing.records:
             self.extracted_batch(project_id, batch_id)
         return [event.entry for event in listing.records], listing.next_after

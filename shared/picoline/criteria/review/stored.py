@@ -50,7 +50,7 @@ class Part(Record):
     KIND = "review_part"
 
     revision: int = 0
-    verdicts: dict[str, Verdict] = {}
+    verdicts: dict[str, Verdict] = Field(default_factory=dict)
 
 
 class HistoryEntry(BaseModel):

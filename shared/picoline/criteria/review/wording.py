@@ -11,6 +11,12 @@ def signature(by: str | None, at: datetime | None) -> str:
     return f"by {by} on {at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" if at else ""
 
 
+def in_doubt(criterion: Criterion) -> bool:
+    """Flagged, and no reviewer has yet approved or rejected it."""
+    settled = criterion.review is not None and criterion.review.decision in ("approved", "rejected")
+    return bool(criterion.flags) and not settled
+
+
 def marked_text(criterion: Criterion) -> str:
     return f"{REJECTED} {criterion.text}" if criterion.rejected else criterion.text
 

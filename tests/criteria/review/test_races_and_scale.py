@@ -1,11 +1,20 @@
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, local
 
+import pytest
+
 from picoline.criteria.review.ledger import Ledger
 from picoline.criteria.review.stored import Part
 from picoline.errors import ConflictError
 from tests.doubles.batches import small_batch
 from tests.doubles.reviewing import Desk
+from tests.emulators import cloud_env, emulators  # noqa: F401
+
+
+@pytest.fixture(autouse=True, params=["local", "cloud"])
+def _on_each_store(request, home):
+    if request.param == "cloud":
+        request.getfixturevalue("cloud_env")
 
 
 def long_batch(count):

@@ -192,7 +192,9 @@ class App:
     def criteria(self) -> CriteriaService:
         from picoline.criteria.service import CriteriaService
 
-        return CriteriaService(self.protocols, self.pipeline, self.runner, self.registry, self.pdf)
+        return CriteriaService(
+            self.protocols, self.pipeline, self.runner, self.registry, self.pdf, self.reviews
+        )
 
     def read_uri(self, uri: str) -> bytes:
         """For the person at this computer only. No route may pass a caller's address here."""

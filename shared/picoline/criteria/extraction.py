@@ -58,6 +58,6 @@ def code_fingerprint() -> str:
     digest = hashlib.sha256()
     for module in (__file__, picoline_prompts.__file__):
         for path in sorted(Path(module).parent.rglob("*")):
-            if path.suffix in (".py", ".toml", ".j2"):
+            if path.suffix in (".py", ".toml", ".j2") and path.parent.name != "review":
                 digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -27,7 +27,7 @@ class CriteriaService:
     runner: JobRunner
     registry: Registry
     pdf: PdfReader
-    reviews: Reviews | None = None
+    reviews: Reviews
 
     def extract(self, project_id: str, upload: Upload, *, again: bool = False) -> Batch:
         """The stored batch is reused unless the engine or the code has changed since it was made."""
@@ -73,7 +73,7 @@ class CriteriaService:
         return self.pdf.highlight(content, highlights(batch))
 
     def _as_reviewed(self, protocol: Protocol, batch: Batch) -> Batch:
-        if not self.reviews or not (head := self.reviews.last_reviewed(protocol)) or not head.last:
+        if not (head := self.reviews.last_reviewed(protocol)) or not head.last:
             return batch
         if head.id == batch.batch_id:
             return self.reviews.reviewed_batch(protocol.space, batch.batch_id)
@@ -94,5 +94,5 @@ class CriteriaService:
         )
 
     def _reviewed(self, protocol: Protocol) -> bool:
-        head = self.reviews.last_reviewed(protocol) if self.reviews else None
+        head = self.reviews.last_reviewed(protocol)
         return head is not None and head.id == protocol.batch_id

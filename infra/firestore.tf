@@ -1,0 +1,56 @@
+locals {
+  backup_seconds = 14 * 24 * 3600
+  indexes        = jsondecode(file("${path.module}/indexes.json"))
+
+  # Each kind of record is a collection. They are read from the source, so a new kind needs no edit here.
+  package = "${path.module}/../shared/picoline"
+  collections = setunion(local.indexes.other_collections, flatten([
+    for name in fileset(local.package, "**/*.py") :
+    regexall("(?m)^    KIND = \"([\\w-]+)\"", file("${local.package}/${name}"))
+  ]))
+}
+
+resource "google_firestore_database" "records" {
+  name                              = "picoline"
+  location_id                       = var.region
+  type                              = "FIRESTORE_NATIVE"
+  point_in_time_recovery_enablement = "POINT_IN_TIME_RECOVERY_ENABLED"
+  delete_protection_state           = "DELETE_PROTECTION_ENABLED"
+  deletion_policy                   = "ABANDON"
+
+  depends_on = [google_project_service.enabled]
+}
+
+resource "google_firestore_backup_schedule" "daily" {
+  database  = google_firestore_database.records.name
+  retention = "${local.backup_seconds}s"
+
+  daily_recurrence {}
+}
+
+# Firestore's automatic indexes serve a query on one field of one collection. A query across
+# collections needs its own.
+resource "google_firestore_field" "across_spaces" {
+  for_each = { for index in local.indexes.collection_group_indexes : "${index.collection}.${index.field}" => index }
+
+  database   = google_firestore_database.records.name
+  collection = each.value.collection
+  field      = each.value.field
+
+  index_config {
+    indexes {
+      order       = each.value.order
+      query_scope = "COLLECTION_GROUP"
+    }
+  }
+}
+
+resource "google_firestore_field" "exempt" {
+  for_each = { for pair in setproduct(local.collections, local.indexes.exempt_fields) : join(".", pair) => pair }
+
+  database   = google_firestore_database.records.name
+  collection = each.value[0]
+  field      = each.value[1]
+
+  index_config {}
+}

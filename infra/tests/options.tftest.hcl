@@ -1,0 +1,44 @@
+# tests/infra reads this run's state too, to compare it with the Python source.
+
+mock_provider "google" {
+  source = "./tests/mocks"
+}
+
+variables {
+  project              = "example-project"
+  alert_emails         = ["operations@example.org"]
+  firebase_project     = "example-project"
+  google_audience      = "https://picoline.example.org"
+  allowed_emails       = ["@example.org", "guest@example.com"]
+  iap                  = { domain = "picoline.example.org", members = ["domain:example.org"] }
+  gemini_model         = "some-model"
+  ncbi_api_key_version = 3
+  zip_folder           = "tests/zips"
+}
+
+run "every_option" {
+  assert {
+    condition     = google_cloudfunctions2_function.this["api"].service_config[0].ingress_settings == "ALLOW_INTERNAL_AND_GCLB" && strcontains(google_cloud_run_v2_service_iam_member.invoker["api"].member, "@gcp-sa-iap.")
+    error_message = "There must be no way around IAP."
+  }
+
+  assert {
+    condition     = google_cloudfunctions2_function.this["api"].service_config[0].environment_variables.PICOLINE_IAP_AUDIENCE == "/projects/123456789012/global/backendServices/42"
+    error_message = "The api must expect its own backend as audience."
+  }
+
+  assert {
+    condition     = google_storage_bucket.uploads.cors[0].origin[0] == "https://picoline.example.org"
+    error_message = "Pages behind IAP must be able to upload."
+  }
+
+  assert {
+    condition     = one(google_cloudfunctions2_function.this["worker"].service_config[0].secret_environment_variables).version == "3"
+    error_message = "The chosen version of the key must be mounted."
+  }
+
+  assert {
+    condition     = keys(google_secret_manager_secret_iam_member.ncbi_api_key) == ["api", "worker"]
+    error_message = "Ingest must not read the key."
+  }
+}

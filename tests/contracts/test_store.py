@@ -154,7 +154,7 @@ def test_an_id_that_nothing_has_is_absent_however_odd(store, name):
 
 def test_a_row_can_grow_to_megabytes_that_do_not_compress_and_shrink_again(store):
     version = None
-    for size in (10, 7_000_000, 400_000, 2_000_000, 10):
+    for size in (10, 3_800_000, 400_000, 2_000_000, 10):
         body = json.dumps(base64.b64encode(random.Random(size).randbytes(size)).decode())
         written = replace(row("a", body=body, due_at=1), version=version)
         version, _ = store.commit([written, row(f"beside {version}", kind="other")])

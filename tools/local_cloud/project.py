@@ -4,6 +4,7 @@ import base64
 import json
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +75,11 @@ class CloudProject:
         }
         self._pubsub("PUT", "subscriptions/picoline-worker", subscription)
 
+    def stop_pushing_jobs(self) -> None:
+        """Emulators that outlive the worker would go on calling its port."""
+        with suppress(requests.ConnectionError):  # an emulator that has stopped pushes nothing
+            self._pubsub("DELETE", "subscriptions/picoline-worker", None)
+
     def publish(self, topic: str, body: object) -> None:
         data = base64.b64encode(json.dumps(body).encode()).decode()
         self._pubsub("POST", f"topics/{topic}:publish", {"messages": [{"data": data}]})
@@ -99,7 +105,7 @@ class CloudProject:
     def _topic(self, name: str) -> str:
         return f"projects/{self.id}/topics/{name}"
 
-    def _pubsub(self, method: str, path: str, body: Mapping[str, object]) -> dict[str, Any]:
+    def _pubsub(self, method: str, path: str, body: Mapping[str, object] | None) -> dict[str, Any]:
         return _json(call(method, f"{self.emulators.pubsub.url}/v1/projects/{self.id}/{path}", json=body))
 
     def _storage(self, method: str, path: str, **options: Any) -> dict[str, Any]:

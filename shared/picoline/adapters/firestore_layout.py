@@ -11,8 +11,8 @@ from picoline.ports.store import Key, Row
 
 PARTS = "_parts"
 """The collection, in each space, of the pieces that did not fit their record's document."""
-MAX_COMMIT_BYTES = 9 * 1024**2
-"""Firestore takes 10 MiB in one request."""
+MAX_COMMIT_BYTES = 4_000_000
+"""Firestore takes 10 MiB in one request, but its emulator only 4 MiB: this much can be tested."""
 _READABLE_BYTES = 256 * 1024
 _PIECE_BYTES = 900 * 1024
 _MAX_NAME_BYTES = 1499
@@ -61,7 +61,7 @@ def check_commit_size(bodies: Sequence[str | list[bytes]]) -> None:
     size = sum(len(body.encode()) if isinstance(body, str) else sum(map(len, body)) for body in bodies)
     if size > MAX_COMMIT_BYTES:
         raise TooLargeError(
-            f"This is too large to store: the limit is {MAX_COMMIT_BYTES // 1024**2} MB after compression."
+            f"This is too large to store: the limit is {MAX_COMMIT_BYTES // 10**6} MB after compression."
         )
 
 

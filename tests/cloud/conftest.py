@@ -1,0 +1,1 @@
+from tests.emulators import cloud_env, cloud_project, emulators  # noqa: F401

@@ -24,7 +24,7 @@ def command(port: int) -> None:
     gc.set_threshold(2000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), closing(listen(site, port)) as server, app.local_worker:
-        address = f"http://{HOST}:{server.effective_port}"
+        address = f"http://{HOST}:{server.getsockname()[1]}"
         click.echo(f"Sign in: {address}/sign-in?token={token}")
         click.echo(f"API:     {address}{API} (for a bearer token, run `picoline token {LOCAL_USER}`)")
         click.echo("Press Ctrl+C to stop.", err=True)

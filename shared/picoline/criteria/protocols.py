@@ -1,6 +1,7 @@
 """Protocols handed in, and how far each has come."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -13,7 +14,7 @@ from picoline.errors import ConflictError, InputError, NotFoundError, TooLargeEr
 from picoline.jobs import Job, JobQueue
 from picoline.ports.blobs import Blobs
 from picoline.ports.bus import JobRef
-from picoline.storage import Record, Records, derived_id, newest_first, now
+from picoline.storage import Listing, Record, Records, derived_id, newest_first, now
 
 MAX_FILE_BYTES = 200 * 1024 * 1024
 EXTRACT = "extract"
@@ -115,6 +116,27 @@ class Protocols:
         if protocol is None:
             raise NotFoundError("Protocol not found")
         return protocol
+
+    def page(self, project_id: str, *, after: str | None, limit: int) -> Listing[Protocol]:
+        return self._records.page(Protocol, project_id, after=after, limit=limit)
+
+    def current_jobs(self, project_id: str, protocols: Sequence[Protocol]) -> list[Job]:
+        """How far each protocol has come, in one read."""
+        jobs = self._records.get_many(Job, project_id, [protocol.batch_id for protocol in protocols])
+        found = [job for job in jobs if job]
+        if len(found) < len(protocols):
+            # A protocol is committed with its job, so only deleting the project parts them.
+            raise NotFoundError("Project not found")
+        return found
+
+    def current_job(self, protocol: Protocol) -> Job:
+        return self.current_jobs(protocol.space, [protocol])[0]
+
+    def retry(self, protocol: Protocol) -> Job:
+        """Queue a failed extraction again. Raises ConflictError for any other."""
+        job = self.current_job(protocol)
+        self._queue.retry(job)
+        return job
 
     def current_batch(self, protocol: Protocol) -> StoredBatch | None:
         return self._records.get(StoredBatch, protocol.space, protocol.batch_id)

@@ -11,7 +11,7 @@ from picoline.ports.identity import Identity
 from picoline.projects import Project
 from picoline.web import reading
 from picoline.web.browsers import refuse_cross_site_write
-from picoline.web.limits import RateLimit
+from picoline.web.limits import CLOUD_MESSAGE_BYTES, RateLimit
 from picoline.web.routing import PROJECT_ID, Download, Route
 from picoline.wiring import App
 
@@ -68,11 +68,18 @@ def _response(route: Route, reply: object) -> Response:
         case BaseModel():
             return Response(reply.model_dump_json(), route.status, mimetype="application/json")
         case Download():
-            name = reading.display_name(reply.file_name)
-            response = send_file(io.BytesIO(reply.content), as_attachment=True, download_name=name)
-            response.content_type = reply.media_type
-            response.headers["Cache-Control"] = "no-store"
-            return response
+            return _attachment(reply)
         case None:
             return Response(status=204)
     raise TypeError(f"{route.name} returned a {type(reply).__name__}, which is no reply.")
+
+
+def _attachment(download: Download) -> Response:
+    name = reading.display_name(download.file_name)
+    response = send_file(io.BytesIO(download.content), as_attachment=True, download_name=name)
+    response.content_type = download.media_type
+    response.headers["Cache-Control"] = "no-store"
+    if len(download.content) >= CLOUD_MESSAGE_BYTES:
+        # Cloud Run lets a larger reply through only in chunks.
+        del response.headers["Content-Length"]
+    return response

@@ -57,7 +57,7 @@ def describe(error: Exception, home: Path) -> tuple[int, str]:
         return 500, "Unexpected error; the server's log has the details."
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
     if status < 500:
-        return status, str(error).replace(str(home), "storage")
+        return status, without_locations(str(error), home) if status == 404 else str(error)
     log.error("%s failed: %s", request.endpoint, error)
     if isinstance(error, errors.ModelError):
         return status, "Error processing your message"

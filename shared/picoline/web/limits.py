@@ -13,11 +13,11 @@ from picoline.settings import Settings
 
 MEGABYTE = 1024 * 1024
 MAX_BODY_BYTES = MEGABYTE
-CLOUD_UPLOAD_BYTES = 32 * MEGABYTE
+CLOUD_MESSAGE_BYTES = 32 * MEGABYTE
 
 
 def upload_limit(settings: Settings) -> int:
-    return CLOUD_UPLOAD_BYTES if settings.cloud else MAX_FILE_BYTES
+    return CLOUD_MESSAGE_BYTES if settings.cloud else MAX_FILE_BYTES
 
 
 class RateLimit:

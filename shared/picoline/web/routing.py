@@ -13,7 +13,7 @@ caller unless it is declared public, and every `project_id` must be the caller's
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol, TypeVar, get_type_hints
@@ -47,7 +47,7 @@ class Download:
     media_type: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Route:
     method: str
     path: str
@@ -85,7 +85,7 @@ class Route:
     @property
     def project_sources(self) -> list[str]:
         """Which of "path", "body" and "query" name a project."""
-        fields = {
+        fields: dict[str, Container[str]] = {
             "path": self.path_types,
             "body": self.body.model_fields if self.body else {},
             "query": self.query.model_fields if self.query else {},

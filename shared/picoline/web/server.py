@@ -20,7 +20,7 @@ class _JsonErrorTask(ErrorTask):
     """Waitress refuses malformed and enormous requests itself, and would do so in plain text."""
 
     def execute(self) -> None:
-        error = self.request.error
+        error = self.request.error  # type: ignore[attr-defined]
         body = Problem(detail=f"{error.reason}.").model_dump_json().encode()
         self.status = f"{error.code} {error.reason}"
         self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
 
-from flask import Flask, Request, Response
+from flask import Flask, Request, Response, request
+from werkzeug.test import run_wsgi_app
 
 from picoline import logs
 from picoline.errors import InputError
@@ -40,8 +41,11 @@ def cloud_function(app: App) -> Callable[[Request], Response]:
     logs.configure_json_logs(app.settings.cloud.project if app.settings.cloud else None)
 
     def answer(outer: Request) -> Response:
-        # The framework drains its own stream afterwards, so that must be the one that was read.
-        return Response.from_app(site, {**outer.environ, "wsgi.input": outer.stream})
+        response = Response(*run_wsgi_app(site, {**outer.environ, "wsgi.input": outer.stream}))
+        # A refusal sent while the caller is still uploading would reach them as a broken connection.
+        while response.status_code >= 400 and outer.stream.read(MAX_BODY_BYTES):
+            continue
+        return response
 
     return answer
 
@@ -56,12 +60,12 @@ def build_site(app: App, identity: Identity, routes: Sequence[Route]) -> Flask:
     site = Flask("picoline.web", static_folder=None)
     site.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
     site.url_map.merge_slashes = False
-    site.extensions["routes"] = routes
+    site.extensions["routes"] = tuple(routes)
     dispatcher = Dispatcher(app, identity)
     on_failure = partial(failure_response, home=app.settings.home)
 
     def view(route: Route, /, **path: object) -> Response:
-        with logs.log_context():
+        with logs.log_context(trace=logs.trace_from(request.headers)):
             try:
                 return dispatcher.answer(route, **path)
             except Exception as error:  # noqa: BLE001 - answered here so that its log line has the trace

@@ -19,7 +19,7 @@ FrameworkData = Annotated[dict[Key, FieldText], Field(max_length=30)]
 class NewProject(Body):
     name: Name
     framework_type: Key = "PICO"
-    framework_data: FrameworkData = {}
+    framework_data: FrameworkData = Field(default={})
 
 
 class ProjectChanges(Body):

@@ -1,0 +1,26 @@
+from typing import Literal
+
+from flask import Response, current_app, jsonify
+from pydantic import BaseModel
+
+from picoline.web.routing import Routes
+
+routes = Routes()
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+@routes.get("/health", public=True)
+def health() -> Health:
+    """Check that the server answers. No outside service is asked."""
+    return Health()
+
+
+@routes.get("/openapi.json", public=True, produces=("application/json",))
+def openapi() -> Response:
+    """Read this document."""
+    from picoline.web.openapi import document
+
+    return jsonify(document(current_app.extensions["routes"]))

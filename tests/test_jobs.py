@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 
 from picoline.errors import ConflictError, InputError, ServiceError
-from picoline.jobs import Job, JobPolicy, JobQueue, JobRunner
-from picoline.storage import Record
+from picoline.jobs import ANNOUNCE, Job, JobPolicy, JobQueue, JobRunner, announcement
+from picoline.ports.model import ModelUnavailableError, RefusedError
+from picoline.storage import Record, now
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 
@@ -160,3 +161,111 @@ def test_a_waiting_caller_gets_the_failure_and_the_record_keeps_it(bench):
     with pytest.raises(ServiceError, match="down"):
         bench.runner(raises(ServiceError("down"))).run_now(bench.ref)
     assert (bench.job.status, bench.job.error) == ("failed", "down")
+
+
+class Unreliable:
+    """Each commit takes the next fate: "lands", "fails", or "reply lost"."""
+
+    def __init__(self, bench, monkeypatch, *fates):
+        self._commit, self._fates = bench.records.commit, list(fates)
+        monkeypatch.setattr(bench.records, "commit", self.commit)
+
+    def commit(self, *records):
+        fate = self._fates.pop(0) if self._fates else "lands"
+        if fate != "fails":
+            self._commit(*(record.model_copy() for record in records) if fate == "reply lost" else records)
+        if fate != "lands":
+            raise ServiceError("The store is down.")
+
+
+@pytest.mark.parametrize("fates", [["reply lost"], ["fails"], ["lands", "reply lost"], ["lands", "fails"]])
+def test_a_store_hiccup_costs_no_attempt_and_follow_ups_are_published(bench, monkeypatch, fates):
+    Unreliable(bench, monkeypatch, *fates)
+    follow_up = Job(space="p", id="next", task="work", payload={})
+    job = bench.runner(lambda job: [follow_up], JobPolicy()).run(bench.ref)
+    assert (job.status, job.attempts, bench.bus.published[1:]) == ("done", 1, [follow_up.ref])
+
+
+def test_a_failure_that_cannot_be_recorded_is_raised_and_the_lease_recovers_it(bench, monkeypatch):
+    Unreliable(bench, monkeypatch, "lands", *["fails"] * 3)
+    with pytest.raises(ServiceError, match="store"):
+        bench.runner(raises(InputError("Not a PDF."))).run(bench.ref)
+    assert bench.runner(raises(InputError("Not a PDF."))).run(bench.ref).error == "Not a PDF."
+
+
+def test_a_store_outage_does_not_hide_the_failure_from_a_waiting_caller(bench, monkeypatch):
+    Unreliable(bench, monkeypatch, "lands", *["fails"] * 3)
+    with pytest.raises(InputError):
+        bench.runner(raises(InputError("Not a PDF."))).run_now(bench.ref)
+
+
+def test_a_stale_workers_failure_does_not_undo_a_retry(bench):
+    def stale(job):
+        bench.runner(raises(InputError("bad"))).run(bench.ref)
+        bench.queue.retry(bench.job)
+        raise InputError("stale")
+
+    bench.runner(stale).run(bench.ref)
+    assert (bench.job.status, bench.job.error) == ("queued", None)
+
+
+def test_a_sweep_during_an_attempt_does_not_lose_its_failure(bench):
+    def swept(job):
+        assert bench.queue.sweep() == 1
+        raise InputError("bad")
+
+    assert bench.runner(swept).run(bench.ref).status == "failed"
+
+
+def test_a_job_dated_by_a_clock_slightly_ahead_runs(bench):
+    job = Job(space="p", id="ahead", task="work", payload={}, due_at=now() + timedelta(seconds=2))
+    bench.queue.commit(job)
+    assert bench.runner(writes("x")).run(job.ref).status == "done"
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    class Clock:
+        time = now() + timedelta(seconds=30)
+
+    for module in ("record", "queue", "runner"):
+        monkeypatch.setattr(f"picoline.jobs.{module}.now", lambda: Clock.time)
+    return Clock
+
+
+def minutes_until_failure(bench, clock, error):
+    runner, started = bench.runner(raises(error), JobPolicy()), clock.time
+    while (job := runner.run(bench.ref)).status != "failed":
+        clock.time = job.due_at
+    return (clock.time - started) / timedelta(minutes=1)
+
+
+def test_a_model_outage_of_an_hour_is_outlasted(bench, clock):
+    assert 60 < minutes_until_failure(bench, clock, ModelUnavailableError("down")) < 90
+
+
+def test_a_model_that_answers_badly_is_paid_for_five_times_only(bench, clock):
+    minutes_until_failure(bench, clock, RefusedError("refused"))
+    assert bench.job.attempts == 5
+
+
+def test_an_announcement_gets_out_after_an_outage_of_days(bench, clock):
+    job = announcement("p", Result(space="p", id="r"), cause="c")
+    bench.queue.commit(job)
+    runner = JobRunner(bench.records, bench.queue, {ANNOUNCE: bench.queue.announce}, JobPolicy())
+    bench.bus.down = True
+    for _ in range(200):
+        clock.time = runner.run(job.ref).due_at
+    bench.bus.down = False
+    assert (runner.run(job.ref).status, len(bench.bus.announced)) == ("done", 1)
+
+
+def test_sweeps_reach_every_job_of_a_backlog_and_repeat_few(clock):
+    bench = Bench()
+    bench.records.commit(*(Job(space="p", id=str(n), task="work", payload={}) for n in range(100)))
+    for minute in range(1, 181):
+        clock.time += timedelta(minutes=1)
+        bench.queue.sweep(grace=JobPolicy().grace, limit=5)
+        if minute == 20:
+            assert len(set(bench.bus.published)) == 100
+    assert len(bench.bus.published) == 300

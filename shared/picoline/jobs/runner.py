@@ -1,163 +1,22 @@
-"""Work that survives crashes and repeated messages.
+"""Claims a job, does its work and records how that ended."""
 
-One Job record is the outbox entry, the duplicate filter, the lease and the status that users see.
-"""
-
-import json
 import logging
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Any, Literal
+from datetime import timedelta
 
-from pydantic import BaseModel, Field
-
-from picoline.errors import ConflictError, InputError, NotFoundError, PicolineError, ServiceError
-from picoline.logs import current_trace, log_context
-from picoline.ports.bus import Bus, JobRef
+from picoline.errors import ConflictError, NotFoundError, PicolineError, ServiceError
+from picoline.jobs.queue import JobQueue
+from picoline.jobs.record import Handler, Job, JobPolicy
+from picoline.logs import log_context
+from picoline.ports.bus import JobRef
 from picoline.ports.model import ModelCallError, ModelUnavailableError
-from picoline.storage import Record, Records, derived_id, now
+from picoline.storage import Record, Records, now
 
 log = logging.getLogger(__name__)
 
-JobStatus = Literal["queued", "running", "done", "failed"]
-_CLOCK_SKEW = timedelta(seconds=5)
-_BACKOFF_STEPS = (1, 3, 9, 27, 90)
-_REMINDER_STEPS = (15, 60, 120)
 _WRITE_TRIES = 3
 _MAX_ERROR_LENGTH = 2_000
-
-
-class Job(Record):
-    KIND = "job"
-
-    task: str
-    payload: dict[str, Any]
-    status: JobStatus = "queued"
-    attempts: int = 0
-    outages: int = 0
-    """Attempts that ended because a service was down, which is not the job's fault."""
-    claim: str | None = None
-    """Names the latest attempt, so that a worker can tell its own write from a rival's."""
-    due_at: datetime | None = Field(default_factory=now)
-    """When a queued job may start, or a running job's lease ends. None once it is finished."""
-    error: str | None = None
-    trace: str | None = Field(default_factory=current_trace)
-    reminders: int = 0
-    remind_at: datetime | None = None
-    """Set by a sweep, to keep the job out of the next sweeps' way."""
-
-    def due(self) -> datetime | None:
-        return self.remind_at or self.due_at
-
-    def may_start(self) -> bool:
-        # A new job was dated by another machine, whose clock may be ahead.
-        slack = timedelta(0) if self.attempts else _CLOCK_SKEW
-        return self.due_at is not None and self.due_at <= now() + slack
-
-    def moved(self, status: JobStatus, due_at: datetime | None, **changes: object) -> "Job":
-        state = {"status": status, "due_at": due_at, "reminders": 0, "remind_at": None}
-        return self.model_copy(update=state | changes)
-
-    @property
-    def strikes(self) -> int:
-        return self.attempts - self.outages
-
-    @property
-    def ref(self) -> JobRef:
-        return JobRef(self.space, self.id)
-
-
-Handler = Callable[[Job], Sequence[Record]]
-"""Does a job's work, and returns the records and follow-up jobs to commit together with "done"."""
-
-ANNOUNCE = "announce"
-
-
-def announcement(space: str, event: BaseModel, *, cause: str) -> Job:
-    """An event for other systems, to be committed with the change that it reports."""
-    name = type(event).__name__
-    payload = {"event": name, "body": event.model_dump(mode="json")}
-    return Job(space=space, id=derived_id(name, cause), task=ANNOUNCE, payload=payload)
-
-
-@dataclass(frozen=True)
-class JobPolicy:
-    max_attempts: int = 5
-    """For crashes and bugs."""
-    max_outages: int = 10
-    lease: timedelta = timedelta(minutes=10)
-    first_backoff: timedelta = timedelta(seconds=10)
-    never_abandoned: frozenset[str] = frozenset({ANNOUNCE, "purge"})
-    """Tasks that nobody watches, and so nobody would retry."""
-
-    def backoff(self, attempts: int) -> timedelta:
-        return self.first_backoff * _BACKOFF_STEPS[min(attempts, len(_BACKOFF_STEPS)) - 1]
-
-    @property
-    def grace(self) -> timedelta:
-        """How long a message may be on its way before a sweep sends another."""
-        return self.first_backoff * 6
-
-    def gives_up(self, job: Job, error: Exception | None = None) -> bool:
-        spent = job.strikes >= self.max_attempts or job.outages >= self.max_outages
-        return job.task not in self.never_abandoned and (spent or isinstance(error, InputError))
-
-
-class JobQueue:
-    """Where work is handed in."""
-
-    def __init__(self, records: Records, bus: Bus) -> None:
-        self._records = records
-        self._bus = bus
-
-    def commit(self, *records: Record) -> None:
-        """Commit a change together with the jobs it causes, then wake a worker for each."""
-        self._records.commit(*records)
-        self.wake(records)
-
-    def wake(self, records: Sequence[Record]) -> None:
-        for job in records:
-            if isinstance(job, Job) and job.status == "queued":
-                try:
-                    self._bus.publish(job.ref)
-                except ServiceError as error:
-                    log.warning(
-                        "Job %s is saved but not published, so it waits for a sweep: %s", job.id, error
-                    )
-
-    def retry(self, job: Job) -> Job:
-        if job.status != "failed":
-            raise ConflictError(f"Only a failed job can be retried, and this one is {job.status}.")
-        job.status, job.due_at, job.error, job.claim = "queued", now(), None, None
-        job.attempts = job.outages = 0
-        self.commit(job)
-        return job
-
-    def sweep(self, *, grace: timedelta = timedelta(0), limit: int = 500) -> int:
-        """Publish again the jobs that have been due or stalled for longer than `grace`.
-
-        A lost message looks like one in a long backlog. So each reminder puts the job's next one
-        further off, which bounds the duplicates and lets the following sweep reach other jobs.
-        """
-        published = 0
-        for job in self._records.due(Job, until=now() - grace, limit=limit):
-            job.remind_at = now() + grace * _REMINDER_STEPS[min(job.reminders, len(_REMINDER_STEPS) - 1)]
-            job.reminders += 1
-            try:
-                self._records.commit(job)
-            except ConflictError:
-                log.debug("Job %s was just taken by a worker or another sweep.", job.id)
-            else:
-                self._bus.publish(job.ref)
-                published += 1
-        return published
-
-    def announce(self, job: Job) -> Sequence[Record]:
-        """The handler of an `announcement`."""
-        self._bus.announce(job.payload["event"], json.dumps(job.payload["body"]))
-        return []
 
 
 class JobRunner:

@@ -34,6 +34,7 @@ def test_a_token_uploads_the_server_extracts_and_it_stops_cleanly(server, cli):
     session.headers["Authorization"] = f"Bearer {cli('token', 'ada').stdout.strip()}"
     project_id = session.post(f"{server.api}/projects", json={"name": "Anaemia"}).json()["id"]
     protocols = f"{server.api}/projects/{project_id}/protocols"
+    session.post(protocols, files={"file": b"%PDF-1.7 cut short"})
     status = session.post(protocols, files={"file": CRITERIA}).json()
     deadline = time.monotonic() + 60
     while status["status"] in ("queued", "running") and time.monotonic() < deadline:

@@ -97,11 +97,11 @@ class _Reader:
 
 
 def _cloud(read: _Reader) -> CloudSettings | None:
-    project = read.text("PICOLINE_CLOUD_PROJECT")
-    if project is None:
+    # Cloud Run sets K_SERVICE. Its disk is gone when the instance stops, and SQLite with it.
+    if not (read.text("PICOLINE_CLOUD_PROJECT") or read.text("K_SERVICE")):
         return None
     return CloudSettings(
-        project=project,
+        project=read.required("PICOLINE_CLOUD_PROJECT"),
         database=read.text("PICOLINE_FIRESTORE_DATABASE") or "(default)",
         data_bucket=read.required("PICOLINE_DATA_BUCKET"),
         upload_bucket=read.required("PICOLINE_UPLOAD_BUCKET"),

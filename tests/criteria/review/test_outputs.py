@@ -1,6 +1,5 @@
 import csv
 import io
-from dataclasses import replace
 
 import click
 import openpyxl
@@ -57,7 +56,7 @@ def test_the_tree_shows_decisions_and_counts_only_live_criteria(batch):
 
 def test_extracting_again_shows_the_review_or_says_where_it_is():
     app = App()
-    service = replace(app.criteria, reviews=app.reviews)
+    service = app.criteria
     upload = Upload(b"Inclusion Criteria:\n1. Age over 18 years\n2. Gout\n", Provenance(name="gout.txt"))
     first = service.extract("p", upload)
     app.reviews.edit("p", first.batch_id, first.criteria[1].id, "ada", Edit(revision=0, text="Active gout"))
@@ -70,7 +69,7 @@ def test_extracting_again_shows_the_review_or_says_where_it_is():
 
 def test_a_reviewed_batch_is_not_replaced_just_because_the_model_failed_on_it():
     app = App()
-    service = replace(app.criteria, reviews=app.reviews)
+    service = app.criteria
     upload = Upload(b"Inclusion Criteria:\n1. Age over 18 years\n2. Gout\n", Provenance(name="gout.txt"))
     stored = app.records.get(StoredBatch, "p", service.extract("p", upload).batch_id)
     stored.batch.criteria[0].flags.append("model_failed: no reply")

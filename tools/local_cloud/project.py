@@ -67,10 +67,9 @@ class CloudProject:
             "topic": self._topic(JOBS_TOPIC),
             "pushConfig": {"pushEndpoint": url},
             "ackDeadlineSeconds": 600,
-            "retryPolicy": {"minimumBackoff": "1s", "maximumBackoff": "10s"},
             "deadLetterPolicy": {
                 "deadLetterTopic": self._topic(DEAD_LETTER_TOPIC),
-                "maxDeliveryAttempts": 10,
+                "maxDeliveryAttempts": 5,
             },
         }
         self._pubsub("PUT", "subscriptions/picoline-worker", subscription)

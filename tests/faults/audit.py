@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from picoline.criteria.arrivals import Arrival
 from picoline.criteria.protocols import Protocol, StoredBatch
 from picoline.jobs import Job
+from picoline.ports.store import GLOBAL
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def audit(app, sent, events, ledger):
         if len(own) != 1:
             outcome = f"! {len(own)} arrivals"
         elif own[0].protocol_id not in protocols:
-            outcome = "rejected on arrival" if own[0].reason and not file.content else "! lost on arrival"
+            stray = file.project_id == GLOBAL
+            outcome = "rejected on arrival" if stray and own[0].reason else "! lost on arrival"
         elif (earlier := seen.get((file.project_id, file.content))) is not None:
             outcome = "repeated file" if earlier == own[0].protocol_id else "! doubled protocol"
         else:

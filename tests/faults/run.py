@@ -7,6 +7,7 @@ from datetime import timedelta
 from multiprocessing.connection import wait
 
 from picoline.jobs import Job
+from picoline.ports.store import GLOBAL
 from picoline.storage import now
 from picoline.wiring import App
 from tests.doubles.documents import criteria_text, protocol_pdf
@@ -110,7 +111,7 @@ class _Broker:
 
 
 def _files(count, project_ids):
-    """In every ten: two PDFs, five texts, a repeat of the file before, a broken PDF and an unusable text."""
+    """In every ten: two PDFs, five texts, a repeat, a broken PDF, and broken JSON or a stray file."""
     for number in range(count):
         project_id, place = project_ids[number // 10 % len(project_ids)], number % 10
         age = 18 + number - (place == 7)
@@ -120,8 +121,10 @@ def _files(count, project_ids):
             yield Sent(project_id, f"{number}.txt", criteria_text(age).encode(), age)
         elif place == 8:
             yield Sent(project_id, f"{number}.pdf", b"%%PDF-1.7 cut short %d" % number, None)
+        elif number % 20 == 9:
+            yield Sent(project_id, f"{number}.json", b"{%d" % number, None)
         else:
-            yield Sent(project_id, f"{number}.json", b"{%d" % number if number % 20 == 9 else b"", None)
+            yield Sent(GLOBAL, f"{number}.txt", criteria_text(age).encode(), None)
 
 
 def fault_run(folder, *, uploads, seed, faults=None, cloud_project=None, patience=120):

@@ -4,7 +4,7 @@ from tests.emulators import cloud_env, cloud_project, emulators  # noqa: F401
 from tests.faults.run import fault_run
 from tests.faults.workers import Faults
 
-BRISK = Faults(lease_seconds=0.5)
+BRISK = Faults(kill=0.04, lease_seconds=0.5)
 CALM = Faults(0, 0, 0, 0, 0, 0, 0, 0)
 
 

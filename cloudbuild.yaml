@@ -1,5 +1,14 @@
 # Tests, builds the zips and applies infra/. docs/deploying.md has the command.
 steps:
+  # The tests need Python and Terraform in one place.
+  - id: copy-terraform
+    name: hashicorp/terraform:1.15.5
+    script: |
+      #!/bin/sh
+      set -eu
+      mkdir -p .tools/terraform/bin
+      cp "$(command -v terraform)" .tools/terraform/bin/
+
   - id: test
     name: python:3.11-bookworm
     script: |
@@ -7,16 +16,7 @@ steps:
       set -euo pipefail
       # An uploaded source has no repository, and the installation tests list files through git.
       [ -d .git ] || git init --quiet
-      ./check
-
-  - id: test-infrastructure
-    name: hashicorp/terraform:1.15.5
-    env: [REQUIRE_TERRAFORM=1]
-    script: |
-      #!/bin/sh
-      set -eu
-      apk add --no-cache --quiet bash
-      bash scripts/terraform.sh
+      .ci/run
 
   - id: build
     name: python:3.11-bookworm

@@ -8,10 +8,9 @@ export CHECKPOINT_DISABLE=1 TF_IN_AUTOMATION=1 TF_REGISTRY_DISCOVERY_RETRY=0
 # Apart from infra/.terraform, which may be tied to a real deployment's state.
 WORK="$ROOT/.tools/terraform-data"
 
-if [ -x "$ROOT/.tools/terraform/bin/terraform" ]; then
-  PATH="$ROOT/.tools/terraform/bin:$PATH"
-  : "${TERRAFORM_PLUGIN_DIR:=$ROOT/.tools/terraform/plugins}"
-fi
+# What .ci/run installs.
+PATH="$ROOT/.tools/terraform/bin:$PATH"
+[ ! -d "$ROOT/.tools/terraform/plugins" ] || : "${TERRAFORM_PLUGIN_DIR:=$ROOT/.tools/terraform/plugins}"
 # Terraform warns at every command about a settings file that is named but absent.
 [ -f "${TF_CLI_CONFIG_FILE:-}" ] || unset TF_CLI_CONFIG_FILE
 

@@ -1,0 +1,95 @@
+"""The emulator answers a query that has no index and production does not, so the queries are read here."""
+
+import json
+
+import pytest
+from google.cloud.firestore_v1 import FieldFilter
+from google.cloud.firestore_v1.services.firestore import FirestoreClient
+from google.cloud.firestore_v1.types import RunQueryRequest
+
+from picoline.adapters.firestore import FirestoreStore
+from picoline.ports.store import Store
+from picoline.storage import Record
+from tests.infra.kinds import record_classes
+from tests.reference import ROOT
+from tools.local_cloud.processes import HOST, free_port
+
+INDEXES = json.loads((ROOT / "infra" / "indexes.json").read_text())
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """The queries that reach the SDK's last layer before the network."""
+    queries = []
+
+    def run_query(_, request, **__):
+        queries.append(RunQueryRequest(request).structured_query)
+        return iter(())
+
+    monkeypatch.setenv("FIRESTORE_EMULATOR_HOST", f"{HOST}:{free_port()}")
+    monkeypatch.setattr(FirestoreClient, "run_query", run_query)
+    monkeypatch.setattr(FirestoreClient, "list_collection_ids", lambda *_, **__: iter(["job"]))
+    return queries
+
+
+@pytest.fixture
+def store(sent):
+    return FirestoreStore("demo-indexes", "picoline")
+
+
+def filtered_fields(where):
+    for part in where.composite_filter.filters:
+        yield from filtered_fields(part)
+    yield where.field_filter.field.field_path or where.unary_filter.field.field_path
+
+
+def has_index(query):
+    """Only single-field indexes are declared, so a query on two fields has none."""
+    orders = {order.field.field_path: order.direction.name for order in query.order_by}
+    fields = {*filtered_fields(query.where), *orders} - {"", "__name__"}
+    if len(fields) != 1:
+        return not fields
+    (field,), (source,) = fields, query.from_
+    declared = [
+        index["order"]
+        for index in INDEXES["collection_group_indexes"]
+        if (index["collection"], index["field"]) == (source.collection_id, field)
+    ]
+    if source.all_descendants:
+        return orders.get(field, "ASCENDING") in declared
+    # A declared index replaces the field's automatic ones.
+    return field not in INDEXES["exempt_fields"] and not declared
+
+
+def test_every_query_of_the_adapter_has_an_index(store, sent):
+    for record in record_classes():
+        store.page("space", record.KIND, prefix="", after=None, limit=1)
+        store.page("space", record.KIND, prefix="a", after="ab", limit=1)
+        if record.due is not Record.due:
+            store.due(record.KIND, until=1.0, limit=1)
+    store.purge("space")
+
+    assert any(query.from_[0].all_descendants for query in sent)
+    assert [query for query in sent if not has_index(query)] == []
+
+
+def test_the_store_has_no_other_way_to_query():
+    methods = {name for name in vars(Store) if not name.startswith("_")}
+    assert methods == {"get", "commit", "page", "due", "purge"}, "Add the new method's queries above."
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda client: client.collection_group("batch").order_by("due_at"),
+        lambda client: client.collection_group("job").order_by("due_at", "DESCENDING"),
+        lambda client: client.collection("job").order_by("due_at"),
+        lambda client: client.collection("job").where(filter=FieldFilter("body", "==", "")),
+        lambda client: (
+            client.collection("job").where(filter=FieldFilter("stamp", "==", "")).order_by("order")
+        ),
+    ],
+)
+def test_a_query_without_an_index_is_noticed(store, sent, query):
+    query(store._client).get()
+    assert [has_index(each) for each in sent] == [False]

@@ -1,0 +1,81 @@
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.infra.packaged import NEEDING_NO_SERVICE, Packaged, environment_without_services, send
+from tests.installing import UV, call, needs_uv, working_tree_as_repository
+from tools.build_functions import UNNEEDED, build
+
+pytestmark = needs_uv
+
+# Adapters import on first use, so one answered request does not show that a zip is complete.
+LOADED_LATER = """
+import google.cloud.pubsub_v1, google.cloud.storage
+from picoline.wiring import App
+app = App()
+app.store, app.blobs, app.bus, app.inbox
+"""
+OWN_NEEDS = {
+    "api": "import google.genai, jwt; jwt.algorithms.RSAAlgorithm, app.criteria, app.pdf.version",
+    "ingest": "app.arrivals",
+    "worker": "import google.genai, picoline.criteria.model_step; app.pipeline.recipe(), app.purger",
+}
+
+
+@pytest.fixture(scope="module")
+def zips(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("zips"))
+
+
+@pytest.fixture(scope="module", params=UNNEEDED)
+def function(request, zips, tmp_path_factory):
+    return Packaged.install(zips[request.param], tmp_path_factory.mktemp(request.param))
+
+
+def test_a_zip_starts_and_answers_with_only_its_own_requirements(function):
+    request, status = NEEDING_NO_SERVICE[function.name]
+    with function.running(environment_without_services()) as server:
+        server.wait_until_listening()
+        assert send(server, request).status_code == status
+        if function.name == "api":
+            assert send(server, {"method": "GET", "path": "/api/v1/openapi.json"}).json()["info"]["version"]
+        else:
+            assert f'"logger": "picoline.triggers.{function.name}"' in server.log.read_text()
+
+
+def test_a_zip_has_what_its_function_loads_later(function):
+    done = subprocess.run(
+        [function.programs / "python", "-c", LOADED_LATER + OWN_NEEDS[function.name]],
+        cwd=function.source,
+        env=environment_without_services(),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_requirements_leave_out_the_unneeded_and_nothing_that_another_package_needs(function):
+    python = function.programs / "python"
+    call(UV, "pip", "check", "--python", python)
+    installed = {line.partition("==")[0] for line in call(UV, "pip", "freeze", "--python", python).split()}
+    assert "functions-framework" in installed
+    assert not installed & {"picoline", "pytest", *UNNEEDED[function.name]}
+
+
+def test_the_same_code_gives_the_same_bytes_elsewhere_later_and_with_another_readme(tmp_path, monkeypatch):
+    first = working_tree_as_repository(tmp_path / "first")
+    second = shutil.copytree(first, tmp_path / "second", copy_function=shutil.copyfile)
+    (second / "README.md").write_text("Reworded.")
+    monkeypatch.setenv("PATH", str(Path(UV).parent), prepend=os.pathsep)
+    digests = []
+    for checkout, time_zone in ((first, "UTC0"), (second, "EAST-9")):
+        monkeypatch.setenv("TZ", time_zone)
+        built = call(sys.executable, checkout / "tools" / "build_functions.py").splitlines()
+        digests.append([hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in built])
+    assert len(digests[0]) == 3
+    assert digests[0] == digests[1]

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.errors import ConflictError, InputError, ServiceError
+from picoline.errors import ConflictError, InputError, NotFoundError, ServiceError
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 from tests.doubles.inbox import FolderInbox
@@ -75,7 +75,8 @@ def test_a_signed_upload_keeps_its_file_name_and_reports_its_newest_object(app, 
     app.arrivals.receive(**app.inbox.upload(signed.url, b"first", "9"))
     assert app.arrivals.get(project.id, upload_id) == newest
     assert app.protocols.get(project.id, newest.protocol_id).provenance.name == "../my trial.txt"
-    assert app.arrivals.get("another", upload_id) is None
+    with pytest.raises(NotFoundError):
+        app.arrivals.get("another", upload_id)
 
 
 def test_signing_needs_a_name_and_a_bucket(app, project):

@@ -76,7 +76,9 @@ class Arrivals:
     def get(self, project_id: str, upload_id: str) -> Arrival | None:
         """What became of a signed upload, or None while nothing has arrived."""
         ticket = self._ticket(project_id, upload_id)
-        if ticket is None or ticket.arrival_id is None:
+        if ticket is None:
+            raise NotFoundError("Upload not found")
+        if ticket.arrival_id is None:
             return None
         return self._records.get(Arrival, project_id, ticket.arrival_id)
 

@@ -1,6 +1,6 @@
 # Sourced by ./run and ./check: brings .venv in line with uv.lock, writing only to stderr.
 
-export NO_GCE_CHECK=true ORT_DISABLE_TELEMETRY=1 CHECKPOINT_DISABLE=1
+export NO_GCE_CHECK="${NO_GCE_CHECK:-true}" ORT_DISABLE_TELEMETRY=1 CHECKPOINT_DISABLE=1
 UV_VERSION=0.13.15
 
 find_python() {

@@ -14,7 +14,7 @@ from picoline.cli.common import exit_status, report
 from picoline.errors import PicolineError
 
 # Each is `command` in the module of the same name, imported only when called.
-_COMMANDS = ("annotate", "demo", "extract", "serve", "token")
+_COMMANDS = ("annotate", "define", "demo", "extract", "mesh", "query", "serve", "token")
 
 
 class _Commands(click.Group):

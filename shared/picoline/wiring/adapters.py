@@ -1,4 +1,4 @@
-"""The one place that picks adapters. Everything is built, and imported, on first use."""
+"""Which adapter stands behind each port."""
 
 from __future__ import annotations
 
@@ -7,20 +7,12 @@ from datetime import timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from picoline.criteria.protocols import EXTRACT, MAX_FILE_BYTES, Protocols
-from picoline.jobs import ANNOUNCE, Handler, JobPolicy, JobQueue, JobRunner
-from picoline.projects import PURGE, Projects
+from picoline.criteria.protocols import MAX_FILE_BYTES
+from picoline.jobs import JobPolicy
 from picoline.settings import Settings
-from picoline.storage import Records
 
 if TYPE_CHECKING:
     from picoline.adapters.local_tokens import LocalTokens
-    from picoline.criteria.arrivals import Arrivals
-    from picoline.criteria.extraction import Extractor
-    from picoline.criteria.pipeline import Pipeline
-    from picoline.criteria.review import Reviews
-    from picoline.criteria.service import CriteriaService
-    from picoline.local_worker import LocalWorker
     from picoline.ports.blobs import Blobs
     from picoline.ports.bus import Bus
     from picoline.ports.identity import Identity
@@ -29,10 +21,10 @@ if TYPE_CHECKING:
     from picoline.ports.pages import PdfReader
     from picoline.ports.registry import Registry
     from picoline.ports.store import Store
-    from picoline.purging import Purger
+    from picoline.ports.vocabulary import Vocabulary
 
 
-class App:
+class Adapters:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.from_environment()
         self._work_waiting = threading.Event()
@@ -123,79 +115,6 @@ class App:
             )
         return None
 
-    @cached_property
-    def records(self) -> Records:
-        return Records(self.store)
-
-    @cached_property
-    def queue(self) -> JobQueue:
-        return JobQueue(self.records, self.bus)
-
-    @cached_property
-    def runner(self) -> JobRunner:
-        handlers: dict[str, Handler] = {
-            EXTRACT: lambda job: self.pipeline.run(job),
-            PURGE: lambda job: self.purger.run(job),
-            ANNOUNCE: self.queue.announce,
-        }
-        return JobRunner(self.records, self.queue, handlers, self.job_policy)
-
-    @cached_property
-    def projects(self) -> Projects:
-        return Projects(self.records, self.queue)
-
-    @cached_property
-    def purger(self) -> Purger:
-        from picoline.purging import Purger
-
-        return Purger(self.records, self.blobs, self.inbox)
-
-    @cached_property
-    def local_worker(self) -> LocalWorker:
-        from picoline.local_worker import LocalWorker
-
-        return LocalWorker(self.records, self.runner, self._work_waiting)
-
-    @cached_property
-    def arrivals(self) -> Arrivals:
-        from picoline.criteria.arrivals import Arrivals
-
-        return Arrivals(self.records, self.projects, self.protocols, self.inbox)
-
-    @cached_property
-    def reviews(self) -> Reviews:
-        from picoline.criteria.review import Reviews
-
-        return Reviews(self.records)
-
-    @cached_property
-    def protocols(self) -> Protocols:
-        return Protocols(self.records, self.blobs, self.queue)
-
-    @cached_property
-    def extractor(self) -> Extractor:
-        if self.model:
-            from picoline.criteria.model_step.extractor import ModelExtractor
-
-            return ModelExtractor(self.model)
-        from picoline.criteria.extraction import RulesExtractor
-
-        return RulesExtractor()
-
-    @cached_property
-    def pipeline(self) -> Pipeline:
-        from picoline.criteria.pipeline import Pipeline
-
-        return Pipeline(self.protocols, self.blobs, self.pdf, self.extractor)
-
-    @cached_property
-    def criteria(self) -> CriteriaService:
-        from picoline.criteria.service import CriteriaService
-
-        return CriteriaService(
-            self.protocols, self.pipeline, self.runner, self.registry, self.pdf, self.reviews
-        )
-
     def read_uri(self, uri: str) -> bytes:
         """For the person at this computer only. No route may pass a caller's address here."""
         if uri.startswith("gs://"):
@@ -208,3 +127,9 @@ class App:
         from picoline.adapters.sample_protocol import sample_protocol
 
         return sample_protocol()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        from picoline.adapters.mesh import MeshIndex
+
+        return MeshIndex(self.settings.home)

@@ -1,0 +1,1 @@
+"""Puts Czech and Hebrew medical wording into English, with no model."""

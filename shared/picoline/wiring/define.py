@@ -1,0 +1,7 @@
+"""The Define chat."""
+
+from picoline.wiring.searching import SearchingWiring
+
+
+class DefineWiring(SearchingWiring):
+    pass

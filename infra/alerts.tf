@@ -71,13 +71,13 @@ resource "google_monitoring_alert_policy" "failed_jobs" {
   notification_channels = local.channels
 
   conditions {
-    display_name = "An attempt at a job failed"
+    display_name = "A job ran out of attempts"
 
     condition_matched_log {
       filter = join(" AND ", [
         "resource.type = \"cloud_run_revision\"",
         "resource.labels.service_name = \"${local.service_names.worker}\"",
-        "severity >= WARNING",
+        "severity >= ERROR",
         "jsonPayload.job_id:*",
       ])
     }
@@ -90,6 +90,6 @@ resource "google_monitoring_alert_policy" "failed_jobs" {
   }
 
   documentation {
-    content = "The job's record holds the reason, and says whether it will be tried again. See docs/operating.md."
+    content = "The job's record holds the reason. See docs/operating.md."
   }
 }

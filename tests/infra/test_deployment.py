@@ -125,13 +125,13 @@ def test_a_failed_job_logs_what_its_alert_looks_for(resources, capsys, monkeypat
     request.addfinalizer(lambda: logging.getLogger("picoline").setLevel(level))
     request.addfinalizer(lambda: logging.captureWarnings(False))
     configure_json_logs("demo")
-    app, job = App(), Job(space="space", id="doomed", task=EXTRACT, payload={})
+    app, job = App(), Job(space="space", id="doomed", task=EXTRACT, payload={}, attempts=4)
     app.records.commit(job)
     app.runner.run(job.ref)
 
     (condition,) = resources["google_monitoring_alert_policy.failed_jobs"]["conditions"]
     assert condition["condition_matched_log"][0]["filter"].endswith(
-        "severity >= WARNING AND jsonPayload.job_id:*"
+        "severity >= ERROR AND jsonPayload.job_id:*"
     )
     lines = [json.loads(line) for line in capsys.readouterr().err.splitlines()]
-    assert any(line["severity"] in ("WARNING", "ERROR") and line.get("job_id") for line in lines)
+    assert any(line["severity"] == "ERROR" and line.get("job_id") for line in lines)

@@ -95,7 +95,7 @@ class JobRunner:
             f"The worker stopped before finishing, after {job.attempts} attempts. "
             "The input may need more time or memory than a worker has."
         )
-        log.warning(reason)
+        log.error(reason)
         return job.moved("failed", None, error=reason)
 
     def _claimed(self, job: Job, claim: str) -> Job:
@@ -129,7 +129,11 @@ class JobRunner:
                 waiting.moved("failed", None) if final or self._policy.gives_up(waiting, error) else waiting
             )
 
-        return self._change(job, failed)
+        latest = self._change(job, failed)
+        # This sets off the operator's alert, which bad input should not.
+        if latest and latest.status == "failed" and not final and not isinstance(error, InputError):
+            log.error("Job %s has failed for good: %s", job.task, reason)
+        return latest
 
     def _change(
         self,

@@ -20,8 +20,8 @@ class Entry:
     wordings: tuple[str, ...]
 
 
-def entries(language: str) -> Iterator[Entry]:
-    for kind in KINDS:
+def entries(language: str, kinds: Sequence[str] = KINDS) -> Iterator[Entry]:
+    for kind in kinds:
         text = files(__package__).joinpath("glossaries", language, f"{kind}.tsv").read_text("utf-8")
         for line in text.splitlines():
             if line and not line.startswith("#"):

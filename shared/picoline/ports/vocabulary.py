@@ -57,6 +57,9 @@ class Vocabulary(Protocol):
     def supplementary(self, concept: Concept) -> list[Concept]:
         """Supplementary concepts filed under a descriptor, known medicines first."""
 
+    def members(self, concept: Concept) -> list[Concept]:
+        """Drugs with this pharmacological action or a narrower one. Incomplete until MeSH is updated."""
+
     def one_word_names(self) -> Iterator[str]:
         """Lower-case one-word names of descriptors and known medicines, for matching by spelling."""
 

@@ -1,0 +1,23 @@
+"""Words that are somebody's name for a drug or disease, but mean something else in a sentence.
+
+The lists are model-labelled.
+"""
+
+from picoline.adapters.mesh.names import stem
+
+
+def _stems(words: str) -> frozenset[str]:
+    return frozenset(map(stem, words.split()))
+
+
+FUNCTION_WORDS = _stems("""
+    a about after against all also among an and any are as at be been before being between both but by can
+    could did do does during each for from had has have he her him his how i if in into is it its may me might
+    more most much must my no nor not of on one only or other our out over per same shall she should so some
+    such than that the their them then there these they this those to under up upon us versus very vs was we
+    were what when where whether which while who whom whose why will with within without would yes you your
+""")
+
+OTHER_MEANINGS = _stems("""
+    today tomorrow alert commit muse plan control balance relief complete react
+""")

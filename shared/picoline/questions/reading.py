@@ -1,0 +1,135 @@
+"""Reads a question into roles, and lays the roles out as a framework's fields."""
+
+import re
+from itertools import groupby
+
+from picoline.frameworks import Framework
+from picoline.ports.vocabulary import Vocabulary
+from picoline.questions.cues import lexicon, table
+from picoline.questions.phrases import Phrase, read_clauses
+from picoline.questions.roles import ROLE_OF_KIND, ClauseReader, Reading
+from picoline.questions.words import DURATION, Span, Word, read_words
+
+_BARE_TIME = re.compile(
+    rf"(?:[a-z]+ ){{0,3}}{DURATION}(?: (?:of )?follow-up)?\.?|(?:long|short)[ -]term", re.I
+)
+_RESEARCH_LINKS = ("changes", "versus", "counts", "detects", "relates", "aims")
+
+
+def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> dict[str, list[Span]]:
+    """The spans of `text` for each field found, in the framework's order."""
+    words = read_words(text, vocabulary)
+    reading = read_roles(words)
+    _place_condition(reading, framework, text)
+    fields: dict[str, list[Span]] = {}
+    # Every field takes its own role before any borrows a kindred one.
+    for field in framework.fields:
+        if spans := reading.spans.pop(field.role, None):
+            fields[field.key] = spans
+    for field in sorted(framework.fields, key=lambda field: field.key not in framework.searched):
+        kindred = (role for role in table("kindred").get(field.role, ()) if reading.has(role))
+        if field.key not in fields and (role := next(kindred, None)):
+            fields[field.key] = reading.spans.pop(role)
+    return {key: _distinct(fields[key], text) for key in framework.keys if key in fields}
+
+
+def role_of(text: str, vocabulary: Vocabulary) -> str | None:
+    """What a bare phrase most likely is. A disease stands for the people who have it."""
+    words = [word for word in read_words(text, vocabulary) if word.link != "stop"]
+    if _BARE_TIME.fullmatch(text.strip()) and not any(word.kind in ("people", "person") for word in words):
+        return "population" if text.lstrip().lower().startswith("age") else "time"
+    phrases = [phrase for clause in read_clauses(words) for phrase in clause if phrase.words]
+    if phrases and phrases[0].link in ("versus", "changes", "aims", "risk"):
+        return "comparison" if phrases[0].link == "versus" else "outcome"
+    role = next((ROLE_OF_KIND[phrase.kind] for phrase in phrases if phrase.kind in ROLE_OF_KIND), None)
+    if role is None and any(word.link == "design" for word in words):
+        return "design"
+    return "population" if role == "condition" else role
+
+
+def read_roles(words: list[Word]) -> Reading:
+    """The first clause to name a role keeps it, so a subtitle or a second sentence only fills gaps."""
+    whole = Reading()
+    for clause in filter(_is_research, read_clauses(words)):
+        reading = ClauseReader(clause).read()
+        if not whole.has("population"):
+            whole.population_is_ill = reading.population_is_ill
+        for role, spans in reading.spans.items():
+            if not whole.has(role):
+                whole.spans[role] = spans
+    if any(whole.spans.values()):
+        _add_named(whole, words)
+    return whole
+
+
+def _is_research(clause: list[Phrase]) -> bool:
+    if any(phrase.kind not in (None, "place", "time") for phrase in clause):
+        return True
+    filled = [phrase for phrase in clause if phrase.words]
+    framed = any(phrase.has("frame", "design", "works") and phrase.has("of", "for") for phrase in filled)
+    return framed or (len(filled) > 1 and any(phrase.has(*_RESEARCH_LINKS) for phrase in filled))
+
+
+def _add_named(reading: Reading, words: list[Word]) -> None:
+    for hit in lexicon("named").hits([word.text for word in words]):
+        reading.spans[hit.name].append((words[hit.first].start, words[hit.after - 1].end))
+    for role, group in groupby(words, key=_standing_role):
+        run = list(group)
+        if role and [word.text for word in run] not in (["study"], ["studies"]):
+            reading.spans[role].append((run[0].start, run[-1].end))
+
+
+def _standing_role(word: Word) -> str | None:
+    if word.link in ("design", "feels"):
+        return word.link
+    if word.text in ("controlled", "clinical", "cohort"):
+        return "design" if word.kind == "design" else None
+    return "time" if word.kind == "time" else None
+
+
+def _place_condition(reading: Reading, framework: Framework, text: str) -> None:
+    """A disease says who is studied, unless the framework has a field for it or the people have their own."""
+    roles, spans = {field.role for field in framework.fields}, reading.spans
+    if "condition" in roles and reading.has("counted"):
+        spans["condition"] = spans.pop("counted")
+    if not reading.has("condition") or "condition" in roles:
+        return
+    if "diagnosis" in roles and not reading.has("diagnosis"):
+        return
+    if not reading.has("population"):
+        if len(spans["condition"]) > 1 and not reading.has("outcome") and "outcome" in roles:
+            first, second = spans["condition"][:2]
+            if (
+                text[first[1] : second[0]].strip().lower() == "in"
+                and "for" in text[: first[0]].lower().split()[-4:]
+            ):
+                spans["outcome"] = [spans["condition"].pop(0)]
+        spans["population"] = _joined(spans.pop("condition"), text)
+    elif not reading.population_is_ill and (
+        reading.has("intervention") or reading.has("topic") or "outcome" not in roles
+    ):
+        spans["population"] = _joined(spans["population"] + spans.pop("condition"), text)
+
+
+def _joined(spans: list[Span], text: str) -> list[Span]:
+    """ "Otitis media in children" stays one phrase."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and text[joined[-1][1] : start].strip().lower() in (
+            "",
+            "in",
+            "among",
+            "in the",
+            "after",
+            "of",
+        ):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
+
+
+def _distinct(spans: list[Span], text: str) -> list[Span]:
+    first: dict[str, Span] = {}
+    for start, end in sorted(spans):
+        first.setdefault(text[start:end].lower(), (start, end))
+    return list(first.values())

@@ -1,0 +1,67 @@
+"""Chooses the framework that suits a question, and says why."""
+
+from dataclasses import dataclass
+
+from picoline.frameworks import Framework, framework_named
+from picoline.ports.vocabulary import Vocabulary
+from picoline.questions.cues import lexicon, table
+from picoline.questions.reading import read_roles
+from picoline.questions.roles import Reading
+from picoline.questions.words import Span, Word, read_words
+
+_REASONS = {
+    "BeHEMoTh": "It looks for models or theories.",
+    "PCC": "It maps what has been written on a topic.",
+    "CIMO": "It asks how or why something works.",
+    "SPIDER": "It asks for qualitative or mixed-methods research.",
+    "PerSPEcTiF": "It asks how an intervention looks to those it concerns.",
+    "PICo": "It asks about people's experiences or views.",
+    "PIRD": "It asks how well a test finds a condition.",
+    "CoCoPop": "It asks how common a condition is.",
+    "PFO": "It asks what predicts the course of a condition.",
+    "PECO": "It asks about the effect of an exposure.",
+    "PEO": "It asks about a cause or a risk.",
+    "ECLIPSE": "It asks about policy or the running of a service.",
+    "SPICE": "It evaluates a service.",
+    "PICOT-D": "It measures a change of practice with digital data.",
+    "PICOTS-ComTeC": "It asks about a digital health intervention.",
+    "PICOS": "It is limited to certain study designs.",
+    "PICOC": "It asks about an effect that depends on context.",
+    "PICOTS": "It asks about an effect over a set period, in a setting.",
+    "PICOT": "It asks about an effect over a set period.",
+    "PICO": "PICO suits questions about a treatment, and nothing here calls for another framework.",
+}
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    framework: Framework
+    reason: str
+    cue: str | None
+    """The words of the text that decided it."""
+
+
+def recommend(text: str, vocabulary: Vocabulary) -> Recommendation:
+    words = read_words(text, vocabulary)
+    reading = read_roles(words)
+    cues = _cues(words, reading)
+    name = next((name for name in table("frameworks") if name in cues), None)
+    if name is None and reading.has("time"):
+        name = "PICOTS" if reading.has("setting") else "PICOT"
+        cues[name] = reading.spans["time"][0]
+    if name is None:
+        return Recommendation(framework_named("PICO"), _REASONS["PICO"], None)
+    return Recommendation(framework_named(name), _REASONS[name], text[slice(*cues[name])])
+
+
+def _cues(words: list[Word], reading: Reading) -> dict[str, Span]:
+    cues: dict[str, Span] = {}
+    for hit in lexicon("frameworks").hits([word.text for word in words]):
+        # "Exposure therapy" and "theory of mind" are names, not kinds of question.
+        if not (
+            hit.after < len(words) and words[hit.after].continues and words[hit.after].kind == "treatment"
+        ):
+            cues.setdefault(hit.name, (words[hit.first].start, words[hit.after - 1].end))
+    if not reading.has("counted") and reading.has("intervention"):
+        cues.pop("CoCoPop", None)  # "Does aspirin reduce the incidence of stroke?" is about a treatment.
+    return cues

@@ -1,0 +1,113 @@
+"""A text as words, each marked with the kind of thing it names or the link it makes."""
+
+import re
+from dataclasses import dataclass
+
+from picoline.ports.vocabulary import Concept, Vocabulary
+from picoline.questions.cues import lexicon, table
+
+Span = tuple[int, int]
+
+_WORD = re.compile(
+    r"\([^()\n]{0,80}\)(?:-\w+)?|(?i:vs|e\.g|i\.e|st|dr)\.|\b[A-Z]\.(?= [a-z])"
+    r"|[<>≤≥=]*\w+(?:[-‐–/'’.+?]{1,2}\w+|,\d{3})*[+%'’]?|[<>≤≥=+&]+|[,.:;?!\n]|(?<= )[-–—](?= )"
+)
+_STOPS = frozenset(".:;?!\n-–—")
+_COUNT = r"(?:\d{1,4}(?:[.–-]\d{1,3})?|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|several)"
+DURATION = rf"{_COUNT}[ -](?:hour|day|week|month|year)s?\b"
+_TIME = re.compile(
+    rf"\b(?:over|within|at|after|for|during|in)(?: the first| a period of| at least)? ({DURATION})"
+    r"(?! old| of (?!follow)| (?:or|and) (?:old|over|more|above)|-| [a-z]+ of)(?: (?:of )?follow-up| period)?",
+    re.IGNORECASE,
+)
+ARTICLES = frozenset({"a", "an", "the"})
+# Links that a longer name may hold: "quality of life", "lower back pain", "side effects".
+_WEAK = frozenset({"of", "and", "may_change", "frame", "works", "feels", "filler", "aims", "counts", "to"})
+
+
+@dataclass(slots=True)
+class Word:
+    text: str
+    start: int
+    end: int
+    kind: str | None = None
+    link: str | None = None
+    continues: bool = False
+    """Not the first word of its name."""
+    chemical: bool = False
+
+
+def read_words(text: str, vocabulary: Vocabulary) -> list[Word]:
+    words = [Word(_plain(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    _mark_concepts(words, text, vocabulary)
+    _mark_listed(words)
+    _mark_links(words, text)
+    _mark_times(words, text)
+    return words
+
+
+def _plain(word: str) -> str:
+    return word.lower().replace("’", "'").rstrip(".'") or word
+
+
+def _kind_of(concept: Concept) -> str | None:
+    return next((kind for kind, branches in table("trees").items() if concept.is_under(*branches)), None)
+
+
+def _mark_concepts(words: list[Word], text: str, vocabulary: Vocabulary) -> None:
+    ending_at = {word.end: index for index, word in enumerate(words)}
+    for mention in vocabulary.mentions(text):
+        # The start of "nurse-led" or "pain-free" says nothing of the whole word.
+        index, kind = ending_at.get(mention.end, -1), _kind_of(mention.concept)
+        while kind and index >= 0 and words[index].end > mention.start:
+            word = words[index]
+            word.kind, word.continues = kind, word.start > mention.start
+            word.chemical = mention.concept.is_under("D")
+            index -= 1
+
+
+def _mark_listed(words: list[Word]) -> None:
+    for word in words:
+        if not word.kind and len(word.text) > 6:
+            word.kind = next(
+                (kind for kind, ends in table("endings").items() if word.text.endswith(ends)), None
+            )
+    for hit in lexicon("words").hits([word.text.removesuffix("'s") for word in words]):
+        if words[hit.first].continues and words[hit.first].kind == "disease" and hit.name != "people":
+            continue
+        for index in range(hit.first, hit.after):
+            words[index].kind, words[index].chemical = hit.name, False
+            words[index].continues |= index > hit.first
+
+
+def _mark_links(words: list[Word], text: str) -> None:
+    spoken = [word for word in words if word.text not in ("the", "an")]
+    for hit in lexicon("links").hits([word.text for word in spoken]):
+        first = spoken[hit.first]
+        inside_name = first.continues or (hit.after < len(spoken) and spoken[hit.after].continues)
+        # "WHO" and "OR" are names, unless everything is in capitals.
+        abbreviation = text[first.start : first.end] in ("WHO", "AS", "IT", "ME") and not text.isupper()
+        if not (abbreviation or (inside_name and hit.name in _WEAK)):
+            for word in spoken[hit.first : hit.after]:
+                word.link = hit.name
+    for word in words:
+        if word.text in _STOPS:
+            word.link = "stop"
+        elif word.text == ",":
+            word.link = "comma"
+
+
+def _mark_times(words: list[Word], text: str) -> None:
+    starting_at = {word.start: index for index, word in enumerate(words)}
+    for found in _TIME.finditer(text):
+        index = starting_at.get(found.start())
+        if index is None or (index and _is_age(words[index - 1], found[0].lower())):
+            continue
+        while index < len(words) and words[index].start < found.end():
+            word = words[index]
+            word.link, word.kind = "time", "time" if found.start(1) <= word.start < found.end(1) else None
+            index += 1
+
+
+def _is_age(before: Word, phrase: str) -> bool:
+    return before.kind in ("people", "person") and phrase.startswith("over") and "year" in phrase

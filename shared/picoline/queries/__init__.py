@@ -1,0 +1,1 @@
+"""One query tree, read from PubMed or Ovid text and printed for four databases."""

@@ -1,0 +1,161 @@
+"""English prepositions, and English order inside noun phrases."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from picoline.terms.hebrew.lexicon import NOUNS, TERMS
+from picoline.terms.hebrew.units import Unit
+
+_NAMES = NOUNS | {"foreign"}
+_TREATMENTS = ("drug", "procedure")
+_SUFFERERS = "patients with"
+_LONGEST_PHRASE = 8
+
+
+def english_phrases(units: list[Unit]) -> list[Unit]:
+    for unit, following in pairwise(units):
+        _govern(unit, following)
+    for before, unit, after in zip(units, units[1:], units[2:], strict=False):
+        _choose_preposition(before, unit, after)
+    units = _join_modifiers(units)
+    ordered: list[Unit] = []
+    position = 0
+    while position < len(units):
+        phrase, position = _phrase(units, position)
+        ordered += phrase
+    return ordered
+
+
+def _govern(unit: Unit, following: Unit) -> None:
+    """An entry such as "בהשוואה ל-" takes in the next word's prefix."""
+    if unit.node and (joined := unit.node.next.get(following.key)) and joined.english is not None:
+        if unit.role in NOUNS and joined.role in NOUNS:
+            following.english = joined.english.split()[-1]
+        else:
+            unit.english, unit.role, following.english = joined.english, joined.role, ""
+
+
+def _choose_preposition(before: Unit, unit: Unit, after: Unit) -> None:
+    if unit.key == "ב-" and before.english in ("treatment", "treated", "therapy"):
+        if after.role in (*_TREATMENTS, "foreign"):
+            unit.english = "with"
+        elif after.role != "group":
+            unit.english = "for" if before.english == "treated" else "of"
+    elif unit.key == "ב-" and before.english in ("patients", _SUFFERERS) and after.role == "condition":
+        before.english, before.role, unit.english = _SUFFERERS, "sufferers", ""
+    elif unit.key == "ל-" and before.english == "help":
+        unit.english = "" if after.role in ("group", "sufferers") else "with"
+    elif unit.key == "ל-" and after.english == "treatment" and before.role == "predicate":
+        after.definite = True
+
+
+def _join_modifiers(units: list[Unit]) -> list[Unit]:
+    """ "לא" and "יותר" must travel with their adjective when it moves."""
+    joined: list[Unit] = []
+    for unit in units:
+        last = joined[-1] if joined else None
+        if last and last.english == "not" and unit.role == "adjective":
+            joined[-1] = replace(unit, start=last.start, english=f"non-{unit.english}")
+        elif last and last.role in ("adjective", "predicate") and unit.role == "degree":
+            joined[-1] = replace(last, end=unit.end, english=_graded(last.english, unit.english))
+        elif last and last.english == "treatment" and unit.role == "head":
+            joined.append(replace(unit, role="noun"))
+        elif last and last.role == "degree" and unit.role == "predicate":
+            joined[-1] = replace(unit, start=last.start, english=_graded(unit.english, last.english))
+        else:
+            joined.append(unit)
+    for graded, unit in pairwise(joined):
+        if unit.key == "מ-" and unit.english and _is_comparative(graded.english or ""):
+            unit.english = "than"
+    return joined
+
+
+_GRADES = {
+    "more good": "better", "most good": "best", "more high": "higher", "more low": "lower",
+    "more safe": "safer", "most safe": "safest", "most new": "newest", "most recent": "most recent",
+}  # fmt: skip
+
+
+def _graded(adjective: str | None, degree: str | None) -> str:
+    return _GRADES.get(f"{degree} {adjective}", f"{degree} {adjective}")
+
+
+def _is_comparative(english: str) -> bool:
+    return english.partition(" ")[0] in ("more", "less", "better", "higher", "lower", "safer")
+
+
+def _phrase(units: list[Unit], start: int, depth: int = 0) -> tuple[list[Unit], int]:
+    """The phrase that begins here, in English order, and where the next begins."""
+    head, position = units[start], start + 1
+    if head.role == "sufferers" and depth < _LONGEST_PHRASE:
+        return _sufferers(units, start, depth)
+    if head.role not in _NAMES:
+        return [head], position
+    if head.plural and head.role in ("noun", "head"):
+        head.english = _plural(head.english or "")
+    phrase = [head]
+    while position < len(units) and len(phrase) < _LONGEST_PHRASE and _describes(units, position, head):
+        phrase.insert(0, units[position])
+        position += 1
+    if position < len(units) and len(phrase) == 1 and depth < _LONGEST_PHRASE:
+        phrase, position = _construct(units, start, depth)
+    if head.role in ("noun", "head") and head.definite:
+        phrase.insert(0, replace(head, english="the", role="word"))
+    return phrase, position
+
+
+def _describes(units: list[Unit], position: int, head: Unit) -> bool:
+    unit = units[position]
+    if unit.role == "predicate":  # "הטיפול היעיל" describes; "הטיפול יעיל" says something of it.
+        return unit.definite and " " not in (unit.english or "").removeprefix("most ")
+    return unit.role == "adjective" and (head.role != "foreign" or unit.start > head.end)
+
+
+def _construct(units: list[Unit], start: int, depth: int) -> tuple[list[Unit], int]:
+    """Two nouns side by side: "מניעת שבץ" is prevention of stroke, "כאב ברך" is knee pain."""
+    head, second = units[start], units[start + 1]
+    if head.role == "group" and second.role == "group" and head.english == "patients":
+        phrase, position = _phrase(units, start + 1, depth + 1)
+        return [*phrase, replace(head, english="")], position
+    if head.role == "foreign" or head.definite or second.role not in _NAMES:
+        return [head], start + 1
+    if head.role in TERMS and second.role != "part":
+        return [head], start + 1
+    phrase, position = _phrase(units, start + 1, depth + 1)
+    if head.role == "noun" or second.role == "noun":
+        if head.english in ("type", "stage", "grade", "group", "vitamin") and second.role == "foreign":
+            return [head, *phrase], position
+        return [head, replace(head, english="of", role="word"), *phrase], position
+    return [*phrase, head], position
+
+
+def _sufferers(units: list[Unit], start: int, depth: int) -> tuple[list[Unit], int]:
+    """ "חולי סוכרת מבוגרים" is adults with diabetes: the group named last takes the place of "patients"."""
+    head, position = units[start], start + 1
+    fillers = []
+    while position < len(units) and units[position].english == "":
+        fillers.append(units[position])
+        position += 1
+    if position == len(units) or units[position].role not in _NAMES:
+        return [replace(head, english="patients", role="group"), *fillers], position
+    illness, position = _phrase(units, position, depth + 1)
+    link = [replace(head, english="with", role="word"), *fillers]
+    if start and units[start - 1].role == "group":
+        return [*link, *illness], position
+    if position < len(units) and units[position].role == "group":
+        group, position = _phrase(units, position, depth + 1)
+        return [*group, *link, *illness], position
+    people = [unit for unit in illness if unit.role == "adjective" and unit.english in _OF_PEOPLE]
+    illness = [unit for unit in illness if unit not in people]
+    return [*people, replace(head, english="patients", role="group"), *link, *illness], position
+
+
+_OF_PEOPLE = frozenset({"hospitalized", "young", "ventilated", "obese", "older"})
+
+
+def _plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2] not in "aeou":
+        return noun[:-1] + "ies"
+    if noun.endswith("is"):
+        return noun[:-2] + "es"
+    return noun if noun.endswith("s") or noun == "evidence" else noun + "s"

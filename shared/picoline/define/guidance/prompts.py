@@ -1,0 +1,42 @@
+"""Things the user could send next."""
+
+from collections.abc import Collection, Mapping
+
+from picoline.define.guidance.wording import wording
+from picoline.frameworks import Framework, FrameworkField
+from picoline.terms.rendering import Language
+
+
+def missing_fields(framework: Framework, settled: Collection[str]) -> list[FrameworkField]:
+    """In the order to ask about them: those that the search needs come first."""
+    missing = (field for field in framework.fields if field.key not in settled)
+    return sorted(missing, key=lambda field: field.key not in framework.searched)
+
+
+def suggested_prompts(
+    framework: Framework, fields: Mapping[str, str], language: Language, asked: str | None = None
+) -> list[str]:
+    """For the field that was `asked` about, or else the next empty one."""
+    words = wording(language)
+    filled = {key for key in framework.keys if fields.get(key, "").strip()}
+    missing = missing_fields(framework, filled)
+    if not missing:
+        last = framework.fields[-1]
+        other = next(each for each in words.examples[last.role] if each != fields[last.key])
+        spare = next(field for field in framework.fields if field.key not in framework.searched)
+        return [words.command("change", last, other), words.command("remove", spare), words.say("ask_help")]
+    field = next((each for each in missing if each.key == asked), missing[0])
+    answers = [words.labelled(field, example) for example in words.examples[field.role]]
+    if not filled:
+        return [_opener(framework, language), *answers]
+    needed = field.key in framework.searched
+    return [*answers, words.say("ask_help") if needed else words.command("skip", field)]
+
+
+def _opener(framework: Framework, language: Language) -> str:
+    words = wording(language)
+    searched = [field for field in framework.fields if field.key in framework.searched]
+    labelled = "; ".join(words.labelled(field, words.examples[field.role][0]) for field in searched)
+    if any(field.role == "context" for field in searched):
+        return labelled
+    return next((words.openers[field.role] for field in searched if field.role in words.openers), labelled)

@@ -1,0 +1,67 @@
+"""Warnings on terms too loose to search or screen by, each with narrower choices."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from picoline.define.guidance.terms import Vague, terms
+from picoline.define.guidance.wording import wording
+from picoline.frameworks import Framework
+from picoline.ports.vocabulary import Vocabulary
+from picoline.terms.rendering import Language
+
+_BETWEEN_PHRASES = re.compile(r"([,;]|\b(?:with|without|and|or|in|among|who|on|for|after|having|have)\b)")
+_AGE_GIVEN = re.compile(
+    r"\d ?(?:\+|-?years?|-?months?|y\b|and (?:over|older|above)|or (?:over|older))|\d ?(?:-|–|to) ?\d"
+    r"|(?:aged?|over|under|above|below|than|[<>≤≥]=?) ?\d|school|infant|toddler|adolescen"
+)
+_PEOPLE = frozenset({"adults", "adult", "men", "women", "people", "patients", "persons"})
+_MOST_CHOICES = 4
+_MANY_NARROWER = 60
+
+
+def vague_terms(
+    fields: Mapping[str, str], framework: Framework, language: Language, vocabulary: Vocabulary
+) -> list[str]:
+    words = wording(language)
+    return [
+        words.say(
+            f"vague_{vague.kind}", term=term, label=words.label(field), choices="; ".join(vague.choices)
+        )
+        for field in framework.fields
+        for term, vague in dict(_vague_in(fields.get(field.key, "").lower(), field.role, vocabulary)).items()
+    ]
+
+
+def _vague_in(text: str, role: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Vague]]:
+    parts = [*_BETWEEN_PHRASES.split(text), ""]
+    for phrase, joiner in zip(parts[::2], parts[1::2], strict=True):
+        words = re.findall(r"[\w+'-]+", phrase)
+        ages = [word for word in words if word in terms().vague and terms().vague[word].kind == "age"]
+        if ages and role == "population" and not _AGE_GIVEN.search(text):
+            named = re.search(rf"\b{ages[0]}(?: (?:{'|'.join(sorted(_PEOPLE))})\b)?", phrase)
+            yield named[0] if named else ages[0], terms().vague[ages[0]]
+        core = " ".join(w for w in words if w not in terms().neutral | _PEOPLE and w not in ages)
+        vague = terms().vague.get(core) or _broad_heading(core, role, vocabulary)
+        if vague and not _is_qualified(vague, core, joiner, role, text):
+            yield core, vague
+
+
+def _is_qualified(vague: Vague, core: str, joiner: str, role: str, text: str) -> bool:
+    """By what follows it, as in "treatment with insulin" and "improvement in pain"."""
+    if vague.kind == "action":
+        return joiner == "with" or role == "comparison"
+    if vague.kind == "result":
+        return joiner in ("in", "on")
+    return core.startswith("diabet") and bool(re.search(r"\btype\b|\bt[12]", text))
+
+
+def _broad_heading(name: str, role: str, vocabulary: Vocabulary) -> Vague | None:
+    """A whole family of diseases, such as lung diseases, is offered its best-known members."""
+    if role == "outcome" or not name.endswith(("disease", "diseases", "disorder", "disorders")):
+        return None
+    for concept in vocabulary.lookup(name)[:1]:
+        if concept.is_under("C", "F03") and len(vocabulary.narrower(concept)) >= _MANY_NARROWER:
+            members = vocabulary.narrower(concept, depth=1)
+            members.sort(key=lambda member: -len(vocabulary.narrower(member)))
+            return Vague("broad", tuple(member.heading for member in members[:_MOST_CHOICES]))
+    return None

@@ -1,0 +1,112 @@
+"""Tells what a clause asks for, and which field a name means."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, get_args
+
+from picoline.define.guidance.wording import wording
+from picoline.define.rules.roles import key_for
+from picoline.frameworks import Framework, FrameworkField, all_frameworks
+from picoline.terms.rendering import Language
+
+_BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
+_CLAUSE_BREAK = re.compile(r"[.;,?!] (?:and |a )?| (?:and|a) | ו(?=\w)")
+_MOST_CLAUSES = 12
+
+
+@dataclass(frozen=True)
+class Act:
+    kind: str
+    """One of the acts in cues.toml, or "statement"."""
+    text: str
+    field: str = ""
+    new: str = ""
+    old: str = ""
+
+
+def fold(text: str) -> str:
+    """Lower case without diacritics, letter for letter, so that a span of one is a span of the other."""
+    return "".join(unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in text).replace("’", "'")
+
+
+def acts_in(text: str) -> list[Act]:
+    """A new clause starts only where a field is named, so "signs and symptoms" stays whole."""
+    text = " ".join(text.split())
+    acts, start = [], 0
+    for gap in list(_CLAUSE_BREAK.finditer(fold(text)))[:_MOST_CLAUSES]:
+        if gap.start() > start and _act(text[gap.end() :]).field:
+            first = _act(text[start : gap.start() + gap[0].startswith("?")])
+            acts += [] if first.kind == "skip" else [first]  # "No, the outcome is…" skips nothing
+            start = gap.end()
+    return [*acts, _act(text[start:])]
+
+
+def is_skip(text: str) -> bool:
+    return _act(text).kind == "skip"
+
+
+def begins_a_question(english: str) -> bool:
+    return re.match(_cues()["asking"], english, re.IGNORECASE) is not None
+
+
+def key_named(name: str, framework: Framework) -> str | None:
+    folded = fold(name)
+    for field in framework.fields:
+        if folded == field.key.lower() or folded in _labels(field):
+            return field.key
+    roles = [role for role, names in _cues()["names"].items() if re.fullmatch(names, folded)]
+    roles += [field.role for field in _every_field() if folded in _labels(field)]
+    return next(filter(None, (key_for(role, framework) for role in roles)), None)
+
+
+@cache
+def any_name() -> str:
+    """A pattern for the name or key of a field of any framework."""
+    literal = {name for field in _every_field() for name in (field.key.lower(), *_labels(field))}
+    longest_first = sorted(literal, key=lambda name: (-len(name), name))
+    return "|".join([*map(re.escape, longest_first), *_cues()["names"].values()])
+
+
+def _act(clause: str) -> Act:
+    clause = clause.strip()
+    while lead := re.match(_cues()["lead_in"], fold(clause[:20])):
+        clause = clause[lead.end() :]
+    folded = re.sub(r",? (?:please|prosim|בבקשה)$", "", fold(clause).rstrip(".!?, "))
+    for kind, pattern in _patterns():
+        if match := pattern.fullmatch(folded):
+            parts = {name: clause[slice(*match.span(name))] for name in match.groupdict()}
+            return Act(kind, clause, **parts)
+    return Act("statement", clause)
+
+
+@cache
+def _patterns() -> list[tuple[str, re.Pattern[str]]]:
+    blanks = {
+        "NO": r"(?:(?:no|ne|לא)[,.]? )?",
+        "FIELD": rf"{_BEFORE_A_NAME}(?P<field>{any_name()})(?: field)?",
+        "NEW": r"(?P<new>.{1,400}?)",
+        "OLD": r"(?P<old>.{1,100}?)",
+    }
+    return [
+        (kind, re.compile(re.sub("|".join(blanks), lambda blank: blanks[blank[0]], pattern)))
+        for kind, patterns in _cues()["acts"].items()
+        for pattern in patterns
+    ]
+
+
+@cache
+def _labels(field: FrameworkField) -> frozenset[str]:
+    return frozenset(fold(wording(language).label(field)) for language in get_args(Language))
+
+
+def _every_field() -> list[FrameworkField]:
+    return [field for framework in all_frameworks().values() for field in framework.fields]
+
+
+@cache
+def _cues() -> dict[str, Any]:
+    return tomllib.loads(files("picoline.define.rules").joinpath("cues.toml").read_text("utf-8"))

@@ -1,0 +1,133 @@
+"""Carries out what a message asks for."""
+
+import re
+from dataclasses import dataclass, replace
+
+from picoline.define.engine import Situation
+from picoline.define.rules.cues import Act, begins_a_question, is_skip, key_named
+from picoline.define.rules.draft import Draft
+from picoline.define.rules.english import English, Phrase, Span
+from picoline.define.rules.leftovers import leftovers
+from picoline.define.rules.placing import Placer
+from picoline.define.rules.roles import key_for
+from picoline.ports.vocabulary import Vocabulary
+from picoline.questions import read_question
+from picoline.terms.translation import Translators
+
+_JOINS_TWO_FIELDS = re.compile(
+    r"\b(?:for|versus|vs|effects? of|to (?:prevent|treat|reduce))\b", re.IGNORECASE
+)
+_LOOSE_END = re.compile(r"^(?:and|or|with|,) |(?: (?:and|or|with)|,)(?= (?:and|or)\b|$)")
+
+
+@dataclass(frozen=True)
+class Editor:
+    situation: Situation
+    draft: Draft
+    placer: Placer
+    vocabulary: Vocabulary
+    translators: Translators
+
+    def apply(self, act: Act) -> None:
+        key = key_named(act.field, self.draft.framework) if act.field else None
+        if act.kind == "compare":
+            key = key_for("comparison", self.draft.framework)
+        if key:
+            self._edit_field(key, act)
+        elif act.field or act.kind == "compare":
+            self.draft.warn("no_such_field", act.text)
+        elif (
+            act.kind == "skip" and self.situation.asked in self.draft.field.keys() - self.draft.values.keys()
+        ):
+            self.draft.clear(str(self.situation.asked))
+        elif act.kind == "restart":
+            self.draft.start_again()
+        elif act.kind == "statement":
+            self._read(self._english(act.text))
+        elif act.old:
+            self._replace(act)
+        elif act.new:
+            self._follow_up(act)
+
+    def _english(self, text: str) -> English:
+        return English(text, self.situation.language, self.translators)
+
+    def _edit_field(self, key: str, act: Act) -> None:
+        if act.kind == "clear" or (act.new and is_skip(act.new)):
+            self.draft.clear(key)
+        elif act.kind == "add":
+            self.placer.add(self._english(act.new).whole(), key)
+        elif act.new:
+            self.draft.put(key, self._english(act.new).whole())
+
+    def _read(self, english: English) -> None:
+        reading = read_question(english.text, self.draft.framework, self.vocabulary)
+        reading = {key: spans for key, spans in reading.items() if spans}
+        if self._is_whole_question(english.text, reading):
+            self._take_question(english, reading)
+        elif begins_a_question(english.text) and (reading or english.text.endswith("?")):
+            self._take_parts(english, {} if self.draft.values else reading)
+        else:
+            self.placer.answer(english.whole())
+
+    def _is_whole_question(self, text: str, reading: dict[str, list[Span]]) -> bool:
+        """An answer such as "pain after surgery" can also be read as two fields, so more is needed."""
+        if len(reading) < 2:
+            return False
+        if begins_a_question(text) or len(reading) > 2:
+            return True
+        if not self.draft.values:
+            return not self.placer.is_one_population(text)
+        is_searchable = reading.keys() >= set(self.draft.framework.searched)
+        return is_searchable and (text.endswith("?") or bool(_JOINS_TWO_FIELDS.search(text)))
+
+    def _take_question(self, english: English, reading: dict[str, list[Span]]) -> None:
+        if any(english.phrase(spans).value for spans in reading.values()):
+            self.draft.start_again()
+        self._take_parts(english, reading)
+
+    def _take_parts(self, english: English, reading: dict[str, list[Span]]) -> None:
+        for key, spans in reading.items():
+            self.draft.put(key, english.phrase(spans))
+        for span in leftovers(english.text, (span for spans in reading.values() for span in spans)):
+            phrase = english.phrase([span])
+            self.draft.report_lost(phrase.lost)
+            if phrase.value:
+                self.draft.warn("unplaced", phrase.value.original or phrase.text)
+
+    def _follow_up(self, act: Act) -> None:
+        english = self._english(act.new)
+        if begins_a_question(english.text) or not self.draft.values:
+            self._read(english)
+        elif act.kind == "add":
+            self.placer.add(english.whole())
+        else:
+            self.placer.correct(english.whole(), prefer_last=act.kind == "meant")
+
+    def _replace(self, act: Act) -> None:
+        whole = self._english(act.text)
+        if begins_a_question(whole.text) or whole.text.endswith("?") or not self.draft.values:
+            self._read(whole)
+            return
+        old, new = self._english(act.old).whole(), self._english(act.new).whole()
+        found = None if old.lost else self.draft.find(old.text)
+        if found is None:
+            self.draft.warn("not_found", act.old)
+            if act.new:
+                self.draft.warn("unplaced", act.new)
+        elif act.new and new.value is None:
+            self.draft.report_lost(new.lost)
+        else:
+            self._swap(*found, new, old)
+
+    def _swap(self, key: str, match: re.Match[str], new: Phrase, old: Phrase) -> None:
+        rest = match.string[: match.start()], match.string[match.end() :]
+        text = " ".join(new.text.join(rest).split())
+        if not text:
+            self.draft.clear(key)
+        elif text == new.text:
+            self.draft.put(key, new)
+        elif new.value:
+            self.draft.revise(key, text, new, "→")
+        else:
+            self.draft.revise(key, _LOOSE_END.sub("", text), replace(old, lost=()), "−")

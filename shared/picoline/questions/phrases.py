@@ -8,6 +8,9 @@ from picoline.questions.words import ARTICLES, Span, Word
 VERBS = frozenset({"changes", "works", "detects"})
 # Links that only join, and so give way to any other before the same phrase.
 _JOINING = frozenset({"of", "and", "comma", "filler", "time", "with"})
+_NOUNS_WITH_TO = frozenset(
+    {"exposure", "adherence", "response", "access", "time", "return", "resistance", "due", "up"}
+)
 
 
 @dataclass
@@ -52,6 +55,11 @@ def read_clauses(words: list[Word]) -> list[list[Phrase]]:
 
 def _phrases(words: list[Word]) -> list[Phrase]:
     _settle_verbs(words)
+    for before, word in pairwise(words):
+        if word.link == "to" and before.text in _NOUNS_WITH_TO:
+            word.link = "of"
+        elif word.link == "takes" and word.text == "use" and not before.link and before.kind != "people":
+            word.link = None  # "aspirin use"
     phrases = [Phrase()]
     for index, word in enumerate(words):
         if word.link:
@@ -102,7 +110,7 @@ def _opened(phrases: list[Phrase]) -> list[Phrase]:
 
 
 def _unpiled(phrases: list[Phrase]) -> list[Phrase]:
-    """Parts names with nothing between them: "reduces metformin mortality", "metformin treatment diabetes"."""
+    """Parts names that touch: "reduces metformin mortality", "metformin treatment diabetes"."""
     first = phrases[0]
     if first.link in ("in", "for") or any(p.link in VERBS or p.link in ("versus", "on") for p in phrases[1:]):
         return phrases
@@ -119,26 +127,26 @@ def _unpiled(phrases: list[Phrase]) -> list[Phrase]:
 
 
 def _piles(words: list[Word], *, verb_first: bool, alone: bool) -> list[list[Word]]:
-    piles, last = [words[:1]], words[0] if words else None
-    for index, (before, word) in enumerate(pairwise(words), 2):
-        assert last is not None
-        ahead = next((each.kind for each in words[index - 1 : index + 3] if each.kind), None)
-        ended = before.kind is not None and not word.continues
-        after_treatment = last.kind == "treatment" and (
-            ahead in ("disease", "outcome")
-            or (last.chemical and ahead in ("people", "person") and word.text != "users")
-            or (verb_first and ahead != "treatment" and len(piles) == 1)
-        )
-        after_other = alone and last.kind in ("disease", "people", "outcome") and word.chemical
-        measure = alone and last.kind in ("disease", "people") and ahead == "outcome" and len(piles) > 1
-        if (ended and (after_treatment or after_other or measure)) or _unknown_subject(
-            word, index, verb_first
-        ):
+    piles = [words[:1]]
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        ahead = next((each.kind for each in words[index : index + 4] if each.kind), None)
+        subject_due = verb_first and len(piles) == 1
+        if word.continues or word.text.startswith("("):
+            parted = False
+        elif before.kind == "treatment":
+            people = before.chemical and ahead in ("people", "person") and word.text != "users"
+            parted = people or ahead in ("disease", "outcome") or (subject_due and ahead != "treatment")
+        elif before.kind:
+            parted = alone and (word.chemical or (len(piles) > 1 and before.kind != "outcome" == ahead))
+        else:
+            parted = subject_due and _follows_subject(before, word)
+        if parted:
             piles.append([])
         piles[-1].append(word)
-        last = word if word.kind else last
     return piles
 
 
-def _unknown_subject(word: Word, position: int, verb_first: bool) -> bool:
-    return verb_first and position == 2 and word.kind in ("outcome", "disease") and not word.continues
+def _follows_subject(before: Word, word: Word) -> bool:
+    """After a name that MeSH lacks, but not after an adjective: "reduces cardiovascular mortality"."""
+    adjective = "-" in before.text or before.text.endswith(("al", "ic", "ive", "ar", "ous", "ry", "ed", "ll"))
+    return word.kind in ("outcome", "disease") and not adjective

@@ -13,7 +13,8 @@ from picoline.questions.words import DURATION, Span, Word, read_words
 _BARE_TIME = re.compile(
     rf"(?:[a-z]+ ){{0,3}}{DURATION}(?: (?:of )?follow-up)?\.?|(?:long|short)[ -]term", re.I
 )
-_RESEARCH_LINKS = ("changes", "versus", "counts", "detects", "relates", "aims")
+_JOINERS = ("", "in", "among", "in the", "after", "during", "of", "living in", "admitted to")
+_RESEARCH_LINKS = ("changes", "versus", "counts", "detects", "relates", "aims", "takes")
 
 
 def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> dict[str, list[Span]]:
@@ -21,6 +22,10 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
     words = read_words(text, vocabulary)
     reading = read_roles(words)
     _place_condition(reading, framework, text)
+    if reading.has("population") and not {"setting", "context"} & {field.role for field in framework.fields}:
+        people = reading.spans["population"]
+        near = _joined(people + reading.spans["setting"][:1], text)
+        reading.spans["population"] = near if len(near) <= len(people) else people
     fields: dict[str, list[Span]] = {}
     # Every field takes its own role before any borrows a kindred one.
     for field in framework.fields:
@@ -30,7 +35,16 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
         kindred = (role for role in table("kindred").get(field.role, ()) if reading.has(role))
         if field.key not in fields and (role := next(kindred, None)):
             fields[field.key] = reading.spans.pop(role)
+            if role == "given":
+                _part_from_given(fields, framework, reading)
     return {key: _distinct(fields[key], text) for key in framework.keys if key in fields}
+
+
+def _part_from_given(fields: dict[str, list[Span]], framework: Framework, reading: Reading) -> None:
+    """With no other treatment, "adults taking warfarin" is a population and an intervention."""
+    key = next((field.key for field in framework.fields if field.role == "population"), "")
+    if key in fields and (short := reading.population_before_given):
+        fields[key] = [(start, short[1] if start < short[1] < end else end) for start, end in fields[key]]
 
 
 def role_of(text: str, vocabulary: Vocabulary) -> str | None:
@@ -38,6 +52,8 @@ def role_of(text: str, vocabulary: Vocabulary) -> str | None:
     words = [word for word in read_words(text, vocabulary) if word.link != "stop"]
     if _BARE_TIME.fullmatch(text.strip()) and not any(word.kind in ("people", "person") for word in words):
         return "population" if text.lstrip().lower().startswith("age") else "time"
+    if len(words) > 1 and words[0].text in ("no", "without") and words[-1].kind == "treatment":
+        return "comparison"
     phrases = [phrase for clause in read_clauses(words) for phrase in clause if phrase.words]
     if phrases and phrases[0].link in ("versus", "changes", "aims", "risk"):
         return "comparison" if phrases[0].link == "versus" else "outcome"
@@ -54,6 +70,8 @@ def read_roles(words: list[Word]) -> Reading:
         reading = ClauseReader(clause).read()
         if not whole.has("population"):
             whole.population_is_ill = reading.population_is_ill
+            whole.population_before_given = reading.population_before_given
+        whole.seeks_treatment |= reading.seeks_treatment
         for role, spans in reading.spans.items():
             if not whole.has(role):
                 whole.spans[role] = spans
@@ -72,7 +90,9 @@ def _is_research(clause: list[Phrase]) -> bool:
 
 def _add_named(reading: Reading, words: list[Word]) -> None:
     for hit in lexicon("named").hits([word.text for word in words]):
-        reading.spans[hit.name].append((words[hit.first].start, words[hit.after - 1].end))
+        span = words[hit.first].start, words[hit.after - 1].end
+        if not any(start <= span[0] < end for start, end in reading.spans["exclusions"][:3]):
+            reading.spans[hit.name].append(span)
     for role, group in groupby(words, key=_standing_role):
         run = list(group)
         if role and [word.text for word in run] not in (["study"], ["studies"]):
@@ -82,8 +102,6 @@ def _add_named(reading: Reading, words: list[Word]) -> None:
 def _standing_role(word: Word) -> str | None:
     if word.link in ("design", "feels"):
         return word.link
-    if word.text in ("controlled", "clinical", "cohort"):
-        return "design" if word.kind == "design" else None
     return "time" if word.kind == "time" else None
 
 
@@ -106,7 +124,10 @@ def _place_condition(reading: Reading, framework: Framework, text: str) -> None:
                 spans["outcome"] = [spans["condition"].pop(0)]
         spans["population"] = _joined(spans.pop("condition"), text)
     elif not reading.population_is_ill and (
-        reading.has("intervention") or reading.has("topic") or "outcome" not in roles
+        reading.seeks_treatment
+        or reading.has("intervention")
+        or reading.has("topic")
+        or "outcome" not in roles
     ):
         spans["population"] = _joined(spans["population"] + spans.pop("condition"), text)
 
@@ -115,14 +136,7 @@ def _joined(spans: list[Span], text: str) -> list[Span]:
     """ "Otitis media in children" stays one phrase."""
     joined: list[Span] = []
     for start, end in sorted(spans):
-        if joined and text[joined[-1][1] : start].strip().lower() in (
-            "",
-            "in",
-            "among",
-            "in the",
-            "after",
-            "of",
-        ):
+        if joined and text[joined[-1][1] : start].strip().lower() in _JOINERS:
             start = joined.pop()[0]
         joined.append((start, end))
     return joined

@@ -23,16 +23,19 @@ _ROLE_OF_LINK = {
     "staff": "professionals",
 }
 _OPENERS = frozenset({"frame", "comparing", "design", "accuracy", "relates"})
-_CONTINUING = frozenset({"of", "with", "and", "comma", "who", "after"})
+_CONTINUING = frozenset({"of", "with", "and", "comma", "who", "after", "receiving"})
 
 
 @dataclass
 class Reading:
     """Besides the frameworks' roles: `condition` is a disease outside the population's own phrase, `topic` a
-    subject of no known kind, and `given` a treatment named in describing the population."""
+    subject of no known kind, `given` a treatment named in describing the population, and `afflicted` a
+    disease named in an outcome."""
 
     spans: dict[str, list[Span]] = field(default_factory=lambda: defaultdict(list))
     population_is_ill: bool = False
+    seeks_treatment: bool = False
+    population_before_given: Span | None = None
 
     def has(self, role: str) -> bool:
         return bool(self.spans.get(role))
@@ -70,14 +73,25 @@ class ClauseReader:
             self._pair = "outcome" if phrase.has("relates") else "comparison"
         if self._role:
             self._reading.spans[self._role].append(phrase.span)
+            self._reading.seeks_treatment |= phrase.has("treats")
             self._note_population(phrase)
 
     def _extend(self, role: str, phrase: Phrase) -> None:
         spans = self._reading.spans
-        spans[role][-1] = (spans[role][-1][0], phrase.span[1])
+        so_far = spans[role][-1]
+        spans[role][-1] = (so_far[0], phrase.span[1])
         self._note_population(phrase)
-        if phrase.kind == "treatment" and role == "population" and phrase.link != "who":
-            spans["given"].append(phrase.span)
+        if role == "population" and self._previous.words[-1].text in ("not", "never"):
+            return
+        if role == "population" and spans["given"]:
+            spans["given"] = [(spans["given"][0][0], phrase.span[1])]
+        elif role == "population" and (
+            phrase.link == "receiving" or (phrase.link == "after" and phrase.kind == "treatment")
+        ):
+            spans["given"] = [phrase.span]
+            self._reading.population_before_given = so_far
+        elif role == "outcome" and phrase.link == "of" and phrase.kind == "disease":
+            spans["afflicted"].append(phrase.span)
         elif phrase.kind == "treatment" and role == "topic" and phrase.link != "and":
             spans["intervention"].append(spans["topic"].pop())
             self._role = "intervention"
@@ -91,6 +105,10 @@ class ClauseReader:
         opener = following.links[0] if following.links else None
         if opener in ("and", "comma") and following.has("design") and phrase.has("design"):
             return phrase.kind is None and not phrase.has("of")
+        if opener in ("aims", "treats") and phrase.link in ("for", "in", "as"):
+            return len(phrase.words) == 1 and phrase.kind is None
+        if opener == "design" and phrase.kind == "control" and phrase.link == "start":
+            return True
         if opener not in _OPENERS and opener not in ("counts", "feels"):
             return False
         if phrase.kind == "people" or phrase.link in ("with", "versus", "changes", "on"):
@@ -103,11 +121,19 @@ class ClauseReader:
             return False
         if role == "population":
             return self._describes_people(phrase, following)
+        if link == "to" and role == "intervention":
+            return following.link == "on"
         if link not in _CONTINUING or not _CONTINUING.issuperset(phrase.links):
             return False
         if phrase.kind == "people":
             return False
-        if link == "with" and phrase.kind == "treatment":
+        return self._belongs_to(role, phrase)
+
+    def _belongs_to(self, role: str | None, phrase: Phrase) -> bool:
+        link = phrase.link
+        if link == "and" and role == "intervention" and phrase.kind in ("disease", "outcome"):
+            return self._has_verb or self._previous.has(*_OPENERS)
+        if link in ("with", "receiving") and phrase.kind == "treatment":
             return role in ("intervention", "comparison", "topic") and self._pair != "comparison"
         if link == "after":
             return role == "condition" and self._reading.has("intervention")
@@ -141,6 +167,8 @@ class ClauseReader:
             return _ROLE_OF_LINK[link]
         if kind == "people":
             return "population"
+        if link == "takes":
+            return "intervention"
         if phrase.has("versus") and link == "ask":
             return "comparison"
         if kind == "place" and (link in ("in", "with") or phrase.has("in")):
@@ -162,12 +190,18 @@ class ClauseReader:
             return "intervention" if open_subject and kind == "treatment" else "outcome"
         if link == "as":
             return None
+        if link == "and" and self._previous.kind == "treatment" and kind == "disease":
+            return "outcome"
+        if link == "receiving" and open_subject:
+            return "intervention"
         if link in ("after", "with", "of", "who", "pile", "time") or not open_subject:
             return self._afterthought(phrase)
         if link in _OPENERS or following.has(*VERBS, "versus") or (link == "ask" and self._has_verb):
             ill = kind == "disease" and not self._has_verb and link == "design"
             return "condition" if ill else "intervention"
-        return ROLE_OF_KIND.get(kind or "", "topic")
+        return ROLE_OF_KIND.get(
+            kind or "", "intervention" if following.has("for", "treats", "aims") else "topic"
+        )
 
     def _target(self, phrase: Phrase) -> str | None:
         kind, link = phrase.kind, phrase.link

@@ -17,12 +17,15 @@ _COUNT = r"(?:\d{1,4}(?:[.–-]\d{1,3})?|an?|one|two|three|four|five|six|seven|e
 DURATION = rf"{_COUNT}[ -](?:hour|day|week|month|year)s?\b"
 _TIME = re.compile(
     rf"\b(?:over|within|at|after|for|during|in)(?: the first| a period of| at least)? ({DURATION})"
-    r"(?! old| of (?!follow)| (?:or|and) (?:old|over|more|above)|-| [a-z]+ of)(?: (?:of )?follow-up| period)?",
+    r"(?! old| of (?!follow)| (?:or|and) (?:old|over|more|above)|-| [a-z]+ of)"
+    r"(?: (?:of )?follow-up| period)?",
     re.IGNORECASE,
 )
 ARTICLES = frozenset({"a", "an", "the"})
 # Links that a longer name may hold: "quality of life", "lower back pain", "side effects".
-_WEAK = frozenset({"of", "and", "may_change", "frame", "works", "feels", "filler", "aims", "counts", "to"})
+_WEAK = frozenset(
+    {"of", "and", "may_change", "frame", "works", "feels", "filler", "aims", "counts", "to", "takes"}
+)
 
 
 @dataclass(slots=True)
@@ -38,7 +41,10 @@ class Word:
 
 
 def read_words(text: str, vocabulary: Vocabulary) -> list[Word]:
-    words = [Word(_plain(found[0]), *found.span()) for found in _WORD.finditer(text)]
+    words = [
+        Word(_plain(found[0]), found.start(), found.end() - found[0].endswith(("'", "’")))
+        for found in _WORD.finditer(text)
+    ]
     _mark_concepts(words, text, vocabulary)
     _mark_listed(words)
     _mark_links(words, text)

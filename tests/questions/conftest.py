@@ -1,0 +1,33 @@
+import re
+
+import pytest
+
+from picoline.ports.vocabulary import Concept, Mention
+
+_NAMES = {
+    "C01": "diabetes, asthma, migraine, otitis media, stroke, appendicitis, sepsis, lung cancer, lower back pain, "
+    "heart failure, atrial fibrillation, acne, hypertension, gout, preeclampsia, pain",
+    "F03": "depression, dementia",
+    "D02": "metformin, budesonide, ibuprofen, paracetamol, aspirin, antibiotics, troponin, warfarin, apixaban",
+    "E02": "acupuncture, exposure therapy",
+    "I01.800": "quality of life",
+    "Z01": "brazil, paris",
+}
+
+
+class SmallVocabulary:
+    """The one part of the vocabulary that the question rules use."""
+
+    trees = {name: tree for tree, names in _NAMES.items() for name in names.split(", ")}  # noqa: RUF012
+    pattern = re.compile(rf"\b(?:{'|'.join(sorted(trees, key=len, reverse=True))})\b", re.I | re.A)
+
+    def mentions(self, text):
+        return [
+            Mention(*found.span(), Concept("D0", found[0], (self.trees[found[0].lower()],)))
+            for found in self.pattern.finditer(text)
+        ]
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    return SmallVocabulary()

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 
-from picoline.errors import ConflictError, NotFoundError, PicolineError, ServiceError
+from picoline.errors import ConflictError, InputError, NotFoundError, PicolineError, ServiceError
 from picoline.jobs.queue import JobQueue
 from picoline.jobs.record import Handler, Job, JobPolicy
 from picoline.logs import log_context

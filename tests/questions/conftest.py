@@ -5,10 +5,11 @@ import pytest
 from picoline.ports.vocabulary import Concept, Mention
 
 _NAMES = {
-    "C01": "diabetes, asthma, migraine, otitis media, stroke, appendicitis, sepsis, lung cancer, lower back pain, "
-    "heart failure, atrial fibrillation, acne, hypertension, gout, preeclampsia, pain",
+    "C01": "diabetes, asthma, migraine, otitis media, stroke, appendicitis, sepsis, "
+    "lower back pain, atrial fibrillation, acne, hypertension, gout, preeclampsia, pain",
     "F03": "depression, dementia",
-    "D02": "metformin, budesonide, ibuprofen, paracetamol, aspirin, antibiotics, troponin, warfarin, apixaban",
+    "D02": "metformin, budesonide, ibuprofen, paracetamol, aspirin, antibiotics, troponin, "
+    "warfarin, apixaban",
     "E02": "acupuncture, exposure therapy",
     "I01.800": "quality of life",
     "Z01": "brazil, paris",

@@ -42,7 +42,7 @@ TITLES = {
     "Comparison of ibuprofen and paracetamol in teenagers with migraine": (
         "P teenagers with migraine|I ibuprofen|C paracetamol"
     ),
-    "Survival in adults with sepsis treated with antibiotics": "P adults with sepsis|I antibiotics|O Survival",
+    "Survival in men with sepsis treated with antibiotics": "P men with sepsis|I antibiotics|O Survival",
 }
 WORD_BY_WORD = {
     "reduces metformin mortality in adults with diabetes?": "P adults with diabetes|I metformin|O mortality",
@@ -53,25 +53,63 @@ WORD_BY_WORD = {
     "reduces cardiovascular mortality": "O cardiovascular mortality",
 }
 BY_FRAMEWORK = [
-    ("PICOT", "In adults with asthma, does budesonide compared with placebo reduce flares over 6 months?",
-     "P adults with asthma|I budesonide|C placebo|O flares|T 6 months"),
-    ("PICOS", "randomised controlled trials of aspirin for gout", "P gout|I aspirin|S randomised controlled trials"),
-    ("CoCoPop", "what is the prevalence of depression among students in Brazil", "C depression|Cx Brazil|P students"),
-    ("PIRD", "how accurate is ultrasound compared with CT for diagnosing appendicitis in children",
-     "P children|I ultrasound|R CT|D appendicitis"),
-    ("PICo", "what are nurses' experiences of moral distress in hospitals?", "P nurses|I moral distress|C hospitals"),
-    ("PEO", "association between air pollution and asthma in children", "P children|E air pollution|O asthma"),
-    ("PECO", "Does exposure to solvents increase the risk of dementia in workers?",
-     "P workers|E exposure to solvents|O dementia"),
+    (
+        "PICOT",
+        "In adults with asthma, does budesonide compared with placebo reduce flares over 6 months?",
+        "P adults with asthma|I budesonide|C placebo|O flares|T 6 months",
+    ),
+    (
+        "PICOS",
+        "randomised controlled trials of aspirin for gout",
+        "P gout|I aspirin|S randomised controlled trials",
+    ),
+    (
+        "CoCoPop",
+        "what is the prevalence of depression among students in Brazil",
+        "C depression|Cx Brazil|P students",
+    ),
+    (
+        "PIRD",
+        "how accurate is ultrasound compared with CT for diagnosing appendicitis in children",
+        "P children|I ultrasound|R CT|D appendicitis",
+    ),
+    (
+        "PICo",
+        "what are nurses' experiences of moral distress in hospitals?",
+        "P nurses|I moral distress|C hospitals",
+    ),
+    (
+        "PEO",
+        "association between air pollution and asthma in children",
+        "P children|E air pollution|O asthma",
+    ),
+    (
+        "PECO",
+        "Does exposure to solvents increase the risk of dementia in workers?",
+        "P workers|E exposure to solvents|O dementia",
+    ),
     ("PFO", "does troponin predict mortality in sepsis", "P sepsis|F troponin|O mortality"),
-    ("PCC", "What is known about telehealth for adults in rural areas?", "P adults|C telehealth|Cx rural areas"),
-    ("CIMO", "How does peer support improve recovery in hospitals through belonging?",
-     "C hospitals|I peer support|M belonging|O recovery"),
-    ("BeHEMoTh", "Which theories explain adherence in people with asthma, excluding statistical models?",
-     "B adherence|H people with asthma|E statistical models|M theories"),
-    ("ECLIPSE", "a discharge service led by nurses for stroke patients in the UK",
-     "C stroke patients|L UK|P nurses|S discharge service"),
-]  # fmt: skip
+    (
+        "PCC",
+        "What is known about telehealth for adults in rural areas?",
+        "P adults|C telehealth|Cx rural areas",
+    ),
+    (
+        "CIMO",
+        "How does peer support improve recovery in hospitals through belonging?",
+        "C hospitals|I peer support|M belonging|O recovery",
+    ),
+    (
+        "BeHEMoTh",
+        "Which theories explain adherence in people with asthma, excluding statistical models?",
+        "B adherence|H people with asthma|E statistical models|M theories",
+    ),
+    (
+        "ECLIPSE",
+        "a discharge service led by nurses for stroke patients in the UK",
+        "C stroke patients|L UK|P nurses|S discharge service",
+    ),
+]
 
 
 def read(text, vocabulary, name="PICO"):
@@ -109,8 +147,9 @@ def test_chatter_yields_nothing(text, vocabulary):
 
 
 _PIECES = (
-    "does metformin reduce lower in adults with asthma , . : versus effect of for and between a the trial taking "
-    "over 6 months on to prevalence experiences hospital mortality (P) ' comparing is who İ placebo after"
+    "does metformin reduce lower in adults with asthma , . : versus effect of for and between "
+    "a the trial taking over 6 months on to prevalence experiences hospital mortality "
+    "(P) ' comparing is who İ placebo after"
 )
 
 

@@ -58,6 +58,9 @@ def _phrases(words: list[Word]) -> list[Phrase]:
     for before, word in pairwise(words):
         if word.link == "to" and before.text in _NOUNS_WITH_TO:
             word.link = "of"
+        elif word.link in ("ask", "takes") and (before.link == "who" or before.text in ("not", "never")):
+            # "Who do not have asthma" describes people; "does not use" stays the main verb.
+            word.link = word.link if before.link == "ask" else "who"
         elif word.link == "takes" and word.text == "use" and not before.link and before.kind != "people":
             word.link = None  # "aspirin use"
     phrases = [Phrase()]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from picoline.wiring.core import Core
 
 if TYPE_CHECKING:
+    from picoline.strategies.builder import QueryBuilder
+    from picoline.strategies.saved import Strategies
     from picoline.terms.translation import Translators
 
 
@@ -17,3 +19,15 @@ class SearchingWiring(Core):
         from picoline.terms.translation import Translators
 
         return Translators(self.vocabulary)
+
+    @cached_property
+    def query_builder(self) -> QueryBuilder:
+        from picoline.strategies.builder import QueryBuilder
+
+        return QueryBuilder(self.vocabulary, self.translators)
+
+    @cached_property
+    def strategies(self) -> Strategies:
+        from picoline.strategies.saved import Strategies
+
+        return Strategies(self.records, self.query_builder, self.vocabulary)

@@ -1,0 +1,123 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.decoding import decode_text
+from picoline.errors import InputError, TooLargeError
+from picoline.projects import Project
+from picoline.queries.render import SYNTAXES, Rendered
+from picoline.strategies.builder import Built
+from picoline.strategies.lines import with_rct_filter
+from picoline.strategies.pasting import read_pasted
+from picoline.strategies.saved import shown
+from picoline.wiring import App
+
+_MOST_BYTES = 1_000_000
+
+
+@click.command("query")
+@click.argument("question", required=False)
+@click.option(
+    "--field", "fields", multiple=True, metavar="KEY=TEXT", help="A field, such as P=asthma. Repeat it."
+)
+@click.option(
+    "--framework", metavar="NAME", help="By default PICO for fields, and the best fit for a question."
+)
+@click.option(
+    "--convert",
+    type=click.Path(path_type=Path, allow_dash=True),
+    metavar="FILE",
+    help="A PubMed or Ovid strategy; - reads standard input.",
+)
+@click.option(
+    "--syntax", type=click.Choice(SYNTAXES, case_sensitive=False), default="pubmed", show_default=True
+)
+@click.option("--rct", is_flag=True, help="Add Cochrane's filter for randomised trials.")
+@click.option("--save", is_flag=True, help="Keep the result as the project's strategy.")
+@click.option("--revision", type=int, help="With --save: the revision whose edits may be replaced.")
+@project_option
+@json_option
+def command(
+    question: str | None,
+    fields: tuple[str, ...],
+    framework: str | None,
+    convert: Path | None,
+    syntax: str,
+    rct: bool,
+    save: bool,
+    revision: int | None,
+    project: str,
+    as_json: bool,
+) -> None:
+    """Build a search strategy from a QUESTION or its fields, or convert one.
+
+    With none of these it shows the project's saved strategy, or builds one from the project's fields.
+    With --save alone it builds afresh from those fields.
+    """
+    sources = sum((question is not None, bool(fields), convert is not None))
+    if sources > 1:
+        raise InputError("Give only one of a question, --field and --convert.")
+    if framework and question is None and not fields:
+        raise InputError("--framework goes with a question or --field.")
+    if revision is not None and not save:
+        raise InputError("--revision goes with --save.")
+    app = App()
+    if convert:
+        built = read_pasted(_read(convert), app.vocabulary)
+    elif question is not None:
+        built = app.query_builder.from_question(question, framework)
+    elif fields:
+        built = app.query_builder.build(framework or "PICO", _by_key(fields))
+    else:
+        built = _of_project(app, app.projects.named(project), afresh=save)
+    built = Built(with_rct_filter(built.strategy), built.warnings) if rct else built
+    rendered = shown(built.strategy, built.warnings, syntax)
+    if save:
+        saved = app.strategies.keep(
+            app.projects.named(project), built, edited=bool(sources), revision=revision
+        )
+        click.echo(f"Saved as revision {saved.revision} in project {harmless(project)}.", err=True)
+    _print(rendered, syntax, as_json)
+
+
+def _of_project(app: App, project: Project, *, afresh: bool) -> Built:
+    saved = None if afresh else app.strategies.find(project)
+    return Built(saved.strategy, saved.notes(project)) if saved else app.strategies.draft(project)
+
+
+def _by_key(pairs: tuple[str, ...]) -> dict[str, str]:
+    """A key given twice has both texts, as alternatives."""
+    fields: dict[str, list[str]] = {}
+    for pair in pairs:
+        key, equals, text = pair.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"--field takes KEY=TEXT, such as P=asthma, not {pair[:40]!r}.")
+        fields.setdefault(key.strip(), []).append(text)
+    return {key: "; ".join(texts) for key, texts in fields.items()}
+
+
+def _read(path: Path) -> str:
+    try:
+        with click.open_file(path, "rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > _MOST_BYTES:
+        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
+    return decode_text(content)
+
+
+def _print(rendered: Rendered, syntax: str, as_json: bool) -> None:
+    if as_json:
+        click.echo(to_json(asdict(rendered)))
+        return
+    # Labels and warnings go to standard error, so that what is redirected can be converted again.
+    for line in rendered.lines:
+        if line["label"]:
+            click.secho(harmless(line["label"]), dim=True, err=True)
+        number = f"{line['number']}." if syntax == "ovid" else f"#{line['number']}"
+        click.echo(f"{number} {harmless(line['query'])}")
+    for warning in rendered.warnings:
+        report(warning, "Warning")

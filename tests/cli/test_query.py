@@ -1,0 +1,61 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from picoline.cli.main import picoline
+from picoline.projects import Entry
+from picoline.wiring import App
+from tests.doubles.search_terms import FewHeadings
+
+
+@pytest.fixture(autouse=True)
+def few_headings(monkeypatch):
+    monkeypatch.setattr(App, "vocabulary", FewHeadings())
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(picoline, ["query", *arguments], **options)
+
+
+def test_fields_give_a_query_its_lines_and_warnings():
+    reply = json.loads(
+        run("--field", "P=adults with gout", "--field", "I=colchicine", "--rct", "--json").stdout
+    )
+    assert list(reply) == ["query", "lines", "warnings"]
+    assert [line["query"] for line in reply["lines"]][2::2] == ["#1 AND #2", "#3 AND #4"]
+    assert "placebo[tiab]" in reply["query"]
+
+
+@pytest.mark.parametrize("syntax", ["pubmed", "ovid"])
+def test_the_printed_lines_convert_back_to_the_same_query(syntax):
+    fields = ("--field", "P=macular edema", "--field", "I=statins")
+    again = run("--convert", "-", "--json", input=run(*fields, "--syntax", syntax).stdout)
+    assert json.loads(again.stdout)["query"] == json.loads(run(*fields, "--json").stdout)["query"]
+
+
+def test_with_no_question_it_uses_the_saved_strategy_or_else_the_fields():
+    app = App()
+    app.projects.update(app.projects.named("default"), edits={"P": Entry(text="gout")})
+    assert "Gout" in run().stdout
+    run("--field", "P=asthma", "--save")
+    assert "give revision 1" in run("--save").stderr
+    assert "Asthma" in run().stdout
+    run("--save", "--revision", "1")
+    assert "Gout" in run().stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "no fields yet"),
+        (("--field", "gout"), "KEY=TEXT"),
+        (("gout", "--field", "P=gout"), "only one"),
+        (("--convert", "missing.txt"), "Cannot read"),
+        (("gout", "--framework", "PICKLE"), "no framework"),
+    ],
+)
+def test_bad_input_is_refused_with_the_reason(arguments, message):
+    result = run(*arguments)
+    assert result.exit_code == 2
+    assert message in result.stderr

@@ -126,7 +126,11 @@ class Fitter:
                 wider = (TIAB, frozenset({Field.TEXT}), frozenset({Field.ALL}))
                 groups.append(wider[0 if missing <= TIAB else 1 if missing <= _IN_TEXT else 2])
         covered = {frozenset({Field.TEXT}): _IN_TEXT, frozenset({Field.ALL}): frozenset(Field)}
-        groups = [one for one in groups if not any(one < covered.get(other, other) for other in groups)]
+        groups = [
+            one
+            for one in groups
+            if not any(one < covered.get(other, other) for other in groups if other != one)
+        ]
         if missing and groups:
             used = _listed(frozenset().union(*groups))
             self.notes.append(f"a search of {_listed(fields)} became one of {used} ({self._direction})")

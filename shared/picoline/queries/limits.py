@@ -27,7 +27,10 @@ _CHECK_TAGS = {
     "male": "Male",
     "female": "Female",
 }
-_LANGUAGES = "chinese|czech|danish|dutch|english|french|german|hebrew|italian|japanese|portuguese|russian|spanish|swedish"
+_LANGUAGES = (
+    "chinese|czech|danish|dutch|english|french|german|"
+    "hebrew|italian|japanese|portuguese|russian|spanish|swedish"
+)
 _TYPES = re.compile(
     r"(?:randomized controlled|(?:controlled |pragmatic )?clinical) trial(?:, phase [iv]+)?|meta.analysis"
     r"|(?:systematic )?review|case reports|comment|editorial|letter|(?:practice )?guideline|journal article"

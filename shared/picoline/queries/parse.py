@@ -21,7 +21,8 @@ _OVID_SIGN = re.compile(
     re.I | re.M,
 )
 _OTHER_DATABASE = re.compile(
-    r"'/(?:exp|de|mj)\b|[\w*'\")]:(?:ti|ab),(?:ti|ab|kw)\b|\[mh [\"^]|MeSH descriptor:? |\bTITLE-ABS|\bTS=|\(MH \""
+    r"'/(?:exp|de|mj)\b|[\w*'\")]:(?:ti|ab),(?:ti|ab|kw)\b|\[mh [\"^]"
+    r"|MeSH descriptor:? |\bTITLE-ABS|\bTS=|\(MH \""
 )
 
 

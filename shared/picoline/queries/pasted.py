@@ -22,13 +22,15 @@ _NUMBER = re.compile(
 )
 _COMMENT = re.compile(r"//|#+ ?[^\d\s#]|[-=_*]{3,}|\[[^\]]*\]$|<.*>$")
 _TITLE = re.compile(
-    r"(?:database|search strategy|date(?: of search| searched| run)?|searched|concept|block|notes?)\b[\w ()]{0,20}:"
+    r"(?:database|search strategy|date(?: of search| searched| run)?|searched|concept|block|notes?)\b"
+    r"[\w ()]{0,20}:"
     r"|(?:ovid )?medline\b|pubmed(?: search.*| strategy)?$|total (?:references|hits|results|records)\b"
     r"|(?:#|no\.?|id|set)\s+(?:search|searches|query)\b|search(?:es| strategy| history)$",
     re.I,
 )
 _SYNTAX = re.compile(
-    r"[\[*$\"]|\w\.[a-z]{2}\b|[)]\.|/(?:\s|$|\d)|\b(?:AND|OR|NOT|adj\d*)\b|#\d|\b(?:or|and|not|limit|from) \(?\d"
+    r"[\[*$\"]|\w\.[a-z]{2}\b|[)]\.|/(?:\s|$|\d)|\b(?:AND|OR|NOT|adj\d*)\b|#\d"
+    r"|\b(?:or|and|not|limit|from) \(?\d"
 )
 _COUNT = re.compile(
     r"\s(?:\((\d[\d,. ]{0,12})\)?|(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,9}))(?: (?:results|hits|records))?$"
@@ -89,8 +91,7 @@ def _from_table(rows: list[str], warnings: list[str]) -> list[str]:
     if not header:
         return rows
     try:
-        quoting = csv.QUOTE_NONE if header[1] == "\t" else csv.QUOTE_MINIMAL
-        titles, *table = csv.reader(rows, delimiter=header[1], quoting=quoting)
+        titles, *table = csv.reader(rows, delimiter=header[1], quotechar=None if header[1] == "\t" else '"')
     except csv.Error as error:
         raise InputError(f"The search history cannot be read as a table: {error}.") from error
     records = [dict(zip((title.strip().lower() for title in titles), cells, strict=False)) for cells in table]

@@ -2,12 +2,15 @@
 
 import re
 import uuid
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import count
+from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from picoline.errors import AccessDeniedError, ConflictError, InputError, NotFoundError
+from picoline.frameworks import Framework, FrameworkField, all_frameworks, framework_named
 from picoline.jobs import Job, JobQueue
 from picoline.ports.store import GLOBAL
 from picoline.storage import Listing, Record, Records, derived_id, newest_first, now
@@ -19,15 +22,43 @@ MAX_NAME_LENGTH = 200
 PURGE = "purge"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
+# Roles that play the same part in different kinds of question.
+_KINDRED_ROLES = (
+    {"intervention", "exposure", "factor", "index_test", "phenomenon", "concept", "service"},
+    {"comparison", "reference_test"},
+    {"setting", "context"},
+)
+
+
+class Entry(BaseModel):
+    """All that is known of one field. The text is empty for one that was cleared by hand."""
+
+    text: str
+    original: str | None = None
+    by_hand: bool = False
+
+
+class Move(BaseModel):
+    text: str
+    source: FrameworkField
+    target: FrameworkField | None
+    """None when the text was set aside."""
+
 
 class Project(Record):
     KIND = "project"
+    FORMAT = 2
 
     space: str = GLOBAL
     owner: str
     name: str
     framework_type: str = "PICO"
     framework_data: dict[str, str] = Field(default_factory=dict)
+    original_fields: dict[str, str] = Field(default_factory=dict)
+    """The user's own words for each field that is a translation."""
+    by_hand: list[str] = Field(default_factory=list)
+    set_aside: dict[str, Entry] = Field(default_factory=dict)
+    """By role: what an earlier framework held and this one has no field for."""
     created_at: datetime = Field(default_factory=now)
     deleted: bool = False
     """A deleted project leaves its bare id behind, so that the id is never given out again."""
@@ -35,20 +66,78 @@ class Project(Record):
     def order(self) -> str:
         return f"{_owner_prefix(self.owner)}{newest_first(self.created_at)}/{self.id}"
 
+    @classmethod
+    def upgrade(cls, body: dict[str, Any], from_format: int) -> dict[str, Any]:
+        """Format 1 took any framework and any key, and all its fields were typed by hand."""
+        named = {name.lower(): each for name, each in reversed(all_frameworks().items())} | all_frameworks()
+        name, data = body["framework_type"], body["framework_data"]
+        framework = named.get(name) or named.get(name.lower()) or named["PICO"]
+        kept = {key: text for key, text in data.items() if key in framework.keys}
+        aside = {key: {"text": text, "by_hand": True} for key, text in data.items() if key not in kept}
+        fields = {"framework_data": kept, "by_hand": list(kept), "set_aside": aside}
+        return body | fields | {"framework_type": framework.name}
+
+    @property
+    def framework(self) -> Framework:
+        return framework_named(self.framework_type)
+
+    def entries(self) -> dict[str, Entry]:
+        return {
+            key: Entry(
+                text=self.framework_data.get(key, ""),
+                original=self.original_fields.get(key),
+                by_hand=key in self.by_hand,
+            )
+            for key in (*self.framework_data, *self.by_hand)
+        }
+
+    def set_entries(self, entries: Mapping[str, Entry]) -> None:
+        ordered = {key: entries[key] for key in self.framework.keys if key in entries}
+        self.framework_data = {key: entry.text for key, entry in ordered.items() if entry.text}
+        self.original_fields = {key: entry.original for key, entry in ordered.items() if entry.original}
+        self.by_hand = [key for key, entry in ordered.items() if entry.by_hand]
+
+    def edit_by_hand(self, edits: Mapping[str, Entry]) -> None:
+        """A field sent back as it was is no edit."""
+        entries = self.entries()
+        for key, entry in edits.items():
+            if entry.text != self.framework_data.get(key, ""):
+                entries[key] = entry.model_copy(update={"by_hand": True})
+        self.set_entries(entries)
+
+    def switch_framework(self, name: str) -> list[Move]:
+        """Fields follow their role. Returns those that took a kindred role or were set aside."""
+        old, new, entries = self.framework, framework_named(name), self.entries()
+        if new == old:
+            return []
+        leaving = {field.role: field for field in old.fields if field.key in entries}
+        waiting = self.set_aside | {role: entries[field.key] for role, field in leaving.items()}
+        placed = {field.key: waiting.pop(field.role) for field in new.fields if field.role in waiting}
+        moves = []
+        for role, source in leaving.items():
+            if role in waiting and (text := waiting[role].text):
+                kin = next((roles for roles in _KINDRED_ROLES if role in roles), set())
+                target = next((f for f in new.fields if f.role in kin and f.key not in placed), None)
+                if target:
+                    placed[target.key] = waiting.pop(role)
+                moves.append(Move(text=text, source=source, target=target))
+        self.framework_type = new.name
+        self.set_aside = {role: entry for role, entry in waiting.items() if entry.text}
+        self.set_entries(placed)
+        return moves
+
 
 class Projects:
     def __init__(self, records: Records, queue: JobQueue) -> None:
         self._records = records
         self._queue = queue
 
-    def create(self, owner: str, name: str, framework_type: str, framework_data: dict[str, str]) -> Project:
+    def create(self, owner: str, name: str, framework_type: str, fields: Mapping[str, Entry]) -> Project:
+        framework = framework_named(framework_type)
         project = Project(
-            id=str(uuid.uuid4()),
-            owner=owner,
-            name=_checked(name),
-            framework_type=framework_type,
-            framework_data=framework_data,
+            id=str(uuid.uuid4()), owner=owner, name=_checked(name), framework_type=framework.name
         )
+        project.edit_by_hand(fields)
         self._records.commit(project)
         return project
 
@@ -73,17 +162,24 @@ class Projects:
         *,
         name: str | None = None,
         framework_type: str | None = None,
-        framework_data: dict[str, str] | None = None,
+        edits: Mapping[str, Entry] | None = None,
     ) -> Project:
         project.name = project.name if name is None else _checked(name)
-        project.framework_type = framework_type or project.framework_type
-        project.framework_data = project.framework_data if framework_data is None else framework_data
+        project.switch_framework(framework_type or project.framework_type)
+        project.edit_by_hand(edits or {})
         self._records.commit(project)
         return project
 
     def delete(self, project: Project) -> Job:
         """The project is gone at once. The returned job removes what it owned."""
-        blank = {"deleted": True, "owner": "", "name": "", "framework_data": {}}
+        blank = {
+            "deleted": True,
+            "owner": "",
+            "name": "",
+            "framework_data": {},
+            "original_fields": {},
+            "set_aside": {},
+        }
         purge = Job(
             space=GLOBAL, id=derived_id(PURGE, project.id), task=PURGE, payload={"project_id": project.id}
         )

@@ -3,10 +3,12 @@
 import json
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from picoline.adapters.model_http import busy, check_key, open_client, with_retries
+from picoline.adapters.model_relay import Relay
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.errors import ServiceError
 from picoline.ports.model import (
@@ -60,14 +62,21 @@ class GeminiModel:
         return self._name
 
     def generate(self, request: Request) -> Reply:
+        return self._call(request, None)
+
+    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        return self._call(request, Relay("Gemini", on_text))
+
+    def _call(self, request: Request, relay: Relay | None) -> Reply:
         with self._lock:
             client = self._client = self._client or self._connect()
         setting = "PICOLINE_GEMINI_URL" if self._base_url else "the network connection"
-        return _read(
-            with_retries(
-                self._retries, lambda: self._send(client, request), service="Gemini", setting=setting
-            )
-        )
+
+        def send() -> "types.GenerateContentResponse":
+            with relay.attempt() if relay else nullcontext():
+                return self._send(client, request, relay)
+
+        return _read(with_retries(self._retries, send, service="Gemini", setting=setting))
 
     def _connect(self) -> "Client":
         if not self._api_key and not self._project:
@@ -90,7 +99,9 @@ class GeminiModel:
             http_options=options,
         )
 
-    def _send(self, client: "Client", request: Request) -> "types.GenerateContentResponse":
+    def _send(
+        self, client: "Client", request: Request, relay: Relay | None
+    ) -> "types.GenerateContentResponse":
         from google.auth.exceptions import GoogleAuthError
         from google.genai import errors, types
 
@@ -106,6 +117,11 @@ class GeminiModel:
             response_json_schema=_honoured(request.schema) if request.schema else None,
         )
         try:
+            if relay:
+                chunks = client.models.generate_content_stream(
+                    model=self._name, contents=contents, config=config
+                )
+                return _gathered(chunks, relay)
             return client.models.generate_content(model=self._name, contents=contents, config=config)
         except errors.APIError as error:
             raise self._explain(error) from None
@@ -144,6 +160,30 @@ class GeminiModel:
         return ModelUnavailableError(f"Gemini {problem} {self._name} (HTTP {status}). Check {settings}.")
 
 
+def _gathered(
+    chunks: Iterable["types.GenerateContentResponse"], relay: Relay
+) -> "types.GenerateContentResponse":
+    """A stream as the one response that it adds up to."""
+    from google.genai import types
+
+    whole, ending = types.GenerateContentResponse(), None
+    for chunk in chunks:
+        whole.usage_metadata = chunk.usage_metadata or whole.usage_metadata
+        whole.prompt_feedback = chunk.prompt_feedback or whole.prompt_feedback
+        for candidate in (chunk.candidates or [])[:1]:
+            ending = candidate.finish_reason or ending
+            relay.send(_text(candidate))
+    if ending or relay.text:
+        content = types.Content(parts=[types.Part(text=relay.text)])
+        whole.candidates = [types.Candidate(content=content, finish_reason=ending)]
+    return whole
+
+
+def _text(candidate: "types.Candidate") -> str:
+    parts = (candidate.content.parts if candidate.content else None) or []
+    return "".join(part.text for part in parts if part.text and not part.thought)
+
+
 def _read(response: "types.GenerateContentResponse") -> Reply:
     tokens = Tokens()
     if usage := response.usage_metadata:
@@ -161,8 +201,7 @@ def _read(response: "types.GenerateContentResponse") -> Reply:
         raise MalformedReplyError(f"Gemini did not finish its reply ({ending:.40}).", tokens)
     if ending != "STOP":
         raise RefusedError(f"Gemini withheld its reply ({ending:.40}).", tokens)
-    parts = (candidate.content.parts if candidate.content else None) or []
-    text = "".join(part.text for part in parts if part.text and not part.thought)
+    text = _text(candidate)
     if not text.strip():
         raise MalformedReplyError("Gemini's reply was empty.", tokens)
     return Reply(text, tokens)

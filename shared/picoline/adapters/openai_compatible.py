@@ -2,11 +2,13 @@
 
 import re
 import threading
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from picoline.adapters.model_http import busy, check_key, open_client, with_retries
+from picoline.adapters.model_relay import Relay, event_data
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.errors import ServiceError
 from picoline.ports.model import (
@@ -35,6 +37,7 @@ class _Message(BaseModel):
 
 class _Choice(BaseModel):
     message: _Message = _Message()
+    delta: _Message = _Message()
     finish_reason: str | None = None
 
 
@@ -46,6 +49,11 @@ class _Usage(BaseModel):
 class _Completion(BaseModel):
     choices: list[_Choice]
     usage: _Usage | None = None
+
+
+class _Chunk(_Completion):
+    choices: list[_Choice] = []
+    error: Any = None
 
 
 class _Listed(BaseModel):
@@ -70,6 +78,7 @@ class OpenAiCompatibleModel:
         root = base_url.rstrip("/").removesuffix("/chat/completions")
         self._base_url = root if _VERSIONED.search(root.partition("://")[2]) else f"{root}/v1"
         self._api_key = api_key
+        self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
         self._timeout = timeout
         self._retries = retries or Retries()
         self._client: httpx.Client | None = None
@@ -83,13 +92,33 @@ class OpenAiCompatibleModel:
             return self._name
 
     def generate(self, request: Request) -> Reply:
+        return _read(self._call("chat/completions", self._body(request), _Completion))
+
+    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        body = self._body(request) | {"stream": True, "stream_options": {"include_usage": True}}
+        client, url, relay = self._connect(), f"{self._base_url}/chat/completions", Relay(_SERVICE, on_text)
+
+        def send() -> _Completion:
+            with relay.attempt(), client.stream("POST", url, json=body, headers=self._headers) as response:
+                if response.status_code != 200:
+                    response.read()
+                    raise _explain(response)
+                if "text/event-stream" in response.headers.get("content-type", ""):
+                    return _gathered(response.iter_bytes(), relay)
+                whole = _parsed(response.read(), _Completion)
+                relay.send(_read(whole).text)
+                return whole
+
+        return _read(with_retries(self._retries, send, service=_SERVICE, setting="PICOLINE_MODEL_URL"))
+
+    def _body(self, request: Request) -> dict[str, Any]:
         messages = [{"role": "system", "content": request.system}]
         messages += [{"role": turn.role, "content": turn.text} for turn in request.turns]
         body: dict[str, Any] = {"model": self.name, "messages": messages}
         if request.schema:
             schema = {"name": "reply", "schema": dict(request.schema)}
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
-        return _read(self._call("chat/completions", body, _Completion))
+        return body
 
     def _only_model(self) -> str:
         """Never picks among several: one of them may be a relay to a hosted service."""
@@ -99,29 +128,59 @@ class OpenAiCompatibleModel:
         offer = f"several models ({', '.join(names[:10]):.400})" if names else "no model"
         raise ModelUnavailableError(f"{_SERVICE} lists {offer}. Set PICOLINE_MODEL_NAME.")
 
-    def _call(self, path: str, body: dict[str, Any] | None, shape: type[Body]) -> Body:
+    def _connect(self) -> "httpx.Client":
         check_key(self._api_key, setting="PICOLINE_MODEL_KEY")
         with self._client_lock:
             self._client = self._client or open_client(
                 self._base_url, self._timeout, setting="PICOLINE_MODEL_URL"
             )
-            client = self._client
-        headers = {"Authorization": f"Bearer {self._api_key}"} if self._api_key else {}
+            return self._client
+
+    def _call(self, path: str, body: dict[str, Any] | None, shape: type[Body]) -> Body:
+        client = self._connect()
 
         def send() -> bytes:
             url = f"{self._base_url}/{path}"
-            response = client.request("POST" if body else "GET", url, json=body, headers=headers)
+            response = client.request("POST" if body else "GET", url, json=body, headers=self._headers)
             if response.status_code != 200:
                 raise _explain(response)
             return response.content
 
         content = with_retries(self._retries, send, service=_SERVICE, setting="PICOLINE_MODEL_URL")
-        try:
-            return shape.model_validate_json(content)
-        except ValidationError:
-            raise ModelUnavailableError(
-                f"{_SERVICE} did not answer as an OpenAI-compatible server does. Check PICOLINE_MODEL_URL."
-            ) from None
+        return _parsed(content, shape)
+
+
+def _parsed(content: bytes, shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate_json(content)
+    except ValidationError:
+        raise ModelUnavailableError(
+            f"{_SERVICE} did not answer as an OpenAI-compatible server does. Check PICOLINE_MODEL_URL."
+        ) from None
+
+
+def _gathered(blocks: Iterable[bytes], relay: Relay) -> _Completion:
+    """A stream as the one completion that it adds up to."""
+    whole, usage, written = _Choice(message=_Message()), None, ""
+    for data in event_data(blocks):
+        if data == b"[DONE]":
+            break
+        chunk = _parsed(data, _Chunk)
+        if chunk.error:
+            raise ModelUnavailableError(f"{_SERVICE} reported an error in its reply. Try again later.")
+        usage = chunk.usage or usage
+        for choice in chunk.choices[:1]:
+            whole.finish_reason = choice.finish_reason or whole.finish_reason
+            whole.message.refusal = choice.delta.refusal or whole.message.refusal
+            written += choice.delta.content or ""
+            if not "<think>".startswith(written.lstrip()):
+                relay.send(_without_thinking(written)[len(relay.text) :])
+    whole.message.content = written
+    return _Completion(choices=[whole], usage=usage)
+
+
+def _without_thinking(text: str) -> str:
+    return text.partition("</think>")[2].lstrip() if text.lstrip().startswith("<think>") else text
 
 
 def _explain(response: "httpx.Response") -> ServiceError:
@@ -150,9 +209,7 @@ def _read(completion: _Completion) -> Reply:
         raise RefusedError("The model withheld its reply (content filter or refusal).", tokens)
     if choice.finish_reason != "stop":
         raise MalformedReplyError("The model did not finish its reply.", tokens)
-    text = choice.message.content or ""
-    if text.lstrip().startswith("<think>"):
-        text = text.partition("</think>")[2].lstrip()
+    text = _without_thinking(choice.message.content or "")
     if not text.strip():
         raise MalformedReplyError("The model's reply was empty.", tokens)
     return Reply(text, tokens)

@@ -43,6 +43,10 @@ class Answer:
     warnings: list[str] = field(default_factory=list)
 
 
+def unheard(_text: str) -> None:
+    """The `on_text` of a caller who waits for the whole reply."""
+
+
 class ChatEngine(Protocol):
     @property
     def name(self) -> str: ...

@@ -1,6 +1,6 @@
 """A language model: one request in, text and token counts out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -73,3 +73,6 @@ class Model(Protocol):
 
     def generate(self, request: Request) -> Reply:
         """Returns only a complete reply. Anything else raises a ModelCallError."""
+
+    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        """Like `generate`, passing on each piece as it arrives. It may still raise after some have."""

@@ -1,15 +1,26 @@
 from datetime import datetime
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from picoline.projects import MAX_NAME_LENGTH, Project
+from picoline.errors import InputError
+from picoline.frameworks import framework_named
+from picoline.projects import MAX_NAME_LENGTH, Entry, Project
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 
 routes = Routes()
 
+
+def _known_framework(name: str) -> str:
+    try:
+        return framework_named(name).name
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+FrameworkName = Annotated[str, AfterValidator(_known_framework)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
 Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 FieldText = Annotated[str, StringConstraints(max_length=4000)]
@@ -18,7 +29,7 @@ FrameworkData = Annotated[dict[Key, FieldText], Field(max_length=30)]
 
 class NewProject(Body):
     name: Name
-    framework_type: Key = "PICO"
+    framework_type: FrameworkName = "PICO"
     framework_data: FrameworkData = Field(default={})
 
 
@@ -26,7 +37,7 @@ class ProjectChanges(Body):
     """What is left out stays. `framework_data` is replaced whole."""
 
     name: Name | None = None
-    framework_type: Key | None = None
+    framework_type: FrameworkName | None = None
     framework_data: FrameworkData | None = None
 
 
@@ -35,6 +46,9 @@ class ProjectView(BaseModel):
     name: str
     framework_type: str
     framework_data: dict[str, str]
+    original_fields: dict[str, str]
+    by_hand: list[str]
+    set_aside: dict[str, Entry]
     created_at: datetime
 
     @classmethod
@@ -49,7 +63,9 @@ class ProjectList(Paged):
 @routes.post("/projects", status=201)
 def create(app: App, user: str, body: NewProject) -> ProjectView:
     """Create a project."""
-    return ProjectView.of(app.projects.create(user, body.name, body.framework_type, body.framework_data))
+    framework = framework_named(body.framework_type)
+    fields = app.typed_fields.read(framework, body.framework_data) if body.framework_data else {}
+    return ProjectView.of(app.projects.create(user, body.name, body.framework_type, fields))
 
 
 @routes.get("/projects")
@@ -71,7 +87,13 @@ def read(project: Project) -> ProjectView:
 @routes.patch("/projects/{project_id}")
 def update(app: App, project: Project, body: ProjectChanges) -> ProjectView:
     """Change a project."""
-    return ProjectView.of(app.projects.update(project, **body.model_dump()))
+    framework, edits = framework_named(body.framework_type or project.framework_type), None
+    if body.framework_data is not None:
+        edits = {key: Entry(text="") for key in framework.keys}
+        edits |= app.typed_fields.read(framework, body.framework_data, saved=project.framework_data.values())
+    return ProjectView.of(
+        app.projects.update(project, name=body.name, framework_type=framework.name, edits=edits)
+    )
 
 
 @routes.delete("/projects/{project_id}")

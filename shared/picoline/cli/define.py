@@ -1,0 +1,133 @@
+import sys
+import textwrap
+from typing import get_args
+
+import click
+
+from picoline.cli.common import harmless, json_option, project_option, terminal_width, to_json
+from picoline.define.conversations import ConversationFullError
+from picoline.define.exports import ExportFormat, export
+from picoline.define.records import ChatResponse, Transcript
+from picoline.errors import InputError
+from picoline.frameworks import framework_named
+from picoline.projects import Project
+from picoline.terms.rendering import Language
+from picoline.wiring import App
+
+
+@click.command("define")
+@click.argument("message", required=False)
+@click.option("--framework", metavar="NAME", help="PICO, PEO, SPIDER, … The project keeps its last one.")
+@click.option(
+    "--language",
+    type=click.Choice(get_args(Language), case_sensitive=False),
+    default="en",
+    help="Of a new conversation. Hebrew and Czech are also recognised.",
+)
+@click.option(
+    "--set", "edits", multiple=True, metavar="KEY=TEXT", help="Edit a field by hand. KEY= empties it."
+)
+@click.option("--clear", is_flag=True, help="Clear the conversation and keep the fields.")
+@click.option(
+    "--export",
+    "export_as",
+    type=click.Choice(get_args(ExportFormat)),
+    is_flag=False,
+    flag_value="markdown",
+    help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
+)
+@json_option
+@project_option
+def command(
+    message: str | None,
+    framework: str | None,
+    language: Language,
+    edits: tuple[str, ...],
+    clear: bool,
+    export_as: ExportFormat | None,
+    as_json: bool,
+    project: str,
+) -> None:
+    """Turn a question into the fields of a framework, one MESSAGE at a time.
+
+    Without a MESSAGE, shows the fields as they stand.
+    """
+    if export_as and message is not None:
+        raise InputError("--export takes no message. Send the message first.")
+    framework = None if framework is None else framework_named(framework).name
+    app = App()
+    found = app.projects.named(project)
+    if edits or (framework and message is None):
+        typed = app.typed_fields.read(framework_named(framework or found.framework_type), _pairs(edits))
+        app.projects.update(found, framework_type=framework, edits=typed)
+    if export_as:
+        text = export(Transcript.of(found, app.conversations.of(found.id)), "json" if as_json else export_as)
+        click.echo(
+            "\n".join(harmless(line) for line in text.splitlines()) if sys.stdout.isatty() else text.rstrip()
+        )
+    if clear:
+        app.conversations.clear(found.id)
+        click.echo("Cleared the conversation. The fields stay.", err=True)
+    if message is not None:
+        _send(app, found, message, framework, language, as_json)
+    elif as_json and not export_as:
+        state = Transcript.of(found, app.conversations.of(found.id)).model_dump(mode="json")
+        click.echo(to_json(state | ({"status": "cleared"} if clear else {})))
+    elif not export_as:
+        _show_fields(found)
+
+
+def _pairs(edits: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in edit for edit in edits):
+        raise InputError('--set takes KEY=TEXT, such as --set P="adults with asthma".')
+    return {key: text for key, _, text in (edit.partition("=") for edit in edits)}
+
+
+def _send(
+    app: App, project: Project, message: str, framework: str | None, language: Language, as_json: bool
+) -> None:
+    try:
+        response = app.chat.send(project, message, framework, language)
+    except ConversationFullError as error:
+        raise InputError(f"{error} Use --export, then --clear.") from error
+    if as_json:
+        click.echo(to_json(response.model_dump(mode="json")))
+        return
+    for line in response.message.splitlines():
+        _say(line)
+    click.echo()
+    _show_fields(app.projects.owned(project.id, project.owner), response)
+    _show_advice(response)
+
+
+def _show_fields(project: Project, response: ChatResponse | None = None) -> None:
+    click.secho(project.framework_type, bold=True)
+    names = {field.key: f"  {field.key:<3} {field.label}  " for field in project.framework.fields}
+    margin = " " * max(map(len, names.values()))
+    for key, name in names.items():
+        by_hand = " (edited by hand)" if key in project.by_hand else ""
+        _say(project.framework_data.get(key, "—") + by_hand, name.ljust(len(margin)))
+        if original := project.original_fields.get(key):
+            _say(original, margin + "from: ", dim=True)
+        if response and (suggestions := response.mesh_suggestions.get(key)):
+            _say("; ".join(each.heading for each in suggestions), margin + "MeSH: ", dim=True)
+    for role, entry in project.set_aside.items():
+        _say(f"{role.replace('_', ' ')}: {entry.text}", "  Set aside, ", dim=True)
+
+
+def _show_advice(response: ChatResponse) -> None:
+    advice = [("Warning: ", warning) for warning in response.warnings]
+    better = response.recommended_framework
+    if better.cue and better.framework != response.framework_type:
+        advice.append(("Consider: ", f"--framework {better.framework}. {better.reason}"))
+    advice += [("Try: ", prompt) for prompt in response.suggested_prompts]
+    if advice:
+        click.echo()
+    for lead, text in advice:
+        _say(text, lead)
+
+
+def _say(text: str, lead: str = "", *, dim: bool = False) -> None:
+    width = max(terminal_width(), len(lead) + 20)
+    wrapped = textwrap.fill(harmless(text), width, initial_indent=lead, subsequent_indent=" " * len(lead))
+    click.secho(wrapped, dim=dim or None)

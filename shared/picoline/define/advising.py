@@ -1,0 +1,52 @@
+"""All that a turn offers beside its reply, whichever engine wrote that."""
+
+from picoline.define.engine import Situation
+from picoline.define.guidance import mesh_suggestions, suggested_prompts, vague_terms
+from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
+from picoline.ports.vocabulary import Vocabulary
+from picoline.projects import Project
+from picoline.questions import recommend
+from picoline.terms.rendering import Language
+from picoline.terms.translation import Translators
+
+
+class Adviser:
+    def __init__(self, vocabulary: Vocabulary, translators: Translators) -> None:
+        self._vocabulary = vocabulary
+        self._translators = translators
+
+    def response(
+        self, project: Project, situation: Situation, *, message: str, warnings: list[str], engine: str
+    ) -> ChatResponse:
+        fields, language = project.framework_data, situation.language
+        vague = vague_terms(fields, project.framework, language, self._vocabulary)
+        return ChatResponse(
+            message=message,
+            framework_type=project.framework_type,
+            framework_data=fields,
+            extracted_fields=fields,
+            translated=bool(project.original_fields),
+            original_fields=project.original_fields,
+            mesh_suggestions=mesh_suggestions(fields, self._vocabulary),
+            warnings=list(dict.fromkeys([*warnings, *vague])),
+            engine=engine,
+            language=language,
+            direction=direction_of(language),
+            recommended_framework=self.recommend(_question(situation), language),
+            suggested_prompts=self.prompts(project, language),
+        )
+
+    def recommend(self, text: str, language: Language | None = None) -> RecommendedFramework:
+        found = recommend(self._translators.to_english(text, language).english, self._vocabulary)
+        return RecommendedFramework(
+            framework=found.framework.name, reason=found.reason, cue=found.cue or None
+        )
+
+    def prompts(self, project: Project, language: Language) -> list[str]:
+        return suggested_prompts(project.framework, project.framework_data, language)
+
+
+def _question(situation: Situation) -> str:
+    """The latest question, or else the opening message: a short answer says nothing of the kind of study."""
+    said = [*(turn.text for turn in situation.history if turn.role == "user"), situation.message]
+    return next((text for text in reversed(said) if "?" in text and len(text.split()) > 3), said[0])

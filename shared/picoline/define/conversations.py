@@ -1,0 +1,125 @@
+"""A project's conversation. It is one record, so its order and its limit hold when turns race."""
+
+import random
+import time
+import uuid
+from collections.abc import Callable
+from datetime import datetime
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from picoline.errors import ConflictError, InputError
+from picoline.storage import Record, Records, now
+from picoline.terms.rendering import Language
+
+MAX_MESSAGES = 50
+MAX_MESSAGE_LENGTH = 4000
+MAX_REPLY_LENGTH = 8000
+_ID = "define"
+_ATTEMPTS = 30
+
+T = TypeVar("T")
+
+
+class ConversationFullError(ConflictError, InputError):
+    """A conflict over HTTP, and bad input on the command line."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            f"This conversation is full: it holds {MAX_MESSAGES} messages. "
+            "Export it if you want to keep it, then clear it. The fields stay."
+        )
+
+
+class Message(BaseModel):
+    id: str = Field(default_factory=lambda: str(uuid.uuid4()))
+    role: Literal["user", "assistant"]
+    content: str
+    created_at: datetime = Field(default_factory=now)
+    status: Literal["waiting", "failed", "done"] = "done"
+    """Whether a user's message has had its reply."""
+
+
+class Conversation(Record):
+    KIND = "conversation"
+
+    id: str = _ID
+    language: Language | None = None
+    messages: list[Message] = Field(default_factory=list)
+    asked_role: str | None = None
+    """What the last reply asked about. Unlike a key, a role outlasts a change of framework."""
+
+    def find(self, message_id: str) -> Message | None:
+        return next((message for message in self.messages if message.id == message_id), None)
+
+    def receive(self, content: str) -> Message:
+        """A message sent again before it had a reply takes the place of its first copy."""
+        again = next((m for m in self.messages if m.status != "done" and m.content == content), None)
+        self.messages = [message for message in self.messages if message is not again]
+        if not self._has_room():
+            raise ConversationFullError
+        message = again or Message(role="user", content=content)
+        message.status, message.created_at = "waiting", now()
+        self.messages.append(message)
+        return message
+
+    def reply(self, message_id: str, content: str, asked_role: str | None) -> None:
+        """A conversation that was cleared meanwhile stays clear."""
+        if (message := self.find(message_id)) is None:
+            return
+        if message.status == "done":
+            # The same words were sent twice at once, and each copy was answered.
+            if not self._has_room():
+                return
+            self.messages.append(Message(role="user", content=message.content))
+        elif message.status == "failed" and self._places_taken() >= MAX_MESSAGES:
+            return
+        message.status, self.asked_role = "done", asked_role
+        self.messages.append(Message(role="assistant", content=content))
+
+    def _has_room(self) -> bool:
+        return self._places_taken() + 2 <= MAX_MESSAGES
+
+    def _places_taken(self) -> int:
+        """A reply that is being written has its place kept."""
+        return sum(2 if message.status == "waiting" else 1 for message in self.messages)
+
+
+class Conversations:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def of(self, project_id: str) -> Conversation:
+        return self._records.get(Conversation, project_id, _ID) or Conversation(space=project_id)
+
+    def clear(self, project_id: str) -> None:
+        """The project's fields stay."""
+
+        def empty() -> None:
+            conversation = self.of(project_id)
+            conversation.messages, conversation.language, conversation.asked_role = [], None, None
+            self._records.commit(conversation)
+
+        until_committed(empty)
+
+    def mark_failed(self, project_id: str, message_id: str) -> None:
+        def mark() -> None:
+            conversation = self.of(project_id)
+            if (message := conversation.find(message_id)) and message.status == "waiting":
+                message.status = "failed"
+                self._records.commit(conversation)
+
+        until_committed(mark)
+
+
+def until_committed(change: Callable[[], T]) -> T:
+    """Runs a read, change and commit again whenever another writer got there first."""
+    for attempt in range(1, _ATTEMPTS):
+        try:
+            return change()
+        except ConversationFullError:
+            raise
+        except ConflictError:
+            time.sleep(random.uniform(0, 0.005 * attempt))
+    return change()

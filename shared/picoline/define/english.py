@@ -1,0 +1,73 @@
+"""Whatever its source, a saved field is English and belongs to the project's framework."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Mapping
+
+from picoline.define.engine import Value
+from picoline.errors import InputError
+from picoline.frameworks import Framework
+from picoline.projects import Entry
+from picoline.terms.translation import Translators
+
+MAX_FIELD_LENGTH = 4000
+_CZECH_ONLY = re.compile("[ěřůťďň]", re.IGNORECASE)
+_SCRIPTS_OF_ENGLISH = ("LATIN", "GREEK", "MICRO", "MODIFIER", "SUPERSCRIPT", "FEMININE", "MASCULINE", "OHM")
+_GREEK_WORD = re.compile("[α-ωά-ώ]{4}")
+
+
+def in_english(value: Value, translators: Translators) -> Value | None:
+    """The value itself, or the rules' translation of every word of it, or None."""
+    if not _has_foreign_letters(value.text) and translators.detect(value.text) == "en":
+        return value
+    return translated(value.text, translators, original=value.original)
+
+
+def translated(words: str, translators: Translators, *, original: str | None = None) -> Value | None:
+    rendering = translators.to_english(words, "cs" if _CZECH_ONLY.search(words) else None)
+    english = rendering.english
+    if rendering.untranslated or not english or _has_foreign_letters(english):
+        return None
+    return Value(english, original or (words if english != words else None))
+
+
+def key_in(framework: Framework, name: str) -> str | None:
+    """A field is named by its key, its label or its role."""
+    wanted = name.strip().lower()
+    named = (f.key for f in framework.fields if wanted in (f.key.lower(), f.label.lower(), f.role))
+    return next(named, None)
+
+
+class TypedFields:
+    def __init__(self, translators: Translators) -> None:
+        self._translators = translators
+
+    def read(
+        self, framework: Framework, typed: Mapping[str, str], saved: Collection[str] = ()
+    ) -> dict[str, Entry]:
+        """Fields that a person typed. A text among `saved` has been checked before."""
+        entries = {}
+        for name, raw in typed.items():
+            place, key, text = f"framework_data.{name[:60]}", key_in(framework, name), " ".join(raw.split())
+            if key is None:
+                raise InputError(f"{place}: {framework.name} has only {', '.join(framework.keys)}.")
+            if key in entries:
+                raise InputError(f"{place}: {key} is given twice.")
+            if len(text) > MAX_FIELD_LENGTH or not is_text(text):
+                raise InputError(f"{place}: Must be UTF-8 text of at most {MAX_FIELD_LENGTH} characters.")
+            value = in_english(Value(text), self._translators) if text and text not in saved else Value(text)
+            if value is None:
+                raise InputError(f"{place}: Not all of it could be translated. Write it in English.")
+            entries[key] = Entry(text=value.text, original=value.original)
+        return entries
+
+
+def is_text(text: str) -> bool:
+    """False for an argument whose bytes were not UTF-8."""
+    return not re.search("[\ud800-\udfff]", text)
+
+
+def _has_foreign_letters(text: str) -> bool:
+    letters = {c for c in unicodedata.normalize("NFKC", text) if not c.isascii() and c.isalpha()}
+    other_script = any(not unicodedata.name(c, "").startswith(_SCRIPTS_OF_ENGLISH) for c in letters)
+    return other_script or bool(_CZECH_ONLY.search(text) or _GREEK_WORD.search(text))

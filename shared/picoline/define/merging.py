@@ -1,0 +1,62 @@
+"""Puts one turn's extraction into a project that may have changed since the turn began."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from picoline.define.engine import Answer, Situation, Value
+from picoline.define.english import MAX_FIELD_LENGTH, in_english, key_in
+from picoline.define.notices import notice
+from picoline.projects import Entry, Project
+from picoline.terms.translation import Translators
+
+
+def admitted(answer: Answer, situation: Situation, translators: Translators) -> Answer:
+    """Only English values of this framework. Where one is refused, the saved value stays."""
+    if answer.fields is None:
+        return answer
+    fields: dict[str, Value] = {}
+    warnings, on_purpose, refused = list(answer.warnings), set(answer.changed_on_purpose), set()
+    for name, value in answer.fields.items():
+        key, text = key_in(situation.framework, name), " ".join(value.text.split())
+        values = {"key": name[:60], "text": text[:200], "framework": situation.framework.name}
+        if key is None:
+            warnings.append(notice("no_such_field", situation.language, **values))
+        elif value == situation.fields.get(key):
+            fields[key] = value
+        elif len(text) <= MAX_FIELD_LENGTH and (
+            english := in_english(replace(value, text=text), translators)
+        ):
+            fields[key] = english
+        else:
+            warnings.append(notice("not_english", situation.language, **values))
+            refused.add(key)
+    if fields:
+        fields |= {key: value for key, value in situation.fields.items() if key in refused}
+    return replace(
+        answer, fields=fields, changed_on_purpose=frozenset(on_purpose - refused), warnings=warnings
+    )
+
+
+def merge(project: Project, before: Mapping[str, Entry], answer: Answer, situation: Situation) -> list[str]:
+    """Applies only what this turn changed against `before`, so a racing turn keeps its own changes."""
+    if answer.fields is None:
+        return []
+    entries, warnings = project.entries(), []
+    for key in situation.framework.keys:
+        old, current, value = before.get(key), entries.get(key), answer.fields.get(key)
+        text, on_purpose = value.text if value else "", key in answer.changed_on_purpose
+        if text == (old.text if old else "") or (current and current.text == text):
+            continue
+        raced = current != old
+        if not text and (raced or not (answer.fields or on_purpose)):
+            continue
+        if current and current.by_hand and (raced or not on_purpose):
+            if text:
+                warnings.append(notice("kept_by_hand", situation.language, key=key, text=text))
+            continue
+        if current and (raced or not (text or on_purpose)):
+            lost = "overtaken" if raced else "dropped"
+            warnings.append(notice(lost, situation.language, key=key, text=current.text))
+        entries[key] = Entry(text=text, original=value.original if value else None)
+    project.set_entries(entries)
+    return warnings

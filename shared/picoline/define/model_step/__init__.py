@@ -1,0 +1,1 @@
+"""The chat with a model: it writes the reply and proposes fields, and code checks them."""

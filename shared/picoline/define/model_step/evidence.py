@@ -1,0 +1,118 @@
+"""Compares what the model says with what the user wrote."""
+
+import re
+import unicodedata
+
+from picoline.frameworks import FrameworkField
+
+# A detail that narrows a question: how English says it, and what else shows that the user did.
+# Czech is without diacritics. Hebrew is matched inside words, because of its prefixes.
+_QUALIFIERS = (
+    (r"type", r"\btyp|\bt[12]d|\bdm ?[12]|סוג|טייפ"),
+    (
+        r"elderly|older|old (?:people|adults|patients)|geriatric|seniors?",
+        r"\bold\b|\baged\b|\bstar(?:s|[yie]\b|yc|ym|ec|ci)|senior|geriatr"
+        r"|קשיש|זקנ|זקן|הגיל השלישי|גריאטר|מבוגרים יותר",
+    ),
+    (r"adults?", r"dospel|\bold|elderly|senior|\bstars|קשיש|בוגר"),
+    (r"child(?:ren|hood)?|pa?ediatric", r"\bkids?\b|\bde[tc]|\bdit|pediatr|ילד"),
+    (r"adolescents?|teenagers?", r"\bteen|youth|adolesc|dospiv|mladist|מתבגר|נוער"),
+    (r"infants?|newborns?|neonat\w+", r"\bbab[yi]|kojen|novoroz|תינוק|ילוד"),
+    (
+        r"wom[ae]n|females?",
+        r"girl|mother|pregnan|\bzen|pacientk|tehotn|\bmat[ek]|נשים|אישה|נשי|יולדות|מטופלות|חולות",
+    ),
+    (r"m[ae]n|males?", r"\bboy|\bmuz|גבר"),
+    (r"pregnan\w+|gestational", r"tehot|gestac|gravid|ה[י]?ריון|הריונ|הרות"),
+    (r"acute", r"akut|חריף|חריפ|אקוט|\bחדה?\b"),
+    (r"chronic", r"chronic|\bcopd|\bckd|chopn|כרוני"),
+    (r"severe", r"\btez[kc]|zavazn|\bvazn|חמור|קשה|קשים"),
+    (r"mild", r"\bmirn|\bleh[kc]|קל"),
+    (r"moderate", r"stredn|בינוני|מתון"),
+    (r"advanced|metastatic", r"pokrocil|metasta|מתקד|גרורת"),
+    (r"obese|obesity|overweight", r"\bobez|nadvah|השמנ|שמנים|עודף משקל"),
+    (r"hospitali[sz]ed|inpatients?", r"hospital|nemocnic|אשפז|אושפז|אשפוז|בית חולים"),
+    (r"oral", r"oraln|\bust|mouth|פומי|פה"),
+    (r"intravenous", r"\biv\b|intraven|nitroziln|וריד"),
+    (r"(?:high|low)[- ]dose", r"\bdos|davk|מינו"),
+    (r"randomi[sz]ed", r"\brcts?\b|randomiz|אקראי"),
+    (r"placebo", r"placeb|פלצבו|פלסבו|אינבו"),
+)
+_NUMBER_WORDS = {
+    "1": r"one|first|i|jed(?:en|n\w+)|prvni\w*|\w?(?:אחד|אחת|ראשון)",
+    "2": r"two|second|ii|dv(?:a|e|ou)|druh\w+|\w?(?:שני|שתי|שניים|שנתיים|חודשיים|שבועיים)",
+    "3": r"three|third|iii|tri|trech|treti\w*|\w?(?:שלוש|שלושה|שלישי)",
+    "4": r"four|iv|ctyr\w*|\w?ארבעה?",
+    "5": r"five|peti?|\w?(?:חמש|חמישה)",
+    "6": r"six|sesti?|pul roku|חצי שנה|\w?(?:שש|שישה)",
+    "10": r"ten|deseti?|\w?עשרה?",
+    "12": r"twelve|dvanacti?",
+}
+_NUMBER = re.compile(r"(?<![\w.])(?<![a-z]-)\d+(?:\.\d+)?")
+_TYPE = re.compile(r"\btype[- ](i{1,3})\b")
+_REMOVAL = re.compile(
+    r"\b(?:remove|clear|delete|drop|forget|without|no|not|none|instead|only|change"
+    r"|smaz\w*|vymaz\w*|odstran\w*|zrus\w*|bez|zadn\w+|jen|pouze|zmen\w*)\b|מחק|הסר|בטל|בלי|ללא|\bרק\b"
+)
+_FILLERS = frozenset({"the", "and", "with", "for", "who", "patients", "people"})
+
+
+def folded(text: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
+    return " ".join("".join(letters).split())
+
+
+def quoted_from(quote: str, text: str) -> str | None:
+    """The words of `text` that `quote` repeats, whatever its case and spacing."""
+    words = r"\s+".join(map(re.escape, quote.split()))
+    found = re.search(rf"(?<![^\Wא-ת]){words}(?!\w)", text, re.IGNORECASE) if words else None
+    return found[0] if found else None
+
+
+def additions(english: str, source: str) -> list[str]:
+    """The numbers and qualifiers of a value for which `source`, in any of the languages, has no ground."""
+    value, source = (
+        _TYPE.sub(lambda roman: f"type {len(roman[1])}", _plain_numbers(english)),
+        _plain_numbers(source),
+    )
+    added = [
+        found[0]
+        for said, grounds in _QUALIFIERS
+        if (found := re.search(rf"\b(?:{said})\b", value))
+        and not re.search(rf"\b(?:{said})\b|{grounds}", source)
+    ]
+    written = set(re.findall(r"\d+(?:\.\d+)?", source))
+    for number in _NUMBER.findall(value):
+        spelt = number in _NUMBER_WORDS and re.search(rf"\b(?:{_NUMBER_WORDS[number]})\b", source)
+        if number not in written and not spelt:
+            added.append(number)
+    return list(dict.fromkeys(added))
+
+
+def asks_for(field: FrameworkField, old: str, new: str, message: str) -> bool:
+    """Whether the message holds what the change brings, or asks for what it removes."""
+    said, before, after = _stems(message), _stems(old), _stems(new)
+    if brought := after - before:
+        return 2 * len(brought & said) > len(brought)
+    named = names(field, message)
+    if named and after and after <= said:
+        return True
+    return bool(
+        _REMOVAL.search(folded(message)) and (named or (before - after) & said or (after and after <= said))
+    )
+
+
+def names(field: FrameworkField, message: str) -> bool:
+    """By label, or by key as in "C: placebo" and "clear C". A key alone may be a word, as "I" is."""
+    key, text = re.escape(field.key), " ".join(message.split())
+    return bool(re.search(rf"\b{key} ?[:=]| {key}(?:[.!,]|$)", text)) or field.label.lower() in folded(text)
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"\w+", folded(text))
+    return {w.removesuffix("s")[:6] for w in words if (len(w) > 2 or w.isdigit()) and w not in _FILLERS}
+
+
+def _plain_numbers(text: str) -> str:
+    ungrouped = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", folded(text))
+    return re.sub(r"(?<=\d),(?=\d)", ".", ungrouped)

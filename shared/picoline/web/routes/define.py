@@ -1,0 +1,124 @@
+from typing import Annotated, Literal
+
+from flask import Response
+from pydantic import BaseModel, StringConstraints
+
+from picoline.define.conversations import MAX_MESSAGE_LENGTH
+from picoline.define.exports import ExportFormat, export
+from picoline.define.records import ChatResponse, RecommendedFramework, Transcript
+from picoline.frameworks import all_frameworks
+from picoline.projects import Project
+from picoline.terms.rendering import Language
+from picoline.web.events import event_stream
+from picoline.web.routes.projects import FrameworkName
+from picoline.web.routing import Body, Download, Routes
+from picoline.wiring import App
+
+routes = Routes()
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_MESSAGE_LENGTH)]
+_FILES = {"markdown": ("md", "text/markdown; charset=utf-8"), "json": ("json", "application/json")}
+
+
+class ChatRequest(Body):
+    """Without `framework_type` the project keeps its own, which is PICO at first."""
+
+    project_id: str
+    message: Text
+    framework_type: FrameworkName | None = None
+    language: Language = "en"
+
+
+class RecommendRequest(Body):
+    text: Text
+
+
+class ExportQuery(Body):
+    format: ExportFormat = "markdown"
+
+
+class PromptsQuery(Body):
+    language: Language | None = None
+
+
+class FieldView(BaseModel):
+    key: str
+    label: str
+    description: str
+    role: str
+
+
+class FrameworkView(BaseModel):
+    name: str
+    description: str
+    fields: list[FieldView]
+    searched: list[str]
+
+
+class FrameworkList(BaseModel):
+    frameworks: dict[str, FrameworkView]
+
+
+class Cleared(BaseModel):
+    status: Literal["cleared"]
+    project_id: str
+
+
+class SuggestedPrompts(BaseModel):
+    suggested_prompts: list[str]
+
+
+@routes.get("/define/frameworks", public=True)
+def frameworks() -> FrameworkList:
+    """List the question frameworks and their fields."""
+    return FrameworkList.model_validate({"frameworks": all_frameworks()}, from_attributes=True)
+
+
+@routes.post("/define/recommend")
+def recommend(app: App, body: RecommendRequest) -> RecommendedFramework:
+    """Recommend a framework for a question, with the reason."""
+    return app.adviser.recommend(body.text)
+
+
+@routes.post("/define/chat")
+def chat(app: App, project: Project, body: ChatRequest) -> ChatResponse:
+    """Send a message, and get the reply with the project's fields."""
+    return app.chat.send(project, body.message, body.framework_type, body.language)
+
+
+@routes.post("/define/chat/stream", produces=("text/event-stream",))
+def stream(app: App, project: Project, body: ChatRequest) -> Response:
+    """Send a message, and get the reply as it is written.
+
+    `text` events carry pieces of the reply. The last event is `done`, with a ChatResponse, or `error`.
+    """
+    turn = app.chat.receive(project, body.message, body.framework_type, body.language)
+    return event_stream(lambda on_text: app.chat.answer(turn, on_text), app.settings.home)
+
+
+@routes.get("/define/conversation/{project_id}")
+def conversation(app: App, project: Project) -> Transcript:
+    """Read the conversation, oldest message first."""
+    return Transcript.of(project, app.conversations.of(project.id))
+
+
+@routes.delete("/define/conversation/{project_id}")
+def clear(app: App, project: Project) -> Cleared:
+    """Clear the conversation and its language. The project's fields stay."""
+    app.conversations.clear(project.id)
+    return Cleared(status="cleared", project_id=project.id)
+
+
+@routes.get("/define/conversation/{project_id}/export", produces=("text/markdown", "application/json"))
+def download(app: App, project: Project, query: ExportQuery) -> Download:
+    """Export the conversation and the fields."""
+    suffix, media_type = _FILES[query.format]
+    text = export(Transcript.of(project, app.conversations.of(project.id)), query.format)
+    return Download(text.encode(), f"conversation.{suffix}", media_type)
+
+
+@routes.get("/define/prompts/{project_id}")
+def prompts(app: App, project: Project, query: PromptsQuery) -> SuggestedPrompts:
+    """Suggest what to write next, for the project's framework and its next empty field."""
+    language = app.conversations.of(project.id).language or query.language or "en"
+    return SuggestedPrompts(suggested_prompts=app.adviser.prompts(project, language))

@@ -6,8 +6,9 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
-from picoline.errors import InputError
+from picoline.errors import InputError, TooLargeError
 
+MAX_ROWS = 5_000
 _SIGNS = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‘’‚´`′", "'")
@@ -35,7 +36,9 @@ _SYNTAX = re.compile(
 _COUNT = re.compile(
     r"\s(?:\((\d[\d,. ]{0,12})\)?|(\d{1,3}(?:[,. ]\d{3}){1,3}|\d{1,9}))(?: (?:results|hits|records))?$"
 )
-_BEFORE_COUNT = re.compile(r"(?:[\])/.\"]|\.[a-z,]{2,}|(?:\b(?:or|and|not) #?|#|[-,/])\d+|\t)$", re.I)
+_BEFORE_COUNT = re.compile(
+    r"(?:[\])/.\"]|\.[a-z,]{2,}|\b[a-z]{2}, ?[a-z]{2}|/[a-z]{2}|(?:\b(?:or|and|not) #?|#|[-,/])\d+|\t)$", re.I
+)
 _ENDS_OPEN = re.compile(r"(?:(?<![\w/-])(?:and|or|not|adj\d*|exp)|[(,])$", re.I)
 _CONTINUES = re.compile(rf"{_STARTS_WITH_OPERATOR}|[)\[]|\.[a-z]{{2}}\b")
 _ENDS_CLOSED = re.compile(r"(?:[\]/)]|\.[a-z,]{2,}\.?)$")
@@ -58,6 +61,8 @@ def tidy(text: str) -> str:
 
 
 def split_lines(text: str) -> tuple[list[PastedLine], list[str]]:
+    if text.count("\n") >= MAX_ROWS:
+        raise TooLargeError(f"Pasted text may have at most {MAX_ROWS:,} rows.")
     warnings: list[str] = []
     rows = _from_table([row for line in text.split("\n") if (row := line.strip())], warnings)
     numbered, has_references = _is_numbered(rows), bool(_REFERENCE.search(text))
@@ -80,7 +85,8 @@ def split_lines(text: str) -> tuple[list[PastedLine], list[str]]:
                 PastedLine(name, _without_count(re.sub(r"^Final search: ", "", row, flags=re.I)), label)
             )
             label = ""
-    if numbered and all(line.name.isdigit() for line in lines) and int(lines[0].name) > int(lines[-1].name):
+    printed = [int(line.name) for line in lines if line.name.isdigit()]
+    if len(printed) == len(lines) and printed == sorted(printed, reverse=True):
         lines.reverse()
     return lines, warnings
 
@@ -110,7 +116,9 @@ def _is_numbered(rows: list[str]) -> bool:
     if len(found) == 1:
         return bool(re.match(r"#1 |1[.):\t]", found[0].string))
     steps = sum(_follows(a[1], b[1]) or _follows(b[1], a[1]) for a, b in pairwise(found))
-    starts_early = any(_NUMBER.match(row) for row in [row for row in rows if _SYNTAX.search(row)][:2])
+    starts_early = next(
+        (bool(_NUMBER.match(r)) for r in rows if _NUMBER.match(r) or _SYNTAX.search(r)), False
+    )
     return (starts_early and len(found) * 2 > len(rows)) or (
         steps * 2 >= len(found) > 1 and "1" in {m[1] for m in found}
     )

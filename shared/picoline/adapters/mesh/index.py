@@ -112,9 +112,7 @@ class MeshIndex:
     def members(self, concept: Concept) -> list[Concept]:
         if not concept.is_under("D27"):
             return []
-        acting = (
-            "actions JOIN concepts c ON number = concept WHERE action = ? ORDER BY is_medicine DESC, heading"
-        )
+        acting = "actions JOIN concepts c ON number = concept WHERE action = ? ORDER BY is_medicine DESC, id"
         classes = [concept, *self.narrower(concept)]
         return list(dict.fromkeys(drug for each in classes for drug in self._concepts(acting, each.id)))
 
@@ -189,7 +187,8 @@ class MeshIndex:
 
     def _named(self, key: str, written: str) -> list[Any]:
         rows = self._rows(
-            f"SELECT {_CONCEPT}, name, use, rank FROM names JOIN concepts c ON number = concept WHERE key = ?",
+            f"SELECT {_CONCEPT}, name, use, rank FROM names JOIN concepts c ON number = concept"
+            " WHERE key = ?",
             key,
         )
         if len(rows) > 1:
@@ -221,7 +220,8 @@ class MeshIndex:
                 raise PicolineError(f"The MeSH index {self._path} cannot be read: {error}. {cure}") from error
 
     def _open(self) -> sqlite3.Connection:
-        for self._path in (self.updated_path, self._bundled):
+        for path in (self.updated_path, self._bundled):
+            self._path = path
             if not self._path.is_file():
                 continue
             database = layout.connect(self._path)

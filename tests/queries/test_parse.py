@@ -51,6 +51,7 @@ def test_a_paste_reads_as_the_clean_strategy(paste, syntax, lines):
     [
         ("Gout [MeSH Terms] OR toe[Title/Abstract]", '("Gout"[mh] OR toe[tiab])'),
         ("exp *Gout/dt [Drug Therapy]", '"Gout/drug therapy"[majr]'),
+        ("gout.ti.\nlimit 1 to clinical trial/all", '(gout[ti] AND "clinical trial"[pt])'),
         ("gout.mp. [mp=title, abstract]", "gout[tw]"),
         ("Outcome Assessment (Health Care)/", '"Outcome Assessment (Health Care)"[mh:noexp]'),
         ("(rats not (mice and dogs)).sh.", '("rats"[mh:noexp] NOT ("mice"[mh:noexp] AND "dogs"[mh:noexp]))'),

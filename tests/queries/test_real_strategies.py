@@ -11,7 +11,7 @@ from picoline.queries.render import render
 from picoline.queries.tree import RCT_FILTER, Strategy
 from tests.reference import DATA, needs_reference
 
-SYNTAX = " ".join([*names.PUBMED_SPELLINGS, "and or not adj exp noexp limit remove duplicates from"])
+SYNTAX = " ".join([*names.PUBMED_SPELLINGS, "and or not adj exp noexp limit remove duplicates from current"])
 
 
 def words(text):

@@ -84,5 +84,5 @@ def _single(text: str, warn: Warn) -> Node | None:
         return Term(term(language[1]).words, frozenset({Field.LANGUAGE}))
     if ages := _AGES.get(text.partition(" (")[0]):
         return any_of(map(Heading, ages))
-    name = text.removesuffix(", all").replace("meta analysis", "meta-analysis")
+    name = re.sub(r"(?:, |/)all$", "", text).replace("meta analysis", "meta-analysis")
     return PublicationType(name) if _TYPES.fullmatch(name) else None

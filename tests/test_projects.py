@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 
 import pytest
 
 from picoline.errors import InputError
+from picoline.frameworks import all_frameworks
+from picoline.projects import Entry, Project
 from picoline.wiring import App
 
 
@@ -20,3 +23,20 @@ def test_names_are_per_owner():
 def test_a_blank_name_is_refused():
     with pytest.raises(InputError, match="name"):
         App().projects.named("  ")
+
+
+def test_a_first_format_project_keeps_all_that_was_typed_into_it():
+    body = {"id": "1", "owner": "ann", "name": "Old", "framework_type": "mine"}
+    project = Project(**Project.upgrade(body | {"framework_data": {"P": "gout", "note": "later"}}, 1))
+    assert (project.framework_type, project.framework_data, project.by_hand) == ("PICO", {"P": "gout"}, ["P"])
+    assert project.set_aside["note"].text == "later"
+
+
+def test_no_change_of_framework_loses_a_field():
+    for first, second in permutations(all_frameworks().values(), 2):
+        project = Project(id="1", owner="ann", name="Study", framework_type=first.name)
+        project.edit_by_hand({field.key: Entry(text=field.role) for field in first.fields})
+        before = project.entries()
+        project.switch_framework(second.name)
+        project.switch_framework(first.name)
+        assert project.entries() == before, (first.name, second.name)

@@ -4,6 +4,9 @@ The shapes follow the services' documentation. None was recorded from a real ser
 """
 
 import json
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.doubles.loopback import Response
 from tests.doubles.scripted_model import entry, read_document
@@ -33,6 +36,52 @@ def openai_reply(text, finish="stop", **message):
 
 def openai_models(*names):
     return Response({"object": "list", "data": [{"id": name} for name in names]})
+
+
+def gemini_chunk(text, finish=None):
+    candidate = {"content": {"role": "model", "parts": [{"text": text}]}}
+    return gemini_reply(text, finish).body if finish else {"candidates": [candidate]}
+
+
+def openai_chunk(text, finish=None):
+    return {"choices": [{"delta": {"content": text}, "finish_reason": finish and finish.lower()}]}
+
+
+BREAK_OFF = object()
+
+
+@contextmanager
+def streaming_server(*steps):
+    """Sends each step as an event. A threading.Event is waited for, and BREAK_OFF drops the connection."""
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def do_POST(self):
+            server.requests.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
+            self.send_response(200)
+            self.send_header("content-type", "text/event-stream")
+            self.send_header("transfer-encoding", "chunked")
+            self.send_header("connection", "close")
+            self.end_headers()
+            for step in steps:
+                if step is BREAK_OFF or (isinstance(step, threading.Event) and not step.wait(10)):
+                    return
+                if isinstance(step, dict):
+                    event = f"data: {json.dumps(step, ensure_ascii=False)}\r\n\r\n".encode()
+                    self.wfile.write(b"%x\r\n%s\r\n" % (len(event), event))
+            self.wfile.write(b"0\r\n\r\n")
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
 def agreeable(request):

@@ -30,6 +30,12 @@ class ScriptedModel:
             raise said
         return Reply(said if isinstance(said, str) else json.dumps(said), COST)
 
+    def stream(self, request, on_text):
+        reply = self.generate(request)
+        for start in range(0, len(reply.text), 3):
+            on_text(reply.text[start : start + 3])
+        return reply
+
 
 def read_document(message):
     """The data in a user's message, as a model would see it."""
@@ -43,6 +49,12 @@ def shown(request):
 def entry(id="c1", **fields):
     plain = {"category": "other", "assertion_status": "PRESENT", "negated": False, "conditions": []}
     return {"id": id, **plain, "numeric_thresholds": [], "temporal_constraints": [], **fields}
+
+
+def proposal(message="Noted.", *, quotes=None, changed=(), asked="", **fields):
+    """A reply in the Define chat."""
+    claims = {"original_fields": quotes or {}, "changed": list(changed), "asked": asked}
+    return {"message": message, "framework_data": fields, **claims}
 
 
 def answer_all(request):

@@ -39,7 +39,7 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     if not doubtful:
         return text.strip(" .!\n").lower() == "ne"
     known = lexicon()
-    doubtful = [word for word in doubtful if word not in known.english_words]
+    doubtful = [word for word in doubtful if fold(word) not in known.english_words]
     in_czech = sum(known.has_word(word) or bool(_CZECH_ENDING.search(fold(word))) for word in doubtful)
     return (
         in_czech > 0

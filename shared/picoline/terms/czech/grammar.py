@@ -86,11 +86,17 @@ def _place_verbs(clause: list[Unit]) -> list[Unit]:
     asks = clause[-1].english == "?"
     opens = not before or before[-1].english in _QUESTION_WORDS
     opens = opens or (asks and (before[0].english in _PREPOSITIONS or before[-1].english == ","))
+    does = replace(verb, english="do" if _is_plural(verb) else "does", kind="particle")
+    bare = replace(verb, english=f"not {verb.english}" if verb.negated else verb.english)
+    if not opens and before[0].english in _QUESTION_WORDS and before[-1].is_noun and not _is_infinitive(verb):
+        return [before[0], does, *before[1:], bare, *_conjugate(after, bare=True)]
     if opens and not _is_infinitive(verb) and (length := _subject_length(after)):
-        does = replace(verb, english="does", kind="particle")
-        bare = replace(verb, english=f"not {verb.english}" if verb.negated else verb.english)
         return [*before, does, *after[:length], bare, *_conjugate(after[length:], bare=True)]
     return _conjugate(clause, bare=any(unit.english in _MODALS for unit in before))
+
+
+def _is_plural(verb: Unit) -> bool:
+    return fold(verb.written).endswith(("ji", "ou"))
 
 
 def _is_infinitive(verb: Unit) -> bool:
@@ -104,7 +110,7 @@ def _conjugate(units: list[Unit], *, bare: bool) -> list[Unit]:
             return f"not {english}" if verb.negated else english
         if verb.negated:
             return f"does not {english}"
-        if fold(verb.written).endswith("ji"):
+        if _is_plural(verb):
             return english
         head, space, rest = english.partition(" ")
         return ("has" if head == "have" else f"{head}s") + space + rest

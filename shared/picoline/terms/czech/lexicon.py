@@ -11,6 +11,7 @@ from picoline.terms.glossary import KINDS, Entry, entries
 GRAMMAR_KINDS = ("particle", "verb", "adjective", "body")
 _WORD = re.compile(r"[^\W_]+")
 _ADJECTIVE = re.compile(r"(?:[ýáé]|[^aáeě]ní|[^n]í)$")
+_ADJECTIVE_ENDING = re.compile("(?:[ée]ho|[ýy]ch|[ýy]mi|ým|ému|ý)$")
 _CONJUGATIONS = (
     ("uje", ("uje", "ují", "uji", "ovat", "oval", "ovala", "ovalo", "ovaly", "ovali")),
     ("á", ("á", "ají", "at", "al", "ala", "alo", "aly", "ali")),
@@ -87,10 +88,19 @@ class Lexicon:
             keys = [opening + key for opening in openings for key in possible_stems(fold(word))]
             sense = exact if length == 1 else self._written.get(" ".join(words[:length]).lower())
             if sense := sense or next((self._stemmed[key] for key in keys if key in self._stemmed), None):
-                best = Match(*sense, length)
+                is_guess = length == 1 and not exact
+                if not (is_guess and _is_another_word(word.lower(), sense[1].lower())):
+                    best = Match(*sense, length)
             if not (openings := [f"{key} " for key in keys if key in self._openings]):
                 break
         return best
+
+
+def _is_another_word(word: str, cited: str) -> bool:
+    """The same stem, but an adjective's ending on a noun (celého, čelo) or a háček that the entry lacks."""
+    if _ADJECTIVE_ENDING.search(word) and not cited.endswith(tuple("ýíéá")):
+        return True
+    return any(ours in "čšžř" and ours != theirs for ours, theirs in zip(word[:2], cited, strict=False))
 
 
 def _forms(entry: Entry) -> Iterator[str]:

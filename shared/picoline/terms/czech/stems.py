@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 _PLAIN = str.maketrans("áčďéěíňóřšťúůýž", "acdeeinorstuuyz")
-_CITED_ENDING = re.compile(r"(?<=...)(?:[iy]ch|[ei]ho|ou|us|um|i?[aeiouy])$")
+_CITED_ENDING = re.compile(r"(?<=...)(?:[iy]ch|[ei]ho|ou|us|um|(?<=[tp])es|i?[aeiouy])$")
 _ENDINGS = (
     "",
     "a",

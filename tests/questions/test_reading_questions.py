@@ -34,6 +34,10 @@ NEGATED = {
     "aspirin versus no aspirin for gout": "P gout|I aspirin|C no aspirin",
 }
 TITLES = {
+    "Yoga for anxious and obese teenagers": "P anxious and obese teenagers|I Yoga",
+    "Coaching through video calls for smokers": "P smokers|I Coaching through video calls",
+    "Diets rich in fibre for gout": "P gout|I Diets rich in fibre",
+    "Aspirin in men undergoing surgery for cancer": "P men undergoing surgery for cancer|I Aspirin",
     "Long-term effects of tai chi on balance in women with gout: a 24-month randomised trial": (
         "P women with gout|I tai chi|O balance"
     ),
@@ -45,6 +49,7 @@ TITLES = {
     "Survival in men with sepsis treated with antibiotics": "P men with sepsis|I antibiotics|O Survival",
 }
 WORD_BY_WORD = {
+    "helps reiki in migraine": "P migraine|I reiki",
     "reduces metformin mortality in adults with diabetes?": "P adults with diabetes|I metformin|O mortality",
     "does metformin reduces mortality among adults": "P adults|I metformin|O mortality",
     "what is effect metformin on mortality in diabetes": "P diabetes|I metformin|O mortality",

@@ -11,6 +11,7 @@ _JOINING = frozenset({"of", "and", "comma", "filler", "time", "with"})
 _NOUNS_WITH_TO = frozenset(
     {"exposure", "adherence", "response", "access", "time", "return", "resistance", "due", "up"}
 )
+_ADJECTIVES = ("ive", "ic", "ous", "ese")
 
 
 @dataclass
@@ -56,7 +57,9 @@ def read_clauses(words: list[Word]) -> list[list[Phrase]]:
 def _phrases(words: list[Word]) -> list[Phrase]:
     _settle_verbs(words)
     for before, word in pairwise(words):
-        if word.link == "to" and before.text in _NOUNS_WITH_TO:
+        if word.text == "and" and before.text.endswith(_ADJECTIVES) and not (before.link or word.continues):
+            word.link = "and" if before.kind == "treatment" else None  # "frail and elderly people"
+        elif word.link == "to" and before.text in _NOUNS_WITH_TO:
             word.link = "of"
         elif word.link in ("ask", "takes") and (before.link == "who" or before.text in ("not", "never")):
             # "Who do not have asthma" describes people; "does not use" stays the main verb.
@@ -89,7 +92,7 @@ def _settle_verbs(words: list[Word]) -> None:
             continue
         before = words[index - 1] if index else None
         after = words[index + 1].text if index + 1 < len(words) else ""
-        noun = after in ("of", "in") or (
+        noun = after in ("of", "in", "versus", "vs", "or") or (
             before is not None
             and (before.text in ARTICLES or before.link in ("of", "with", "in", "for", "on"))
         )
@@ -121,12 +124,18 @@ def _unpiled(phrases: list[Phrase]) -> list[Phrase]:
     if not verb_first and len(phrases) > 1 and phrases[1].link in ("for", "design", "frame", "of"):
         return phrases
     piles = _piles(first.words, verb_first=verb_first, alone=len(phrases) == 1)
-    if verb_first and (len(piles) > 1 or first.kind == "treatment"):
+    if verb_first and (len(piles) > 1 or first.kind == "treatment" or _is_unknown_helper(phrases)):
         objects = [Phrase([first.link], pile) for pile in piles[1:]]
         return [Phrase(["ask"], piles[0]), *objects, *phrases[1:]]
     if len(piles) > 1 and (len(phrases) == 1 or piles[0][0].chemical):
         return [Phrase(first.links, piles[0]), *(Phrase(["pile"], pile) for pile in piles[1:]), *phrases[1:]]
     return phrases
+
+
+def _is_unknown_helper(phrases: list[Phrase]) -> bool:
+    """A name that MeSH lacks in "helps reiki in migraine"."""
+    first = phrases[0]
+    return first.link == "works" and bool(first.words) and first.kind is None and len(phrases) > 1
 
 
 def _piles(words: list[Word], *, verb_first: bool, alone: bool) -> list[list[Word]]:

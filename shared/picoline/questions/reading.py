@@ -13,7 +13,7 @@ from picoline.questions.words import DURATION, Span, Word, read_words
 _BARE_TIME = re.compile(
     rf"(?:[a-z]+ ){{0,3}}{DURATION}(?: (?:of )?follow-up)?\.?|(?:long|short)[ -]term", re.I
 )
-_JOINERS = ("", "in", "among", "in the", "after", "during", "of", "living in", "admitted to")
+_JOINERS = ("", "in", "among", "in the", "after", "during", "through", "of", "living in", "admitted to")
 _RESEARCH_LINKS = ("changes", "versus", "counts", "detects", "relates", "aims", "takes")
 
 
@@ -26,6 +26,10 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
         people = reading.spans["population"]
         near = _joined(people + reading.spans["setting"][:1], text)
         reading.spans["population"] = near if len(near) <= len(people) else people
+    if reading.has("intervention") and all(field.role != "mechanism" for field in framework.fields):
+        means = reading.spans["intervention"] + reading.spans["mechanism"]
+        if len(near := _joined(means, text)) < len(means):
+            reading.spans["intervention"] = near
     fields: dict[str, list[Span]] = {}
     # Every field takes its own role before any borrows a kindred one.
     for field in framework.fields:

@@ -67,7 +67,7 @@ class ClauseReader:
 
     def _begin(self, phrase: Phrase, following: Phrase) -> None:
         self._role = self._role_for(phrase, following)
-        if phrase.link == "and":
+        if self._role not in ("intervention", "topic"):
             self._pair = None
         if phrase.has("relates", "comparing") and self._role in ("intervention", "topic"):
             self._pair = "outcome" if phrase.has("relates") else "comparison"
@@ -136,7 +136,7 @@ class ClauseReader:
         if link in ("with", "receiving") and phrase.kind == "treatment":
             return role in ("intervention", "comparison", "topic") and self._pair != "comparison"
         if link == "after":
-            return role == "condition" and self._reading.has("intervention")
+            return role in ("condition", "outcome") and self._reading.has("intervention")
         if role in ("intervention", "comparison", "topic") and link in ("of", "with"):
             return phrase.kind != "disease"
         return not (role == "outcome" and link == "of" and self._is_subject(phrase))
@@ -148,14 +148,17 @@ class ClauseReader:
         if phrase.has("ask", "feels", *_OPENERS, *VERBS):
             return False
         if phrase.link in ("and", "comma") and phrase.kind == "treatment":
-            return self._previous.kind == "treatment" and following.link not in VERBS
+            return following.link not in VERBS and following.link != "versus"
         last = self._previous.words[-1].text
         if phrase.link in ("for", "to", "in", "on") and last.endswith(
             ("ed", "ing", "ant", "ory", "ic", "ive", "ble")
         ):
             return phrase.kind != "place" and phrase.link != "on"
         if phrase.link == "on":
-            return self._previous.kind == "people" and phrase.kind == "treatment"
+            described = phrase.kind == "treatment" or phrase.words[-1].text == "spectrum"
+            return self._previous.kind == "people" and described
+        if phrase.link == "for" and self._previous.link in ("after", "receiving"):
+            return phrase.kind == "disease" and self._reading.has("intervention")
         return phrase.link in _CONTINUING or phrase.link == "risk"
 
     def _role_for(self, phrase: Phrase, following: Phrase) -> str | None:
@@ -190,12 +193,20 @@ class ClauseReader:
             return "intervention" if open_subject and kind == "treatment" else "outcome"
         if link == "as":
             return None
+        if link == "start" and following.link == "for" and kind != "outcome":
+            return "intervention"
         if link == "and" and self._previous.kind == "treatment" and kind == "disease":
             return "outcome"
         if link == "receiving" and open_subject:
             return "intervention"
         if link in ("after", "with", "of", "who", "pile", "time") or not open_subject:
             return self._afterthought(phrase)
+        return self._subject(phrase, following)
+
+    def _subject(self, phrase: Phrase, following: Phrase) -> str | None:
+        link, kind = phrase.link, phrase.kind
+        if link == "design" and kind is None and phrase.links[-1] == "design":
+            return None
         if link in _OPENERS or following.has(*VERBS, "versus") or (link == "ask" and self._has_verb):
             ill = kind == "disease" and not self._has_verb and link == "design"
             return "condition" if ill else "intervention"

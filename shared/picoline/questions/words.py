@@ -10,9 +10,9 @@ Span = tuple[int, int]
 
 _WORD = re.compile(
     r"\([^()\n]{0,80}\)(?:-\w+)?|(?i:vs|e\.g|i\.e|st|dr)\.|\b[A-Z]\.(?= [a-z])"
-    r"|[<>≤≥=]*\w+(?:[-‐–/'’.+?]{1,2}\w+|,\d{3})*[+%'’]?|[<>≤≥=+&]+|[,.:;?!\n]|(?<= )[-–—](?= )"
+    r"|[<>≤≥=]*\w+(?:[-‐–/'’.+?]{1,2}\w+|,\d{3})*[+%'’]?|[<>≤≥=+&]+|[,.:;?!\n]|(?<= )[-–—]{1,2}(?= )"
 )
-_STOPS = frozenset(".:;?!\n-–—")
+_STOPS = frozenset([*".:;?!\n-–—", "--"])
 _COUNT = r"(?:\d{1,4}(?:[.–-]\d{1,3})?|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve|several)"
 DURATION = rf"{_COUNT}[ -](?:hour|day|week|month|year)s?\b"
 _TIME = re.compile(

@@ -17,6 +17,7 @@ from picoline.terms.translation import Translators
 _JOINS_TWO_FIELDS = re.compile(
     r"\b(?:for|versus|vs|effects? of|to (?:prevent|treat|reduce))\b", re.IGNORECASE
 )
+_REFERS_BACK = re.compile(r"(?:does|is|can|will|would) (?:it|this|that) ", re.IGNORECASE)
 _LOOSE_END = re.compile(r"^(?:and|or|with|,) |(?: (?:and|or|with)|,)(?= (?:and|or)\b|$)")
 
 
@@ -30,6 +31,10 @@ class Editor:
 
     def apply(self, act: Act) -> None:
         key = key_named(act.field, self.draft.framework) if act.field else None
+        if act.kind == "compare" and " in terms of " in act.new:
+            comparison, _, outcome = act.new.partition(" in terms of ")
+            self.apply(Act("set", outcome, field="outcome", new=outcome))
+            act = replace(act, new=comparison)
         if act.kind == "compare":
             key = key_for("comparison", self.draft.framework)
         if key:
@@ -50,7 +55,7 @@ class Editor:
             self._follow_up(act)
 
     def _english(self, text: str) -> English:
-        return English(text, self.situation.language, self.translators)
+        return English(text, self.situation.language, self.translators, self.vocabulary)
 
     def _edit_field(self, key: str, act: Act) -> None:
         if act.kind == "clear" or (act.new and is_skip(act.new)):
@@ -63,12 +68,19 @@ class Editor:
     def _read(self, english: English) -> None:
         reading = read_question(english.text, self.draft.framework, self.vocabulary)
         reading = {key: spans for key, spans in reading.items() if spans}
-        if self._is_whole_question(english.text, reading):
+        if self.draft.values and _REFERS_BACK.match(english.text):
+            self._take_parts(english, self._recognised(english, reading))
+        elif self._is_whole_question(english.text, reading):
             self._take_question(english, reading)
         elif begins_a_question(english.text) and (reading or english.text.endswith("?")):
-            self._take_parts(english, {} if self.draft.values else reading)
+            known = self._recognised(english, reading)
+            self._take_parts(english, {key: known[key] for key in known if key not in self.draft.values})
         else:
             self.placer.answer(english.whole())
+
+    def _recognised(self, english: English, reading: dict[str, list[Span]]) -> dict[str, list[Span]]:
+        """Without "it", and without the subject of a question that is not about health."""
+        return {key: spans for key, spans in reading.items() if self.placer.kind(english.phrase(spans).text)}
 
     def _is_whole_question(self, text: str, reading: dict[str, list[Span]]) -> bool:
         """An answer such as "pain after surgery" can also be read as two fields, so more is needed."""

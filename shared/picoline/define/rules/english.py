@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from picoline.define.engine import Value
+from picoline.ports.vocabulary import Vocabulary
 from picoline.terms.rendering import Language, Rendering
 from picoline.terms.translation import Translators
 
 Span = tuple[int, int]
 
 _STAND_IN = re.compile(r"xqx(\d+)xqx")
-_OTHER_SCRIPT = re.compile("[\u0400-\u1dff\u3040-\ud7af]")
+_NOT_ENGLISH = re.compile("[čďěňřšťůž\u0400-\u1dff\u3040-\ud7af]")
 _PLAINLY_ENGLISH = re.compile(r"\b(?:the|with|of|in|and|does|is|for)\b")
 _LINK = r"(?:with|without|and|or|of|in|on|for|after|to|by|from|at|the|an?|who|have|not|no|,)"
 _GAP_AT_AN_EDGE = re.compile(rf"(?<!\w)(?:{_LINK} ){{0,4}}\0(?= {_LINK}(?!\w)|,|$)")
@@ -32,13 +33,25 @@ class Phrase:
         return self.value.text if self.value else ""
 
 
+def _render(source: str, language: Language, translators: Translators, vocabulary: Vocabulary) -> Rendering:
+    """We ask for untranslatable terms in English, so English must get through a Czech conversation."""
+    if source.isascii() and _PLAINLY_ENGLISH.search(source):
+        return translators.to_english(source)
+    rendering = translators.to_english(source, language)
+    unknown = rendering.untranslated
+    if unknown and source.isascii() and all(vocabulary.similar(word, 1) for word in unknown):
+        return translators.to_english(source)
+    return rendering
+
+
 class English:
-    def __init__(self, source: str, language: Language, translators: Translators) -> None:
-        is_english = source.isascii() and _PLAINLY_ENGLISH.search(source)
-        pieces = list(translators.to_english(source, None if is_english else language).pieces)
+    def __init__(
+        self, source: str, language: Language, translators: Translators, vocabulary: Vocabulary
+    ) -> None:
+        pieces = list(_render(source, language, translators, vocabulary).pieces)
         self._lost: list[str] = []
         for index, piece in enumerate(pieces):
-            if piece.english is None or _OTHER_SCRIPT.search(piece.english):
+            if piece.english is None or _NOT_ENGLISH.search(piece.english):
                 pieces[index] = replace(piece, english=f"xqx{len(self._lost)}xqx")
                 self._lost.append(source[piece.start : piece.end])
         self._rendering = Rendering(source, pieces)
@@ -53,7 +66,7 @@ class English:
 
     def phrase(self, spans: Sequence[Span]) -> Phrase:
         text = ", ".join(self.text[start:end] for start, end in spans)
-        original = ", ".join(dict.fromkeys(self.original(span) for span in spans)).rstrip(".?! ")
+        original = ", ".join(dict.fromkeys(self.original(span) for span in spans)).rstrip(".?!, ")
         lost = self.lost_in(text)
         if lost:
             text = _GAP_AT_AN_EDGE.sub(
@@ -63,7 +76,7 @@ class English:
         text = text.rstrip(".?!, ")
         if not any(letter.isalnum() for letter in text):
             return Phrase(None, lost)
-        is_translated = "".join(original.lower().split()) != "".join(text.lower().split())
+        is_translated = re.sub(r"\W", "", original).lower() != re.sub(r"\W", "", text).lower()
         return Phrase(Value(text, original) if is_translated else Value(original), lost)
 
     def lost_in(self, text: str) -> tuple[str, ...]:

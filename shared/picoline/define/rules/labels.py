@@ -18,7 +18,7 @@ def split_labels(message: str) -> tuple[str, list[Act]]:
         before = folded[max(0, match.start() - 12) : match.start()]
         opens = not before.strip() or before.rstrip(" \t*")[-1:] in "\n,;.?!|•-)"
         follows = labels and match["sign"] == labels[0]["sign"] != "-" and not _TAKES_A_LETTER.search(before)
-        if opens or follows:
+        if opens or follows or (len(match["name"]) > 3 and before.endswith((" and ", " and the "))):
             labels.append(match)
     if not labels:
         return message, []
@@ -32,7 +32,8 @@ def split_labels(message: str) -> tuple[str, list[Act]]:
 
 def _value(text: str) -> str:
     without_next_marker = re.sub(r"(?:^|\n)[ \t]{0,8}(?:-|\d[.)])[ *]{1,4}$", "", text)
-    return " ".join(without_next_marker.strip(_ENDS_OF_A_VALUE).split())
+    value = " ".join(without_next_marker.strip(_ENDS_OF_A_VALUE).split())
+    return re.sub(r",? and(?: the)?$", "", value)
 
 
 @cache

@@ -25,7 +25,7 @@ class Placer:
     def answer(self, phrase: Phrase) -> None:
         """To the field that was asked about, unless it is plainly something else."""
         phrase = _without_run_up(phrase)
-        kind = self._kind(phrase.text)
+        kind = self.kind(phrase.text)
         own = key_for(kind, self.draft.framework)
         if self._fits(kind, self.asked):
             self._put(self.asked, phrase)
@@ -38,16 +38,16 @@ class Placer:
 
     def correct(self, phrase: Phrase, *, prefer_last: bool) -> None:
         phrase = _without_run_up(phrase)
-        kind = self._kind(phrase.text)
+        kind = self.kind(phrase.text)
         own = key_for(kind, self.draft.framework)
-        if prefer_last and self._fits(kind, self.last):
+        if prefer_last and self._suits_last(kind):
             self._put(self.last, phrase)
         else:
             self._put(own or (self.asked if self._fits(kind, self.asked) else None), phrase)
 
     def add(self, phrase: Phrase, key: str | None = None) -> None:
-        kind = self._kind(phrase.text)
-        key = key or (self.last if self._adds_to_last(kind) else key_for(kind, self.draft.framework))
+        kind = self.kind(phrase.text)
+        key = key or (self.last if self._suits_last(kind) else key_for(kind, self.draft.framework))
         if key is None:
             self._put(None, phrase)
         else:
@@ -57,7 +57,7 @@ class Placer:
         people = split_people(text)
         return bool(people) and not re.search(r"\?|,|\b(?:treated|receiving|taking|given)\b", text)
 
-    def _kind(self, text: str) -> str | None:
+    def kind(self, text: str) -> str | None:
         """A role, with people ("population") told from a disease on its own ("condition")."""
         if not text:
             return None
@@ -74,7 +74,7 @@ class Placer:
     def _fits(self, kind: str | None, key: str | None) -> bool:
         return key in self.draft.field and could_answer(kind, self.draft.field[str(key)].role)
 
-    def _adds_to_last(self, kind: str | None) -> bool:
+    def _suits_last(self, kind: str | None) -> bool:
         is_outcome = self.last == key_for("outcome", self.draft.framework)
         return self._fits(kind, self.last) and not (is_outcome and kind == "intervention")
 
@@ -110,8 +110,8 @@ class Placer:
         if new and not new[1]:
             if old and " with " in old[1]:
                 return text + old[1][old[1].index(" with ") :]
-            return f"{text} with {before}" if self._kind(before) == "condition" else None
-        if old and not new and self._kind(text) == "condition":
+            return f"{text} with {before}" if self.kind(before) == "condition" else None
+        if old and not new and self.kind(text) == "condition":
             return f"{old[0]}{old[1].partition(' with ')[0]} with {text}"
         return None
 

@@ -1,0 +1,45 @@
+"""A conversation with the rules engine, remembered as the chat would remember it."""
+
+from functools import cache
+
+from picoline.define.engine import Situation
+from picoline.define.rules import RulesEngine
+from picoline.frameworks import framework_named
+from picoline.ports.model import Turn
+from picoline.terms.translation import Translators
+from picoline.wiring import App
+
+
+@cache
+def mesh():
+    return App().vocabulary
+
+
+@cache
+def _engine():
+    return RulesEngine(mesh(), Translators(mesh()))
+
+
+class Talk:
+    def __init__(self, *messages, framework="PICO", language="en", values=None, by_hand=()):
+        self.framework, self.language = framework_named(framework), language
+        self.values, self.by_hand = dict(values or {}), frozenset(by_hand)
+        self.history, self.asked = [], None
+        for message in messages:
+            self.say(message)
+
+    @property
+    def fields(self):
+        return {key: value.text for key, value in self.values.items()}
+
+    def say(self, message):
+        situation = Situation(
+            message, self.language, self.framework, self.values, self.by_hand, self.history, self.asked
+        )
+        self.streamed = []
+        self.answer = _engine().answer(situation, self.streamed.append)
+        if self.answer.fields is not None:
+            self.values = dict(self.answer.fields)
+        self.asked = self.answer.asked
+        self.history += [Turn("user", message), Turn("assistant", self.answer.message)]
+        return self.answer

@@ -1,0 +1,160 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from picoline.define.engine import Value
+from picoline.frameworks import all_frameworks
+from tests.define.rules.talking import Talk
+
+LABELLED = "P: adults with diabetes; I: metformin; C: usual care; O: pain"
+FIELDS = {"P": "adults with diabetes", "I": "metformin", "C": "usual care", "O": "pain"}
+
+
+def test_a_question_is_read_and_the_next_field_asked_about():
+    talk = Talk("Does metformin help old people with diabetes?")
+    assert talk.fields == {"P": "old people with diabetes", "I": "metformin"}
+    assert talk.asked == "C"
+    assert "".join(talk.streamed) == talk.answer.message
+
+
+def test_a_new_question_replaces_all_but_what_was_edited_by_hand():
+    talk = Talk(LABELLED, by_hand="O")
+    answer = talk.say("Does aspirin help women with migraine?")
+    assert talk.fields == {"P": "women with migraine", "I": "aspirin", "O": "pain"}
+    assert answer.changed_on_purpose == {"P", "I"}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        LABELLED,
+        "p: adults with diabetes i: metformin c: usual care o: pain",
+        "- **Population:** adults with diabetes\r\n- I: metformin\r\n- C: usual care\r\n- O: pain",
+        "P = adults with diabetes, I = metformin, C = usual care, Outcome (O) = pain.",
+        "Populace: adults with diabetes\nIntervence: metformin\nSrovnani: usual care\nVýsledek: pain",
+        "אוכלוסייה: adults with diabetes\nהתערבות: metformin\nהשוואה: usual care\nתוצא: pain",
+    ],
+)
+def test_labels_are_read_however_they_are_laid_out(message):
+    assert Talk(message).values == {key: Value(text) for key, text in FIELDS.items()}
+
+
+def test_a_label_of_another_framework_is_named_and_joins_no_field():
+    talk = Talk("P: adults; T: 12 weeks")
+    assert talk.fields == {"P": "adults"}
+    assert "12 weeks" in talk.answer.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "message", "change"),
+    [
+        ("en", "compared with placebo", {"C": "placebo"}),
+        ("en", "and the outcome is HbA1c", {"O": "HbA1c"}),
+        ("en", "what about children?", {"P": "children with diabetes"}),
+        ("en", "change the outcome to signs and symptoms", {"O": "signs and symptoms"}),
+        ("en", "no, I meant insulin", {"I": "insulin"}),
+        ("en", "not metformin but insulin", {"I": "insulin"}),
+        ("en", "asthma instead of diabetes", {"P": "adults with asthma"}),
+        ("en", "versus placebo in terms of falls", {"C": "placebo", "O": "falls"}),
+        ("en", "compared to placebo, and outcome: stroke", {"C": "placebo", "O": "stroke"}),
+        ("cs", "O: health beliefs", {"O": "health beliefs"}),
+        ("en", "remove the comparison", {"C": None}),
+        ("en", "also add mortality", {"O": "pain and mortality"}),
+        ("en", "also add insulin", {"I": "metformin or insulin"}),
+        ("en", "Please change the outcome to falls and drop the comparator.", {"O": "falls", "C": None}),
+        ("cs", "ve srovnání s placebem", {"C": "placebo"}),
+        ("cs", "zmen vysledek na kvalitu zivota", {"O": "quality of life"}),
+        ("cs", "ne, myslela jsem inzulin", {"I": "insulin"}),
+        ("cs", "inzulin místo metforminu", {"I": "insulin"}),
+        ("cs", "odstraň srovnání", {"C": None}),
+        ("cs", "a co děti?", {"P": "children with diabetes"}),
+        ("he", "בהשוואה לפלצבו", {"C": "placebo"}),
+        ("he", "שנה את התוצא לאיכות חיים", {"O": "quality of life"}),
+        ("he", "לא מטפורמין אלא אינסולין", {"I": "insulin"}),
+        ("he", "הסר את ההשוואה", {"C": None}),
+        ("he", "מה לגבי ילדים?", {"P": "children with diabetes"}),
+    ],
+)
+def test_a_follow_up_changes_only_what_it_names(language, message, change):
+    talk = Talk(LABELLED, message, language=language)
+    assert talk.fields == {key: text for key, text in (FIELDS | change).items() if text}
+    assert talk.answer.changed_on_purpose == change.keys()
+
+
+@pytest.mark.parametrize(
+    ("language", "phrases"),
+    [
+        ("he", ["חולי סוכרת מבוגרים", "מטפורמין", "תמותה מכל סיבה"]),
+        ("cs", ["dospělí s diabetem", "metformin", "úmrtnost ze všech příčin"]),
+    ],
+)
+def test_bare_phrases_find_their_fields_in_any_order(language, phrases):
+    for order in (phrases, phrases[::-1]):
+        talk = Talk(*order, language=language)
+        assert talk.fields == {"P": "adults with diabetes", "I": "metformin", "O": "all-cause mortality"}
+        assert talk.values["P"].original == phrases[0]
+
+
+def test_a_bare_answer_fills_the_field_that_was_asked_about():
+    talk = Talk("P: adults with diabetes; I: metformin", "insulin", "stroke")
+    assert (talk.fields["C"], talk.fields["O"], talk.asked) == ("insulin", "stroke", None)
+
+
+@pytest.mark.parametrize(("language", "skip"), [("en", "don't know"), ("cs", "nevím"), ("he", "דלג")])
+@pytest.mark.parametrize("framework", all_frameworks())
+def test_every_field_is_asked_about_once_and_searched_ones_first(framework, language, skip):
+    talk, asked = Talk("hello", framework=framework, language=language), []
+    for _ in talk.framework.keys:
+        asked.append(talk.asked)
+        talk.say(skip)
+    assert sorted(asked) == sorted(talk.framework.keys)
+    assert set(asked[: len(talk.framework.searched)]) == set(talk.framework.searched)
+    assert (talk.asked, talk.fields) == (None, {})
+
+
+@pytest.mark.parametrize(
+    "message", ["Hi!", "thanks", "help", "ok", "Dobrý den", "děkuji", "תודה רבה", "עזרה"]
+)
+def test_small_talk_changes_nothing_and_repeats_the_question(message):
+    answer = Talk("P: adults; I: aspirin").say(message)
+    assert (answer.fields, answer.asked, answer.warnings) == (None, "C", [])
+
+
+@pytest.mark.parametrize("answer", ["no treatment", "drop in blood pressure", "change in pain to week 12"])
+def test_an_answer_that_sounds_like_a_command_is_still_an_answer(answer):
+    talk = Talk("P: adults; I: aspirin", answer)
+    assert set(talk.fields.values()) == {"adults", "aspirin", answer}
+
+
+def test_a_corrected_drug_is_not_taken_for_the_outcome_just_given():
+    talk = Talk(LABELLED, "O: falls", "no, I meant ibuprofen")
+    assert talk.fields == FIELDS | {"I": "ibuprofen", "O": "falls"}
+
+
+def test_an_untranslated_word_is_named_with_the_field_it_distorts():
+    talk = Talk("Populace: dospělí s žbrblózkou", language="cs")
+    assert talk.fields == {"P": "adults"}
+    assert all(part in talk.answer.warnings[0] for part in ("žbrblózkou", "Populace", "anglicky"))
+
+
+def test_an_untranslated_value_leaves_the_saved_one():
+    talk = Talk(LABELLED, "I: аспирин")
+    assert talk.fields == FIELDS
+    assert "аспирин" in talk.answer.warnings[0]
+
+
+def test_words_that_reach_no_field_are_named():
+    talk = Talk(LABELLED, "what is the weather like?")
+    assert talk.fields == FIELDS
+    assert "weather" in talk.answer.warnings[0]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["P:", "not", "but", "add", "žbř", "ללא", "קשקש", "adults", "?", "\n", "{0}", ","])
+    )
+)
+def test_any_message_gets_a_reply_and_fields_stay_english(words):
+    talk = Talk(LABELLED, " ".join(words))
+    assert talk.answer.message
+    assert all(text and text.isascii() and "xqx" not in text for text in talk.fields.values())

@@ -1,11 +1,13 @@
 """The small words that English questions need and Hebrew ones do without: does, is, the."""
 
 from dataclasses import replace
+from itertools import dropwhile, takewhile
 
 from picoline.terms.hebrew.lexicon import NOUNS
 from picoline.terms.hebrew.units import Unit
 
 _ENDS = frozenset(".?!;\n")
+_SINGULAR_ENDINGS = ("ss", "us", "is", "diabetes", "measles", "herpes", "pancreas", "asbestos")
 _SUBJECTS = NOUNS | {"foreign", "unknown"}
 
 
@@ -57,7 +59,16 @@ def _ask(asker: Unit, main: Unit | None, units: list[Unit]) -> None:
                 unit.english = (unit.english or "").removeprefix("to ")
                 break
     elif main and main.role == "predicate":
-        asker.english = f"{opening}is"
+        asker.english = opening + ("are" if _plural_subject(asker, units) else "is")
+    elif _plural_subject(asker, units):
+        asker.english = f"{opening}do"
+
+
+def _plural_subject(asker: Unit, units: list[Unit]) -> bool:
+    after = dropwhile(lambda unit: unit is not asker, units)
+    subject = list(takewhile(lambda unit: unit.role in _SUBJECTS | {"asker", "adjective"}, after))[-1]
+    english = subject.english or ""
+    return english.endswith("s") and not english.endswith(_SINGULAR_ENDINGS) and subject is not asker
 
 
 def _conjugate(verb: Unit, before: list[Unit]) -> None:
@@ -66,5 +77,5 @@ def _conjugate(verb: Unit, before: list[Unit]) -> None:
         before[-1].english = "does not"
     elif before and before[-1].key == "ש-" and len(before) > 1 and before[-2].role == "group":
         before[-1].english = "who"
-    elif before and before[-1].role in _SUBJECTS - {"group"}:
+    elif before and before[-1].role in _SUBJECTS - {"group"} and not before[-1].plural:
         verb.english = first + ("es" if first.endswith(("s", "sh")) else "s") + space + rest

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
 
-from picoline.terms.glossary import entries
+from picoline.terms.glossary import KINDS, entries
 from picoline.terms.hebrew.words import Form, Word, agreeing, forms, key_of, prefix_splits
 
 TERMS = frozenset({"group", "outcome", "condition", "procedure", "drug"})
@@ -40,9 +40,8 @@ def rows() -> Iterator[tuple[str, str, Sequence[str]]]:
         elif line and not line.startswith("#"):
             english, _, wordings = line.split("\t")
             yield english, role, wordings.split("|")
-    for entry in entries("he"):
-        if entry.kind in TERMS:
-            yield entry.english, entry.kind, entry.wordings
+    for entry in entries("he", [kind for kind in KINDS if kind in TERMS]):
+        yield entry.english, entry.kind, entry.wordings
 
 
 class Lexicon:

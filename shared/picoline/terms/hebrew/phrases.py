@@ -1,87 +1,32 @@
-"""English prepositions, and English order inside noun phrases."""
+"""English order inside noun phrases."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from picoline.terms.hebrew.lexicon import NOUNS, TERMS
+from picoline.terms.hebrew.small_words import choose_prepositions, join_modifiers
 from picoline.terms.hebrew.units import Unit
 
 _NAMES = NOUNS | {"foreign"}
-_TREATMENTS = ("drug", "procedure")
-_SUFFERERS = "patients with"
 _LONGEST_PHRASE = 8
+_OF_PEOPLE = frozenset({"hospitalized", "young", "ventilated", "obese"})
 
 
 def english_phrases(units: list[Unit]) -> list[Unit]:
-    for unit, following in pairwise(units):
-        _govern(unit, following)
-    for before, unit, after in zip(units, units[1:], units[2:], strict=False):
-        _choose_preposition(before, unit, after)
-    units = _join_modifiers(units)
+    units = join_modifiers(units)
+    choose_prepositions(units)
     ordered: list[Unit] = []
     position = 0
     while position < len(units):
-        phrase, position = _phrase(units, position)
+        phrase, end = _phrase(units, position)
+        if position and units[position - 1].role == "asker" and phrase[0].role == "verb" and end < len(units):
+            # "איך משפיע X על Y": English puts the subject first.
+            subject, end = _phrase(units, end)
+            if phrase[0].english == "affect" and end < len(units) and units[end].english == "on":
+                units[end].english = ""
+            phrase = [*subject, *phrase]
         ordered += phrase
+        position = end
     return ordered
-
-
-def _govern(unit: Unit, following: Unit) -> None:
-    """An entry such as "בהשוואה ל-" takes in the next word's prefix."""
-    if unit.node and (joined := unit.node.next.get(following.key)) and joined.english is not None:
-        if unit.role in NOUNS and joined.role in NOUNS:
-            following.english = joined.english.split()[-1]
-        else:
-            unit.english, unit.role, following.english = joined.english, joined.role, ""
-
-
-def _choose_preposition(before: Unit, unit: Unit, after: Unit) -> None:
-    if unit.key == "ב-" and before.english in ("treatment", "treated", "therapy"):
-        if after.role in (*_TREATMENTS, "foreign"):
-            unit.english = "with"
-        elif after.role != "group":
-            unit.english = "for" if before.english == "treated" else "of"
-    elif unit.key == "ב-" and before.english in ("patients", _SUFFERERS) and after.role == "condition":
-        before.english, before.role, unit.english = _SUFFERERS, "sufferers", ""
-    elif unit.key == "ל-" and before.english == "help":
-        unit.english = "" if after.role in ("group", "sufferers") else "with"
-    elif unit.key == "ל-" and after.english == "treatment" and before.role == "predicate":
-        after.definite = True
-
-
-def _join_modifiers(units: list[Unit]) -> list[Unit]:
-    """ "לא" and "יותר" must travel with their adjective when it moves."""
-    joined: list[Unit] = []
-    for unit in units:
-        last = joined[-1] if joined else None
-        if last and last.english == "not" and unit.role == "adjective":
-            joined[-1] = replace(unit, start=last.start, english=f"non-{unit.english}")
-        elif last and last.role in ("adjective", "predicate") and unit.role == "degree":
-            joined[-1] = replace(last, end=unit.end, english=_graded(last.english, unit.english))
-        elif last and last.english == "treatment" and unit.role == "head":
-            joined.append(replace(unit, role="noun"))
-        elif last and last.role == "degree" and unit.role == "predicate":
-            joined[-1] = replace(unit, start=last.start, english=_graded(unit.english, last.english))
-        else:
-            joined.append(unit)
-    for graded, unit in pairwise(joined):
-        if unit.key == "מ-" and unit.english and _is_comparative(graded.english or ""):
-            unit.english = "than"
-    return joined
-
-
-_GRADES = {
-    "more good": "better", "most good": "best", "more high": "higher", "more low": "lower",
-    "more safe": "safer", "most safe": "safest", "most new": "newest", "most recent": "most recent",
-}  # fmt: skip
-
-
-def _graded(adjective: str | None, degree: str | None) -> str:
-    return _GRADES.get(f"{degree} {adjective}", f"{degree} {adjective}")
-
-
-def _is_comparative(english: str) -> bool:
-    return english.partition(" ")[0] in ("more", "less", "better", "higher", "lower", "safer")
 
 
 def _phrase(units: list[Unit], start: int, depth: int = 0) -> tuple[list[Unit], int]:
@@ -89,6 +34,8 @@ def _phrase(units: list[Unit], start: int, depth: int = 0) -> tuple[list[Unit], 
     head, position = units[start], start + 1
     if head.role == "sufferers" and depth < _LONGEST_PHRASE:
         return _sufferers(units, start, depth)
+    if head.english in _OF_PEOPLE and start and units[start - 1].english == "in":
+        return [head, replace(head, english="patients", role="group")], position
     if head.role not in _NAMES:
         return [head], position
     if head.plural and head.role in ("noun", "head"):
@@ -148,9 +95,6 @@ def _sufferers(units: list[Unit], start: int, depth: int) -> tuple[list[Unit], i
     people = [unit for unit in illness if unit.role == "adjective" and unit.english in _OF_PEOPLE]
     illness = [unit for unit in illness if unit not in people]
     return [*people, replace(head, english="patients", role="group"), *link, *illness], position
-
-
-_OF_PEOPLE = frozenset({"hospitalized", "young", "ventilated", "obese", "older"})
 
 
 def _plural(noun: str) -> str:

@@ -68,10 +68,10 @@ class HebrewTranslator:
 
 
 def _is_loose_prefix(word: Word, following: Sequence[Word], text: str) -> bool:
-    """As in "ב-COPD" or "מ-65". Only a hyphen tells "מה-ICU" (from the) from "מה" (what)."""
+    """As in "ב-COPD" or "מ-65". Only a hyphen tells these from the words "מה" and "של"."""
     if not (following and is_prefix(word.key)):
         return False
-    return not word.key.endswith("מה") or not text[word.end].isspace()
+    return not word.key.endswith(("מה", "של")) or not text[word.end].isspace()
 
 
 def _particles(prefix: str, word: Word) -> Iterator[Unit]:

@@ -11,15 +11,13 @@ from picoline.queries.tree import Strategy
 from picoline.strategies.expansion import Expander
 from picoline.strategies.facets import Reading, read_field, read_qualifiers, read_topic
 from picoline.strategies.lines import Demand, assemble, with_rct_filter
+from picoline.strategies.population import name_the_prevented, widen_population
+from picoline.strategies.spelling import key
 from picoline.terms.rendering import Language
 from picoline.terms.translation import Translators
 
 MAX_TEXT_LENGTH = 4_000
-_ABOUT_PEOPLE = ("population", "condition", "diagnosis")
-_TARGET_CONDITION = re.compile(
-    r"\b(?:diagnos\w+|detect\w+|identif\w+|screening|accuracy|staging) (?:of |for |in )?(?P<condition>.+)",
-    re.I,
-)
+_ABOUT_PEOPLE = ("population", "condition", "diagnosis", "outcome")
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,16 @@ class QueryBuilder:
         fields = {key: "; ".join(english[start:end] for start, end in found) for key, found in spans.items()}
         if not any(fields.values()):
             fields = {framework.searched[0]: english}
-        return self._from_fields(framework, fields, rct_filter, warnings)
+        concepts = (
+            unit.text
+            for facet in read_topic(english, self._vocabulary).facets
+            for [unit] in facet
+            if unit.is_known
+        )
+        placed = key(" ".join(fields.values()))
+        if unplaced := [name for name in concepts if key(name) not in placed]:
+            warnings.append(f"In no field of {framework.name}, so not searched: {_quoted(unplaced)}.")
+        return self._from_fields(framework, fields, rct_filter, warnings, asked=True)
 
     def from_topic(self, english_text: str) -> Built:
         """A short, precise search that demands every concept in the text, outcomes too."""
@@ -77,13 +84,24 @@ class QueryBuilder:
         return Built(strategy, _left_out("The topic", reading) + cuts)
 
     def _from_fields(
-        self, framework: Framework, fields: dict[str, str], rct_filter: bool, warnings: list[str]
+        self,
+        framework: Framework,
+        fields: dict[str, str],
+        rct_filter: bool,
+        warnings: list[str],
+        *,
+        asked: bool = False,
     ) -> Built:
         searched = [field for field in framework.fields if field.key in framework.searched]
         readings = {field: self._read(field, fields) for field in searched}
         if not any(reading.facets for reading in readings.values()):
             readings |= self._last_resort(framework, fields, warnings)
-        self._add_target_condition(framework, fields, readings, warnings)
+        people = next((readings[field] for field in searched if field.role == "population"), None)
+        if people and "outcome" not in {field.role for field in readings}:
+            outcome = next((fields.get(f.key, "") for f in framework.fields if f.role == "outcome"), "")
+            warnings += widen_population(people, outcome, self._vocabulary)
+            if asked:
+                warnings += name_the_prevented(people, outcome, self._vocabulary)
         for field, reading in readings.items():
             warnings += _left_out(field.label, reading)
             if not reading.facets:
@@ -115,27 +133,6 @@ class QueryBuilder:
             for field in usable
             if field.key in framework.searched
         }
-
-    def _add_target_condition(
-        self,
-        framework: Framework,
-        fields: dict[str, str],
-        readings: dict[FrameworkField, Reading],
-        warnings: list[str],
-    ) -> None:
-        """A study of a test names what it detects more surely than who was tested. This only widens."""
-        outcome = next((fields.get(f.key, "") for f in framework.fields if f.role == "outcome"), "")
-        people = next((r for f, r in readings.items() if f.role == "population" and r.facets), None)
-        if people and (target := _TARGET_CONDITION.search(outcome)):
-            found = read_field(target["condition"], self._vocabulary, about_people=True).facets[:1]
-            if named := [
-                each for facet in found for each in facet if any(u.kind == "condition" for u in each)
-            ]:
-                people.facets = [[each for facet in people.facets for each in facet] + named]
-                warnings.append(
-                    "The outcome names a condition to detect, so papers on it count as on the population. "
-                    "PIRD is the framework for such questions."
-                )
 
     def _exclusions(self, framework: Framework, fields: dict[str, str], warnings: list[str]) -> list[str]:
         """Each as one phrase, never expanded: a wide NOT loses papers unseen."""

@@ -10,6 +10,7 @@ from picoline.strategies.units import Unit, is_weak
 
 _READABLE = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[ -][A-Za-z0-9]+){0,4}")
 _CODE = re.compile(r"\d{3}|\b\d+-\w+yl|\b(?:protein|human|NOS|and|or|not)$|\b(?:and|or|not)\b")
+_MAKERS_CODE = re.compile(r"[A-Za-z]{2,4}[ -]?\d{3,7}")
 _ADJECTIVE = re.compile(r"(?:ic|al|ar|ary|ory|ive|ous|ent|ed|ing)$")
 _MOST_ENTRY_TERMS, _MOST_SYNONYMS, _MOST_NARROWER, _MOST_MEMBERS = 8, 3, 10, 25
 _MOST_WHEN_PRECISE = 3
@@ -41,7 +42,10 @@ class Expander:
         return found
 
     def precise(self, unit: Unit) -> Expansion:
-        concepts = [unit.concept] if unit.concept else self._headings(unit.entry)[:1]
+        named = (
+            [] if is_abbreviation(unit.text) or " " not in unit.text else self._vocabulary.lookup(unit.text)
+        )
+        concepts = [unit.concept] if unit.concept else (named or self._headings(unit.entry))[:1]
         names = unit.entry.searched_names if unit.entry else [_in_order(c.heading) for c in concepts]
         phrases = [
             form for name in names[:_MOST_WHEN_PRECISE] if _is_readable(name) for form in spellings(name)
@@ -51,7 +55,7 @@ class Expander:
     def _own(self, unit: Unit) -> list[str]:
         names = [name for name in unit.entry.names if key(name) == key(unit.text)] if unit.entry else []
         if names and not names[0].startswith("~"):
-            return spellings(names[0])
+            return spellings(names[0]) + ([unit.text] if is_abbreviation(unit.text) else [])
         is_drug = bool(unit.concept and unit.concept.is_under("D")) and not unit.text.endswith("s")
         return spellings(unit.text, truncate=not is_drug or " " in unit.text) + (
             [f"{unit.text.lower()}*"] if is_drug and len(unit.text) > 5 and unit.text.isalpha() else []
@@ -61,11 +65,17 @@ class Expander:
         vocabulary = self._vocabulary
         is_drug = concept.is_under("D")
         found.concepts.append(concept)
-        below = vocabulary.narrower(concept, depth=None if is_drug else 2)
+        below = [] if concept.is_under("A") else vocabulary.narrower(concept, depth=None if is_drug else 2)
+        synonyms = [name for name in vocabulary.synonyms(concept) if " " in name or not concept.is_descriptor]
+        if is_drug and not concept.is_descriptor:
+            # Early trials know a new drug only by its maker's code.
+            found.phrases += [
+                name for name in vocabulary.entry_terms(concept) + synonyms if _MAKERS_CODE.fullmatch(name)
+            ][:4]
         for names, most in (
             ([concept.heading], 1),
             (vocabulary.entry_terms(concept), _MOST_ENTRY_TERMS),
-            ([name for name in vocabulary.synonyms(concept) if " " in name or is_drug], _MOST_SYNONYMS),
+            (synonyms, _MOST_SYNONYMS),
             ([each.heading for each in below], _MOST_MEMBERS if is_drug else _MOST_NARROWER),
         ):
             added = 0
@@ -79,6 +89,10 @@ class Expander:
     def _add_entry(self, found: Expansion, entry: Entry) -> None:
         found.concepts += self._headings(entry)
         found.phrases += [form for name in entry.searched_names for form in spellings(name)]
+        if entry.is_drug_class:
+            found.phrases += [
+                f"{name}s" for name in entry.searched_names if name.isupper() and name.isalpha()
+            ]
         for term in entry.further:
             if not term.startswith("@"):
                 found.phrases += spellings(term, truncate=not entry.is_drug_class)

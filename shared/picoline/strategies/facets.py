@@ -13,7 +13,7 @@ Facet = list[Alternative]
 """Any of these. A facet becomes a line."""
 
 _CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
-_MOST_UNITS = 3
+_MOST_UNITS = 2
 _MOST_FACETS = 2
 _ENDS_A_NEGATION = {",", ";", "(", ")", "\n", "with", "undergoing", "in"}
 
@@ -49,6 +49,11 @@ def read_topic(text: str, vocabulary: Vocabulary) -> Reading:
     return Reading(facets, _left_out(units, facets))
 
 
+def conditions(reading: Reading) -> Facet:
+    found = (alternative for facet in reading.facets for alternative in facet)
+    return [alternative for alternative in found if any(unit.kind == "condition" for unit in alternative)]
+
+
 def read_qualifiers(text: str, vocabulary: Vocabulary) -> Reading:
     """The last resort for a field such as "women" or "injections", which has nothing stronger."""
     units = read_units(text, vocabulary)
@@ -58,16 +63,14 @@ def read_qualifiers(text: str, vocabulary: Vocabulary) -> Reading:
 
 
 def _affirmed(units: list[Unit]) -> Iterator[Unit]:
-    """Skips "without heart failure" and the cancer of "non-cancer": a search would find the opposite."""
-    negation = ""
+    """Skips "without heart failure": a search would find the opposite."""
+    negated = False
     for unit in units:
         word = unit.text.lower()
         if unit.kind == "not":
-            negation = word
-        elif negation == "non":
-            negation = ""
-        elif not negation or word in _ENDS_A_NEGATION:
-            negation = ""
+            negated = True
+        elif not negated or word in _ENDS_A_NEGATION:
+            negated = False
             yield unit
 
 
@@ -117,11 +120,14 @@ def _core(run: list[Unit], about_people: bool) -> Alternative:
     kinds = {unit.kind for unit in content}
     if about_people and "condition" in kinds:
         content = [unit for unit in content if unit.kind in ("condition", "anatomy")]
+    elif about_people and "group" in kinds and "agent" not in kinds:
+        content = [unit for unit in content if unit.kind == "group"][-1:]
     elif any(map(_stands_alone, content)):
         content = [unit for unit in content if _stands_alone(unit) or unit.kind == "anatomy"]
     elif kinds - {"group", "word"}:
         content = [unit for unit in content if unit.kind != "group"]
-    return sorted(content, key=lambda unit: (unit.is_known, len(unit.text)), reverse=True)[:_MOST_UNITS]
+    best = sorted(content, key=lambda unit: (unit.is_known, len(unit.text)), reverse=True)[:_MOST_UNITS]
+    return [unit for unit in dict.fromkeys(content) if unit in best]
 
 
 def _stands_alone(unit: Unit) -> bool:
@@ -142,7 +148,7 @@ def _worth_demanding(facets: list[Facet], about_people: bool) -> list[Facet]:
         # In "analgesia with morphine", the named drug is one more way in, and no further demand.
         return [[each for facet in specific[:1] + known for each in facet]] if specific else facets[:1]
     if not any(has(facet, "condition", "agent") for facet in facets):
-        return facets[-1:] if facets and not has(facets[-1], "word", "topic") else facets[:1]
+        return ([facet for facet in facets if has(facet, "group")] or facets)[:1]
     kept = [facet for facet in facets if has(facet, "condition", "agent")][:_MOST_FACETS]
     return [[each for each in facet if any(unit.kind != "group" for unit in each)] for facet in kept]
 

@@ -21,7 +21,7 @@ _AMERICAN_BRITISH = [
         (r"\bfiber", "fibre"),
     )
 ]
-_ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|ic|ia|is|es|ed|us|um|al|[aesy])$")
+_ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|ic|is|es|ed|us|um|al|[aesy])$")
 _SHORTEST_STEM = 6
 _SHORTEST_WILDCARD = 5
 """PubMed allows four letters, but pain* also finds paint, and hair* hairpin."""
@@ -30,6 +30,14 @@ _SHORTEST_WILDCARD = 5
 def british(text: str) -> str:
     for pattern, replacement in _AMERICAN_BRITISH:
         text = pattern.sub(replacement, text)
+    return text
+
+
+def american(text: str) -> str:
+    """Only a change that `british` would undo, which spares "aerobic", "four" and "exercise"."""
+    for pattern, replacement in ((r"[ao]e", "e"), ("our", "or"), ("isation", "ization"), ("fibre", "fiber")):
+        if british(changed := re.sub(pattern, replacement, text)) == british(text):
+            text = changed
     return text
 
 
@@ -54,8 +62,8 @@ def is_abbreviation(word: str) -> bool:
 def spellings(phrase: str, *, truncate: bool = True) -> list[str]:
     """What to search for a name: each spelling, its last word truncated where that is safe."""
     if is_abbreviation(phrase):
-        return [phrase, f"{phrase}s"] if truncate and phrase.isalpha() and len(phrase) > 3 else [phrase]
-    both = dict.fromkeys([phrase.lower(), british(phrase.lower())])
+        return [phrase]
+    both = dict.fromkeys([american(phrase.lower()), british(phrase.lower())])
     return [form for each in both for form in (_endings(each) if truncate else [each])]
 
 

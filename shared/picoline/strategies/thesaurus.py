@@ -42,6 +42,12 @@ def entries() -> dict[str, Entry]:
 
 
 @cache
+def entries_by_heading() -> dict[str, Entry]:
+    """Where two entries lead with one heading, the later and wider one."""
+    return {entry.headings[0]: entry for entry in entries().values() if entry.headings}
+
+
+@cache
 def weak_words() -> dict[str, str]:
     """Each word's key, and whether it is grammar, empty or a qualifier."""
     lists = tomllib.loads(_read("weak_words.toml"))

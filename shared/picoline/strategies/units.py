@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from picoline.ports.vocabulary import Concept, Vocabulary
 from picoline.strategies.spelling import is_abbreviation, key
-from picoline.strategies.thesaurus import Entry, entries, weak_words
+from picoline.strategies.thesaurus import Entry, entries, entries_by_heading, weak_words
 
 _LONGEST_NAME = 7
 _FIELD_TAG = re.compile(r"\[(?:mh|mesh|majr|tiab|ti|ab|tw|pt|sh|nm|all)\b[\w :~/]{0,20}\]?", re.IGNORECASE)
@@ -16,7 +16,7 @@ _LINKS = {
     "or": "or and versus vs plus including include includes like such especially particularly namely due "
     "caused , ; / ( ) [ ] \n ?",
     "and": "in with among for undergoing after following during before",
-    "not": "without excluding except not no non",
+    "not": "without excluding except not no",
 }
 _LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
 _CONDITIONS = ("C", "F03")
@@ -59,6 +59,8 @@ def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
         if unit := _named(words[:length], vocabulary):
             return unit, length
     word = words[0]
+    if word.lower() == "non" and reach > 1:
+        return Unit(f"non-{words[1]}", "empty"), 2
     kind = _LINK_KIND.get(word.lower()) or weak_words().get(key(word))
     if kind in ("grammar", "empty") and word.isupper() and word in ("ALL", "AS", "US", "OA"):
         kind = None
@@ -73,7 +75,7 @@ def _named(words: list[str], vocabulary: Vocabulary) -> Unit | None:
     if entry:
         found = (concept for heading in entry.headings[:1] for concept in vocabulary.lookup(heading))
         return Unit(text, "agent" if entry.is_drug_class else _kind(next(found, None)), entry=entry)
-    if words[0].lower() in _LINK_KIND.keys() - {"non"} or words[-1].lower() in _LINK_KIND:
+    if words[0].lower() in _LINK_KIND or words[-1].lower() in _LINK_KIND:
         return None
     if all(map(is_weak, words)) and not _is_weak_only_apart(words):
         return None
@@ -83,7 +85,7 @@ def _named(words: list[str], vocabulary: Vocabulary) -> Unit | None:
         concept = next(iter(vocabulary.lookup(text)), None)
     if concept is None:
         return None
-    entry = entries().get(key(concept.heading))
+    entry = entries().get(key(concept.heading)) or entries_by_heading().get(concept.heading)
     return Unit(text, _kind(concept), concept, entry)
 
 

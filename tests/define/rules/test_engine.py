@@ -58,6 +58,7 @@ def test_a_label_of_another_framework_is_named_and_joins_no_field():
         ("en", "versus placebo in terms of falls", {"C": "placebo", "O": "falls"}),
         ("en", "compared to placebo, and outcome: stroke", {"C": "placebo", "O": "stroke"}),
         ("cs", "O: health beliefs", {"O": "health beliefs"}),
+        ("cs", "O: time to recovery", {"O": "time to recovery"}),
         ("en", "remove the comparison", {"C": None}),
         ("en", "also add mortality", {"O": "pain and mortality"}),
         ("en", "also add insulin", {"I": "metformin or insulin"}),

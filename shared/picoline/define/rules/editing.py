@@ -18,6 +18,7 @@ _JOINS_TWO_FIELDS = re.compile(
     r"\b(?:for|versus|vs|effects? of|to (?:prevent|treat|reduce))\b", re.IGNORECASE
 )
 _REFERS_BACK = re.compile(r"(?:does|is|can|will|would) (?:it|this|that) ", re.IGNORECASE)
+_A_MEASURE = re.compile(r"(?:change|reduction|improvement|difference|time|rate) ", re.IGNORECASE)
 _LOOSE_END = re.compile(r"^(?:and|or|with|,) |(?: (?:and|or|with)|,)(?= (?:and|or)\b|$)")
 
 
@@ -86,10 +87,12 @@ class Editor:
         """An answer such as "pain after surgery" can also be read as two fields, so more is needed."""
         if len(reading) < 2:
             return False
-        if begins_a_question(text) or len(reading) > 2:
+        if begins_a_question(text):
             return True
         if not self.draft.values:
-            return not self.placer.is_one_population(text)
+            return len(reading) > 2 or not self.placer.is_one_population(text)
+        if sum(bool(self.placer.kind(text[slice(*spans[0])])) for spans in reading.values()) > 2:
+            return not _A_MEASURE.match(text)
         is_searchable = reading.keys() >= set(self.draft.framework.searched)
         return is_searchable and (text.endswith("?") or bool(_JOINS_TWO_FIELDS.search(text)))
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from picoline.define.engine import Value
 from picoline.ports.vocabulary import Vocabulary
-from picoline.terms.rendering import Language, Rendering
+from picoline.terms.rendering import Language, Piece, Rendering
 from picoline.terms.translation import Translators
 
 Span = tuple[int, int]
@@ -17,6 +17,7 @@ Span = tuple[int, int]
 _STAND_IN = re.compile(r"xqx(\d+)xqx")
 _NOT_ENGLISH = re.compile("[čďěňřšťůž\u0400-\u1dff\u3040-\ud7af]")
 _PLAINLY_ENGLISH = re.compile(r"\b(?:the|with|of|in|and|does|is|for)\b")
+_ALSO_ENGLISH = frozenset({"to", "on", "by", "no", "my", "ten", "do"})
 _LINK = r"(?:with|without|and|or|of|in|on|for|after|to|by|from|at|the|an?|who|have|not|no|,)"
 _GAP_AT_AN_EDGE = re.compile(rf"(?<!\w)(?:{_LINK} ){{0,4}}\0(?= {_LINK}(?!\w)|,|$)")
 _LEADING_LINKS = re.compile(r"^[ ,]*(?:(?:with|and|or|of|in|on|for|to) )*")
@@ -38,10 +39,16 @@ def _render(source: str, language: Language, translators: Translators, vocabular
     if source.isascii() and _PLAINLY_ENGLISH.search(source):
         return translators.to_english(source)
     rendering = translators.to_english(source, language)
-    unknown = rendering.untranslated
-    if unknown and source.isascii() and all(vocabulary.similar(word, 1) for word in unknown):
+    if source.isascii() and not any(_is_czech(source, piece, vocabulary) for piece in rendering.pieces):
         return translators.to_english(source)
     return rendering
+
+
+def _is_czech(source: str, piece: Piece, vocabulary: Vocabulary) -> bool:
+    word = source[piece.start : piece.end].lower()
+    if piece.english is None:
+        return not vocabulary.similar(word, 1)
+    return word != piece.english.lower() and word not in _ALSO_ENGLISH
 
 
 class English:

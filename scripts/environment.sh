@@ -21,17 +21,19 @@ install_uv() {
   "$ROOT/.tools/bin/python" -m pip install --quiet --disable-pip-version-check "uv==$UV_VERSION"
 }
 
-# set_up NAME [UV SYNC OPTIONS]: does nothing while the lock file and the checkout's place are unchanged.
+# set_up NAME [UV SYNC OPTIONS]: does nothing while the lock, the MeSH builder and the checkout's place are unchanged.
 set_up() {
-  local stamp="$ROOT/.venv/.ready-$1" wanted python
+  local stamp="$ROOT/.venv/.ready-$1" mesh="$ROOT/shared/picoline/adapters/mesh" wanted python
   shift
-  wanted="$ROOT $(cat "$ROOT/uv.lock" "$ROOT/pyproject.toml" | cksum)"
-  [ -f "$stamp" ] && [ "$(<"$stamp")" = "$wanted" ] && return
+  wanted="$ROOT $(cat "$ROOT/uv.lock" "$ROOT/pyproject.toml" "$mesh"/*.py | cksum)"
+  [ -f "$stamp" ] && [ -f "$mesh/mesh.sqlite" ] && [ "$(<"$stamp")" = "$wanted" ] && return
   echo "Setting up Picoline's environment…" >&2
   python=$(find_python)
   [ -x "$ROOT/.venv/bin/python" ] && python="$ROOT/.venv/bin/python"
   install_uv "$python" >&2
   env -u VIRTUAL_ENV UV_PROJECT_ENVIRONMENT="$ROOT/.venv" "$ROOT/.tools/bin/uv" sync --project "$ROOT" \
     --python "$python" --quiet --frozen --inexact --compile-bytecode "$@" >&2
+  # Commands that need no MeSH still run; the next start tries again.
+  "$ROOT/.venv/bin/python" -P -m picoline.adapters.mesh >&2 || return 0
   echo "$wanted" >"$stamp"
 }

@@ -31,3 +31,8 @@ def test_the_sample_protocol_is_shipped(programs, tmp_path):
 def test_the_prompts_are_shipped(programs, tmp_path):
     program = "import importlib.resources as r; print(*r.files('picoline_prompts').rglob('*'))"
     assert ".j2" in call(programs / "python", "-c", program, cwd=tmp_path)
+
+
+def test_the_mesh_index_is_shipped(programs, tmp_path):
+    found = json.loads(call(programs / "picoline", "mesh", "lookup", "heart attack", "--json", cwd=tmp_path))
+    assert found["concepts"][0]["heading"] == "Myocardial Infarction"

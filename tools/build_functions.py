@@ -15,6 +15,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 ROOT = Path(__file__).resolve().parents[1]
+MESH = "picoline/adapters/mesh/mesh.sqlite"
 
 UNNEEDED = {
     "api": ["waitress"],
@@ -33,7 +34,8 @@ def build(folder: Path) -> dict[str, Path]:
             "main.py": (ROOT / "functions" / name / "main.py").read_bytes(),
             "requirements.txt": _requirements(without=UNNEEDED[name]),
         }
-        _write_zip(path, package | own)
+        needed = {file: content for file, content in package.items() if file != MESH or name != "ingest"}
+        _write_zip(path, needed | own)
     return zips
 
 

@@ -4,12 +4,13 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from tests.infra.packaged import NEEDING_NO_SERVICE, Packaged, environment_without_services, send
 from tests.installing import UV, call, needs_uv, working_tree_as_repository
-from tools.build_functions import UNNEEDED, build
+from tools.build_functions import MESH, UNNEEDED, build
 
 pytestmark = needs_uv
 
@@ -79,3 +80,10 @@ def test_the_same_code_gives_the_same_bytes_elsewhere_later_and_with_another_rea
         digests.append([hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in built])
     assert len(digests[0]) == 3
     assert digests[0] == digests[1]
+
+
+def test_only_the_functions_that_use_mesh_carry_it_and_all_fit_cloud_run(zips):
+    for name, path in zips.items():
+        with ZipFile(path) as archive:
+            assert (MESH in archive.namelist()) == (name != "ingest")
+        assert path.stat().st_size < 100_000_000

@@ -12,7 +12,11 @@ from picoline.jobs import JobPolicy
 from picoline.settings import Settings
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from pathlib import Path
+
     from picoline.adapters.local_tokens import LocalTokens
+    from picoline.adapters.mesh import MeshIndex
     from picoline.ports.blobs import Blobs
     from picoline.ports.bus import Bus
     from picoline.ports.identity import Identity
@@ -130,6 +134,20 @@ class Adapters:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
+        return self.mesh
+
+    def update_mesh(self, files: Sequence[Path]) -> None:
+        from picoline.adapters.mesh.updating import update
+
+        update(self.mesh, files)
+
+    def download_mesh(self, year: int, base_url: str | None) -> None:
+        from picoline.adapters.mesh.updating import update_from_nlm
+
+        update_from_nlm(self.mesh, year, base_url)
+
+    @cached_property
+    def mesh(self) -> MeshIndex:
         from picoline.adapters.mesh import MeshIndex
 
         return MeshIndex(self.settings.home)

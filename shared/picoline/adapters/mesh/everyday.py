@@ -20,4 +20,16 @@ FUNCTION_WORDS = _stems("""
 
 OTHER_MEANINGS = _stems("""
     today tomorrow alert commit muse plan control balance relief complete react
+    ever thought gave couple feeling lord door daughter condition ability opinion generation gift dress
+    combined talent household rating pot regret dispute arc dish caring corn insight strain disorder influential
+    sentiment lamb ritual curiosity incentive wit infectious prop pest fargo amelia dialect mono aura vita char
+    kendrick sesame arson mop cello feral palin whim clam val pal misinformation
 """)
+
+MISSING_NAMES = {
+    "beta blockers": "D000319", "T2DM": "D003924", "T1DM": "D003922", "Parkinson's": "D010300",
+    "Alzheimer's": "D000544", "Crohn's": "D003424", "blood thinners": "D000925", "antibiotics": "D000900",
+    "antidepressants": "D000928", "antipsychotics": "D014150", "SSRIs": "D017367", "opioids": "D000701",
+    "physiotherapy": "D026741", "corticosteroids": "D000305", "painkillers": "D000700",
+}  # fmt: skip
+"""Common names that a source may lack; each is added only where no concept has it."""

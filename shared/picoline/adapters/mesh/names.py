@@ -11,7 +11,7 @@ _PREFIXES = frozenset({"non", "anti", "pre", "post", "peri", "multi", "intra", "
 _SAME_WORD = {
     "children": "child", "women": "woman", "men": "man", "teeth": "tooth", "feet": "foot", "mice": "mouse",
     "lice": "louse", "ageing": "aging", "grey": "gray", "mould": "mold", "ii": "2", "iii": "3",
-    "α": "alpha", "β": "beta", "γ": "gamma", "aids": "aids", "news": "news", "sars": "sars",
+    "α": "alpha", "β": "beta", "γ": "gamma", "news": "news", "sars": "sars",
 }  # fmt: skip
 _PLURALS = [
     (re.compile(pattern), singular)

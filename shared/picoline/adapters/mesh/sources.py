@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from zipfile import ZipFile
 
 from picoline.adapters.mesh import names
-from picoline.adapters.mesh.everyday import FUNCTION_WORDS, OTHER_MEANINGS
+from picoline.adapters.mesh.everyday import FUNCTION_WORDS, MISSING_NAMES, OTHER_MEANINGS
 from picoline.adapters.mesh.layout import Record, Records, split
 from picoline.adapters.mesh.writing import ordinary_words
 
@@ -61,6 +61,7 @@ def read_wheels(indra: Path, diseases: Path, drugs: Path) -> Records:
         for ontology in ("mondo.json", "doid.json"):
             terms = json.loads(wheel.read(f"indra/resources/{ontology}"))
             extra.add(_ontology_names(terms, records, extra.owners), are_drugs=False)
+        extra.add(((records[of], name) for name, of in MISSING_NAMES.items()), are_drugs=False)
     return records
 
 
@@ -127,7 +128,7 @@ def _drug_names(data: Any, records: Records, medicines: set[str]) -> Iterator[tu
         record.is_medicine |= drug in medicines and not record.is_under("D27")
         # Here `mesh_id` is the last descriptor that the drug's MeSH record refers to: one of its actions.
         action = records.get(facts.get("mesh_id"))
-        if action and action.is_under(_PHARMACOLOGIC_ACTIONS) and not record.is_under("D27"):
+        if action and action.is_under(_PHARMACOLOGIC_ACTIONS) and record.is_medicine:
             record.actions = list(dict.fromkeys([*record.actions, action.id]))
         yield from ((record, name) for name in variants[drug])
 

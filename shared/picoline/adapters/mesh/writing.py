@@ -106,6 +106,7 @@ def _use(name: str, key: str, rank: Rank, ordinary: set[str]) -> Use:
         return Use.NEVER
     if len(words) == 1 and name.isupper():
         is_clear = words[0] not in ordinary and (len(name) > 3 or rank == Rank.HEADING)
+        is_clear &= rank <= Rank.ENTRY_TERM or not name.isalpha()
         return Use.ALWAYS if is_clear else Use.AS_WRITTEN
     if len(words) == 1 and rank > Rank.ENTRY_TERM and words[0] in OTHER_MEANINGS:
         return Use.NEVER

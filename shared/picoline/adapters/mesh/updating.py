@@ -1,0 +1,120 @@
+"""Writes a newer index from NLM's files and the Czech MeSH, keeping whatever they do not replace."""
+
+import gzip
+import io
+import sqlite3
+import tempfile
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, cast
+from xml.etree.ElementTree import ParseError
+
+import httpx
+
+from picoline.adapters.mesh import czech_skos, nlm_xml
+from picoline.adapters.mesh.index import MeshIndex
+from picoline.adapters.mesh.layout import Record, Records
+from picoline.adapters.mesh.sources import file_under_parents
+from picoline.adapters.mesh.writing import write_index
+from picoline.errors import InputError, PicolineError, ServiceError
+
+NLM_URL = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh"
+
+
+def update(index: MeshIndex, files: Sequence[Path]) -> None:
+    records, about = index.records(), index.about()
+    # Supplementary concepts are chosen by the trees of their descriptors, so those go first.
+    for path in sorted(files, key=lambda path: b"<DescriptorRecordSet" not in _head(path)):
+        try:
+            with _open(path) as file:
+                take = _take_nlm if b"RecordSet" in _head(path) else _take_czech
+                about[take(file, records)] = path.name
+        except (OSError, EOFError, zlib.error, ParseError, ValueError) as error:
+            raise _unreadable(path, error) from error
+    for record in records.values():
+        if not record.is_descriptor:
+            file_under_parents(record, records)
+    try:
+        write_index(records, index.updated_path, about)
+    except (OSError, sqlite3.Error) as error:
+        raise PicolineError(f"Cannot write {index.updated_path}: {error}.") from error
+    index.close()
+
+
+def update_from_nlm(index: MeshIndex, year: int, base_url: str | None = None) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder) / f"{kind}{year}.gz" for kind in ("desc", "supp")]
+        for path in files:
+            _download(f"{(base_url or NLM_URL).rstrip('/')}/{path.name}", path)
+        update(index, files)
+
+
+def _download(url: str, path: Path) -> None:
+    try:
+        with httpx.stream("GET", url, follow_redirects=True, timeout=60) as reply, path.open("wb") as file:
+            if not reply.is_success:
+                raise ServiceError(f"{url} answered {reply.status_code}. The index is unchanged.")
+            file.writelines(reply.iter_bytes())
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise ServiceError(f"Cannot download {url}: {error}. The index is unchanged.") from error
+
+
+def _take_nlm(file: IO[bytes], records: Records) -> str:
+    new: Records = {}
+    for record in nlm_xml.read_records(file):
+        if old := records.get(record.id):
+            _inherit(record, old)
+        if record.is_descriptor or file_under_parents(record, records) or old:
+            new[record.id] = record
+    if not new:
+        raise ValueError("it holds no usable records")
+    are_descriptors = next(iter(new.values())).is_descriptor
+    replaced = [key for key, record in records.items() if record.is_descriptor == are_descriptors]
+    if len(new) < len(replaced) / 2:
+        raise ValueError(
+            f"it holds {len(new)} records where the index has {len(replaced)}, so it is a sample"
+        )
+    for key in replaced:
+        del records[key]
+    records.update(new)
+    return "descriptors_from" if are_descriptors else "supplementary_from"
+
+
+def _inherit(record: Record, old: Record) -> None:
+    own = {name.lower() for name in (record.heading, *record.entry_terms)}
+    others = {name.lower(): name for name in (*old.synonyms, *record.synonyms)}
+    record.synonyms = [name for lower, name in others.items() if lower not in own]
+    record.czech, record.is_medicine = old.czech, old.is_medicine
+
+
+def _take_czech(file: IO[bytes], records: Records) -> str:
+    labels = czech_skos.read_labels(io.TextIOWrapper(file, encoding="utf-8-sig"))
+    if not labels.keys() & records.keys():
+        raise ValueError("it holds no Czech names of MeSH concepts")
+    for record in records.values():
+        record.czech = labels.get(record.id, record.czech)
+    return "czech_from"
+
+
+def _open(path: Path) -> IO[bytes]:
+    with path.open("rb") as file:
+        is_gzipped = file.read(2) == b"\x1f\x8b"
+    return cast("IO[bytes]", gzip.open(path)) if is_gzipped else path.open("rb")
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with _open(path) as file:
+            head = file.read(4096)
+    except (OSError, EOFError, zlib.error) as error:
+        raise _unreadable(path, error) from error
+    if head.startswith(b"version https://git-lfs"):
+        raise _unreadable(path, "it is a Git LFS pointer; download the file itself")
+    return head
+
+
+def _unreadable(path: Path, cause: object) -> InputError:
+    return InputError(
+        f"Cannot use {path.name} as NLM's XML or the Czech MeSH: {cause}. The index is unchanged."
+    )

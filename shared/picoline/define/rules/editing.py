@@ -9,7 +9,7 @@ from picoline.define.rules.draft import Draft
 from picoline.define.rules.english import English, Phrase, Span
 from picoline.define.rules.leftovers import leftovers
 from picoline.define.rules.placing import Placer
-from picoline.define.rules.roles import key_for
+from picoline.define.rules.roles import is_measure, key_for
 from picoline.ports.vocabulary import Vocabulary
 from picoline.questions import read_question
 from picoline.terms.translation import Translators
@@ -18,7 +18,6 @@ _JOINS_TWO_FIELDS = re.compile(
     r"\b(?:for|versus|vs|effects? of|to (?:prevent|treat|reduce))\b", re.IGNORECASE
 )
 _REFERS_BACK = re.compile(r"(?:does|is|can|will|would) (?:it|this|that) ", re.IGNORECASE)
-_A_MEASURE = re.compile(r"(?:change|reduction|improvement|difference|time|rate) ", re.IGNORECASE)
 _LOOSE_END = re.compile(r"^(?:and|or|with|,) |(?: (?:and|or|with)|,)(?= (?:and|or)\b|$)")
 
 
@@ -92,7 +91,7 @@ class Editor:
         if not self.draft.values:
             return len(reading) > 2 or not self.placer.is_one_population(text)
         if sum(bool(self.placer.kind(text[slice(*spans[0])])) for spans in reading.values()) > 2:
-            return not _A_MEASURE.match(text)
+            return not is_measure(text)
         is_searchable = reading.keys() >= set(self.draft.framework.searched)
         return is_searchable and (text.endswith("?") or bool(_JOINS_TWO_FIELDS.search(text)))
 

@@ -7,7 +7,7 @@ from picoline.define.engine import Value
 from picoline.define.guidance.prompts import missing_fields
 from picoline.define.rules.draft import Draft
 from picoline.define.rules.english import Phrase
-from picoline.define.rules.roles import could_answer, is_duration, key_for, split_people
+from picoline.define.rules.roles import could_answer, is_duration, is_measure, key_for, split_people
 from picoline.ports.vocabulary import Vocabulary
 from picoline.questions import role_of
 
@@ -63,6 +63,8 @@ class Placer:
             return None
         if split_people(text):
             return "population"
+        if is_measure(text):
+            return "outcome"
         if is_duration(text):
             return "time"
         role = role_of(text, self.vocabulary)

@@ -37,6 +37,9 @@ _GROUP = (
 )
 _PEOPLE = re.compile(rf"(?:(?!(?:of|in|for|to|with)\b)[\w-]+ ){{0,4}}{_GROUP}", re.IGNORECASE)
 _MORE_ON_THEM = re.compile(r"$| (?:with|without|who|aged|over|under|after|in|on|at|undergoing|\(|\d)")
+_MEASURE = re.compile(
+    r"(?:change|drop|reduction|improvement|difference) (?:in|from) |time to |rate of ", re.IGNORECASE
+)
 _DURATION = re.compile(r"(?:\w+ ){0,2}[\d–-]* ?(?:hour|day|week|month|year)s?(?: of follow-up)?")
 
 
@@ -57,3 +60,7 @@ def split_people(text: str) -> tuple[str, str] | None:
 
 def is_duration(text: str) -> bool:
     return bool(_DURATION.fullmatch(text)) and bool(re.match(r"\d|(?:one|two|three|six|a|at|over) ", text))
+
+
+def is_measure(text: str) -> bool:
+    return bool(_MEASURE.match(text))

@@ -9,6 +9,7 @@ from picoline.terms.czech.lexicon import lexicon
 from picoline.terms.czech.stems import fold
 
 _SAMPLE = 2000
+_SHORT_REPLIES = ("ne", "jo", "nic")
 _WORD = re.compile(r"[^\W\d_]+")
 _CZECH_LETTER = re.compile("[ěřůťďňčšžýáíú]")
 _CZECH_ENDING = re.compile(
@@ -31,13 +32,13 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     doubtful = [
         word
         for word in map(str.lower, words)
-        if len(word) > 2
+        if len(word) > 3
         and word not in english.HOMOGRAPHS
         and not english.is_spelled_as_english(word)
         and not english.is_mesh_name(word, vocabulary)
     ]
     if not doubtful:
-        return text.strip(" .!\n").lower() == "ne"
+        return text.strip(" .!\n").lower() in _SHORT_REPLIES
     known = lexicon()
     doubtful = [word for word in doubtful if fold(word) not in known.english_words]
     in_czech = sum(known.has_word(word) or bool(_CZECH_ENDING.search(fold(word))) for word in doubtful)

@@ -10,15 +10,20 @@ def _words(text: str) -> frozenset[str]:
 
 
 FUNCTION_WORDS = _words(
-    """the of in with without for and or is are was were be been does did can could should would what which who how why
-    when where than that this these those from at as it its an not among between after before during about have has any
-    all their there they we you your our if into over under per more less please yes compared"""
+    """the of in with without for and or is are was were be been does did can could should such had
+    would what which who how why when where than that this these those from at as it its an not
+    among between after before during about have has any all their there they we you your our if
+    into over under per more less please yes compared"""
 )
 HOMOGRAPHS = _words(
-    """a i o u s z k v to do by on no my me pro ten let ale male nose pot past list led rod most set tape pat pad pads
-    pas plot pole role site side stare lek leek nova novel nos vest pet rant rate rose rest dome den dne dale tri lide
-    mole mile mode more mine same some sale tile tone tale vine vice zone pore pure pose pale paze bole care cure case
-    data date dense dose due line lose late name note plane prove rude sour state type use vale vane ran run man men"""
+    """a i o u s z k v to do by on no my me pro ten let ale male nose pot past list led rod most set
+    tape pat pad pads pas plot pole role site side stare lek leek nova novel nos vest pet rant rate
+    rose rest dome den dne dale tri lide mole mile mode more mine same some sale tile tone tale vine
+    vice zone pore pure pose pale paze bole care cure case data date dense dose due line lose late
+    name note plane prove rude sour state type use vale vane ran run man men dehiscence emboli deny
+    leper medium menu naval novo oval place plan poke poly prime senior senna septa septum sites
+    sole star stars states step stria style such vase zebra struma situs situ inhibitory proto rete
+    mana"""
 )
 """English words that could be read as Czech ones, so prove nothing."""
 

@@ -7,13 +7,15 @@ from picoline.terms.rendering import Piece
 
 _NOT_NOUNS = ("particle", "verb", "adjective", "punctuation", "number")
 _TAKES_OF = frozenset(
-    """effect effects effectiveness efficacy safety risk risks use administration treatment therapy prevention incidence
-    prevalence occurrence number level levels dose doses dosage length duration frequency cause causes symptom symptoms
-    sign signs diagnosis accuracy sensitivity specificity comparison experience experiences perception reduction increase
-    decrease improvement worsening development progression recurrence prognosis complications management intake
-    consumption removal addition discontinuation combination detection role benefit benefits impact quality value rate
-    severity intensity type types result results outcome outcomes course onset lack loss measurement assessment control
-    costs review meta-analysis attitudes views needs probability proportion consequences supplementation""".split()  # noqa: SIM905
+    """effect effects effectiveness efficacy safety risk risks use administration treatment therapy
+    prevention incidence prevalence occurrence number level levels dose doses dosage length duration
+    frequency cause causes symptom symptoms sign signs diagnosis accuracy sensitivity specificity
+    comparison experience experiences perception reduction increase decrease improvement worsening
+    development progression recurrence prognosis complications management intake consumption removal
+    addition discontinuation combination detection role benefit benefits impact quality value rate
+    severity intensity type types result results outcome outcomes course onset lack loss measurement
+    assessment control costs review meta-analysis attitudes views needs probability proportion
+    consequences supplementation""".split()  # noqa: SIM905
 )
 _PREPOSITIONS = (
     "in",
@@ -30,6 +32,7 @@ _PREPOSITIONS = (
     "among",
 )
 _QUESTION_WORDS = ("how", "why", "when", "how much", "how often", "to what extent")
+_LISTED = ("signs", "symptoms", "causes", "benefits", "risks")
 _MODALS = ("can", "cannot", "could", "should", "to", "must", "I want", "I need")
 _GENITIVE_OF = {"a": "y", "e": "e", "i": "i", "o": "a", "y": "u"}
 
@@ -59,7 +62,7 @@ class Unit:
         written, cited = (fold(form).partition(" ")[0] for form in (self.written, self.cited))
         if not cited or written == cited:
             return False
-        return written.endswith(("eho", "iho", "ych", "ich", _GENITIVE_OF.get(cited[-1], "u")))
+        return written.endswith(("eho", "iho", "ych", "ich", *_GENITIVE_OF.get(cited[-1], "ue")))
 
 
 def arrange(units: list[Unit]) -> list[Piece]:
@@ -84,11 +87,20 @@ def _place_verbs(clause: list[Unit]) -> list[Unit]:
         return clause
     verb, before, after = clause[at], clause[:at], clause[at + 1 :]
     asks = clause[-1].english == "?"
-    opens = not before or before[-1].english in _QUESTION_WORDS
-    opens = opens or (asks and (before[0].english in _PREPOSITIONS or before[-1].english == ","))
+    if not before:
+        opens = asks or not verb.written.endswith("l")  # a past tense may open a statement
+    else:
+        after_setting = asks and (before[0].english in _PREPOSITIONS or before[-1].english == ",")
+        opens = after_setting or before[-1].english in _QUESTION_WORDS
     does = replace(verb, english="do" if _is_plural(verb) else "does", kind="particle")
     bare = replace(verb, english=f"not {verb.english}" if verb.negated else verb.english)
-    if not opens and before[0].english in _QUESTION_WORDS and before[-1].is_noun and not _is_infinitive(verb):
+    if (
+        not opens
+        and before
+        and before[0].english in _QUESTION_WORDS
+        and before[-1].is_noun
+        and not _is_infinitive(verb)
+    ):
         return [before[0], does, *before[1:], bare, *_conjugate(after, bare=True)]
     if opens and not _is_infinitive(verb) and (length := _subject_length(after)):
         return [*before, does, *after[:length], bare, *_conjugate(after[length:], bare=True)]
@@ -142,7 +154,9 @@ def _link_nouns(units: list[Unit]) -> list[Unit]:
             if unit.kind == "body" and last.kind in ("condition", "procedure") and " " not in last.english:
                 linked.insert(-1, unit)
                 continue
-            if (last.takes_of and last.cited) or (unit.is_genitive and unit.kind != "adjective"):
+            is_list = last.english in _LISTED and unit.english in _LISTED
+            is_genitive = unit.is_genitive and unit.kind != "adjective"
+            if not is_list and ((last.takes_of and last.cited) or is_genitive):
                 linked.append(Unit(unit.start, unit.end, "of", "particle"))
         if last and last.english in ("what is", "what are") and (unit.takes_of or unit.kind == "adjective"):
             linked[-1] = replace(last, english=f"{last.english} the")

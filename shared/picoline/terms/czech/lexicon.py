@@ -51,6 +51,8 @@ class Lexicon:
                     if entry.kind in ("particle", "verb") or wording.isupper():
                         continue
                 keys = [self._stems.get(word) or self._stems.setdefault(word, stem(word)) for word in words]
+                if entry.kind == "particle":
+                    keys = words
                 self._stemmed.setdefault(" ".join(keys), sense)
                 self._openings.update(" ".join(keys[:length]) for length in range(1, len(keys)))
                 if len(keys) == 2 and entry.mesh_id and _ADJECTIVE.search(lower.partition(" ")[0]):
@@ -77,30 +79,41 @@ class Lexicon:
 
     def longest(self, words: Sequence[str]) -> Match | None:
         """The entry that covers most of the words, from the first on."""
-        first = words[0]
-        exact = (
-            self._abbreviations.get(first)
-            or self._written.get(first.lower())
-            or self._written.get(fold(first))
-        )
-        best, openings = None, [""]
+        best, openings = self._one_word(words[0]), [""]
         for length, word in enumerate(words, 1):
             keys = [opening + key for opening in openings for key in possible_stems(fold(word))]
-            sense = exact if length == 1 else self._written.get(" ".join(words[:length]).lower())
-            if sense := sense or next((self._stemmed[key] for key in keys if key in self._stemmed), None):
-                is_guess = length == 1 and not exact
-                if not (is_guess and _is_another_word(word.lower(), sense[1].lower())):
-                    best = Match(*sense, length)
+            senses = [self._stemmed[key] for key in keys if key in self._stemmed]
+            if length > 1 and senses:
+                entry, wording = self._written.get(" ".join(words[:length]).lower(), senses[0])
+                # "hepatitida a cirhóza" names no hepatitis A
+                is_small_word = word in ("a", "k") and length < len(words) and words[length].isalpha()
+                if not (is_small_word and wording[-1].isupper()):
+                    best = Match(entry, wording, length)
             if not (openings := [f"{key} " for key in keys if key in self._openings]):
                 break
         return best
 
+    def _one_word(self, word: str) -> Match | None:
+        lower, plain = word.lower(), fold(word)
+        inflected = (self._stemmed.get(key) for key in possible_stems(plain))
+        sense = (
+            self._abbreviations.get(word)
+            or self._written.get(lower)
+            or next(
+                (sense for sense in inflected if sense and not _is_another_word(lower, sense[1].lower())),
+                None,
+            )
+            or self._written.get(plain)
+        )
+        return Match(*sense, 1) if sense else None
+
 
 def _is_another_word(word: str, cited: str) -> bool:
     """The same stem, but an adjective's ending on a noun (celého, čelo) or a háček that the entry lacks."""
-    if _ADJECTIVE_ENDING.search(word) and not cited.endswith(tuple("ýíéá")):
+    if _ADJECTIVE_ENDING.search(word) and not cited.endswith(tuple("ýíéá")) and not word.startswith(cited):
         return True
-    return any(ours in "čšžř" and ours != theirs for ours, theirs in zip(word[:2], cited, strict=False))
+    pairs = zip(word[:2], cited, strict=False)
+    return any(ours in "čšžř" and ours != theirs for ours, theirs in pairs)
 
 
 def _forms(entry: Entry) -> Iterator[str]:

@@ -10,6 +10,7 @@ from picoline.terms.czech.detection import looks_czech
 from picoline.terms.czech.grammar import Unit, arrange
 from picoline.terms.czech.lexicon import lexicon
 from picoline.terms.czech.spelling import Speller
+from picoline.terms.czech.stems import fold
 from picoline.terms.rendering import Piece, Rendering
 
 _LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
@@ -19,6 +20,7 @@ _TOKEN = re.compile(
 )
 _DECIMAL_COMMA = re.compile(r"[-−+]?\d+,(?:\d{1,2}|\d{4,})|0,\d+")
 _UNIT = re.compile(r"(?:[mµμnkcd]?(?:g|l|m|mol)|mmhg|min|h|iu|m2|vs\.?|x)(?:/\w+)*", re.IGNORECASE)
+_AFTER_SE = re.compile(r"[sz\d]|[^aeiouy]{2}")
 _LONGEST_TERM = 7
 _LONGEST_WORD = 60
 _KIND_BY_TREE = (("C", "condition"), ("F03", "condition"), ("D", "drug"), ("E", "procedure"), ("M", "group"))
@@ -74,6 +76,8 @@ class CzechTranslator:
     def _read(self, tokens: list[_Token], *, after_word: bool) -> tuple[Unit, int]:
         start, end, word = tokens[0]
         words = [token[2].rstrip(".") or "." for token in tokens]
+        if word == "si" or (word == "se" and not _AFTER_SE.match(fold("".join(words[1:2])))):
+            return Unit(start, end, "", "particle"), 1  # the reflexive, not the preposition
         match = self._lexicon.longest(words)
         if (official := self._official(tokens)) and official[1] > (match.length if match else 0):
             return official

@@ -19,7 +19,8 @@ def choose_prepositions(units: list[Unit]) -> None:
             unit.english = "and"
         if unit.english == "girls" and after.role == "number":
             unit.english, unit.role = "aged", "word"
-        between = unit.english == "between" or (between and unit.english not in ("and", ".", "?", "\n"))
+        english = unit.english or ""
+        between = english.endswith("between") or (between and english not in ("and", ".", "?", "\n"))
         # A noun keeps its preposition across its adjectives: "שימוש ממושך ב".
         if not (unit.role == "adjective" or (unit.role == "predicate" and unit.definite)):
             before = unit

@@ -18,7 +18,7 @@ _GREEK_WORD = re.compile("[α-ωά-ώ]{4}")
 
 def in_english(value: Value, translators: Translators) -> Value | None:
     """The value itself, or the rules' translation of every word of it, or None."""
-    if not _has_foreign_letters(value.text) and translators.detect(value.text) == "en":
+    if not _has_foreign_letters(value.text) and not _reads_as_czech(value.text, translators):
         return value
     return translated(value.text, translators, original=value.original)
 
@@ -65,6 +65,19 @@ class TypedFields:
 def is_text(text: str) -> bool:
     """False for an argument whose bytes were not UTF-8."""
     return not re.search("[\ud800-\udfff]", text)
+
+
+def _reads_as_czech(text: str, translators: Translators) -> bool:
+    """In so few words one Latin term can look Czech, so most of what is recognised must be Czech."""
+    if translators.detect(text) != "cs":
+        return False
+    known = [
+        (text[p.start : p.end], p.english)
+        for p in translators.to_english(text).pieces
+        if p.english is not None
+    ]
+    czech = sum(len(words) for words, english in known if words.lower() != english.lower())
+    return 2 * czech > sum(len(words) for words, _ in known) or (not known and not text.isascii())
 
 
 def _has_foreign_letters(text: str) -> bool:

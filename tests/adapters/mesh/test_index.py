@@ -42,7 +42,7 @@ def test_mentions_are_the_longest_names_and_no_ordinary_words(mesh):
 
 def test_a_class_lists_its_drugs_but_not_their_target(mesh):
     drugs = {drug.heading for drug in mesh.members(mesh.lookup("statins")[0])}
-    assert "Simvastatin" in drugs
+    assert {"Simvastatin", "Rosuvastatin Calcium"} <= drugs
     assert "Hydroxymethylglutaryl CoA Reductases" not in drugs
 
 

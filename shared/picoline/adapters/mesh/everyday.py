@@ -19,11 +19,11 @@ FUNCTION_WORDS = _stems("""
 """)
 
 OTHER_MEANINGS = _stems("""
-    today tomorrow alert commit muse plan control balance relief complete react
-    ever thought gave couple feeling lord door daughter condition ability opinion generation gift dress
-    combined talent household rating pot regret dispute arc dish caring corn insight strain disorder influential
-    sentiment lamb ritual curiosity incentive wit infectious prop pest fargo amelia dialect mono aura vita char
-    kendrick sesame arson mop cello feral palin whim clam val pal misinformation
+    today tomorrow alert commit muse plan control balance relief complete react ever thought gave couple
+    feeling lord door daughter condition ability opinion generation gift dress combined talent household
+    rating pot regret dispute arc dish caring corn insight strain disorder influential sentiment lamb ritual
+    curiosity incentive wit infectious prop pest fargo amelia dialect mono aura vita char kendrick sesame
+    arson mop cello feral palin whim clam val pal misinformation
 """)
 
 MISSING_NAMES = {

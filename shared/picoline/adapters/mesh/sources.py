@@ -28,6 +28,7 @@ _TREATMENTS = (
 _DRUG_STEM = re.compile(
     r"[a-z]{3,}(?:mab|nib|tide|gliflozin|gliptin|xaban|parib|ciclib|vir|cel|siran|gepant)"
 )
+_SALT = re.compile(r" (?:calcium|sodium|potassium|\w+ate|\w+chloride|\w+bromide)$")
 _PHARMACOLOGIC_ACTIONS = "D27.505"
 _USABLE_NAME = re.compile(r"[^\W_][\w ,'’/-]{2,70}")
 _CATALOGUE_WORDING = re.compile(r"(?i)\b(?:nos|unspecified|obsolete|formerly|included|retired|or)\b")
@@ -125,7 +126,7 @@ def _drug_names(data: Any, records: Records, medicines: set[str]) -> Iterator[tu
         record = by_name.get(drug)
         if record is None:
             continue
-        record.is_medicine |= drug in medicines and not record.is_under("D27")
+        record.is_medicine |= bool(medicines & {drug, _SALT.sub("", drug)}) and not record.is_under("D27")
         # Here `mesh_id` is the last descriptor that the drug's MeSH record refers to: one of its actions.
         action = records.get(facts.get("mesh_id"))
         if action and action.is_under(_PHARMACOLOGIC_ACTIONS) and record.is_medicine:

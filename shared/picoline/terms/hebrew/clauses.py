@@ -33,9 +33,8 @@ def _sentence(units: list[Unit]) -> list[Unit]:
             _conjugate(unit, done)
         elif unit is main and unit.role == "predicate" and not asker and done and done[-1].role in _SUBJECTS:
             done.append(replace(unit, english="is", role="word"))
-        elif done and done[-1].english in ("what is", "what are") and unit.english != "the":
-            if unit.role in ("noun", "head"):
-                done.append(replace(unit, english="the", role="word"))
+        elif done and done[-1].english in ("what is", "what are") and unit.role in ("noun", "head"):
+            done.append(replace(unit, english="the", role="word"))
         done.append(unit)
     return done
 
@@ -74,7 +73,10 @@ def _plural_subject(asker: Unit, units: list[Unit]) -> bool:
 def _conjugate(verb: Unit, before: list[Unit]) -> None:
     first, space, rest = (verb.english or "").partition(" ")
     if before and before[-1].english == "not":
-        before[-1].english = "does not"
+        relative = len(before) > 2 and before[-2].key == "ש-" and before[-3].role == "group"
+        before[-1].english = "do not" if relative else "does not"
+        if relative:
+            before[-2].english = "who"
     elif before and before[-1].key == "ש-" and len(before) > 1 and before[-2].role == "group":
         before[-1].english = "who"
     elif before and before[-1].role in _SUBJECTS - {"group"} and not before[-1].plural:

@@ -89,13 +89,8 @@ class Lexicon:
         if not (first := self._root.next.get(form.key)):
             return
         followed = start + 1 < len(words) and words[start + 1].key[0].isalnum()
-        as_written = not (form.plural or form.construct)
-        if first.english is not None and (
-            as_written or (first.role in NOUNS and (followed or not form.construct))
-        ):
-            # "The" and most prepositions cannot stand before a verb or a particle.
-            if not prefix or first.role in NOUNS or prefix[-1] in "וש" or first.role not in ("verb", "word"):
-                yield Reading(first, prefix, 1, form.plural)
+        if _stands_alone(first, form, prefix, followed):
+            yield Reading(first, prefix, 1, form.plural)
         nodes = [first]
         for position in range(start + 1, len(words)):
             keys = list(_inner_keys(words[position].key))
@@ -115,6 +110,19 @@ class Lexicon:
                     if key[place] in "וי":
                         spellings.setdefault(key[:place] + key[place + 1 :], set()).add(key)
         return spellings
+
+
+def _stands_alone(node: Node, form: Form, prefix: str, followed: bool) -> bool:
+    if node.english is None:
+        return False
+    if prefix.endswith("מ") and len(form.key) == 4 and form.key[1] == "ו":
+        return False  # More likely a passive participle: מחוסן is "vaccinated", not "from resilience".
+    if node.role in NOUNS:
+        return followed or not form.construct
+    if form.plural or form.construct:
+        return False
+    # "The" and prepositions cannot stand before a verb or a particle.
+    return not prefix or prefix[-1] in "וש" or node.role not in ("verb", "word")
 
 
 def _inner_keys(key: str) -> Iterator[str]:

@@ -86,6 +86,8 @@ def _sufferers(units: list[Unit], start: int, depth: int) -> tuple[list[Unit], i
     if position == len(units) or units[position].role not in _NAMES:
         return [replace(head, english="patients", role="group"), *fillers], position
     illness, position = _phrase(units, position, depth + 1)
+    if illness[-1].role == "part":  # "חולי לב"
+        illness.append(replace(head, english="disease", role="word"))
     link = [replace(head, english="with", role="word"), *fillers]
     if start and units[start - 1].role == "group":
         return [*link, *illness], position

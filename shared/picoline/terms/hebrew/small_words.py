@@ -7,20 +7,24 @@ from picoline.terms.hebrew.lexicon import NOUNS
 from picoline.terms.hebrew.units import Unit
 
 _SUFFERERS = "patients with"
+_AWAITING = {"between": "and", "change": "to"}
+"""What the next "ל" becomes after these words."""
 
 
 def choose_prepositions(units: list[Unit]) -> None:
-    before, between = None, False
+    before, awaited = None, None
     for unit, after in pairwise(units):
         if before and unit.key:
             _govern(before, unit)
             _choose(before, unit, after)
-        if between and unit.key == "ל-" and unit.english == "for":
-            unit.english = "and"
+        if awaited and unit.key == "ל-" and unit.english == "for":
+            unit.english = awaited
         if unit.english == "girls" and after.role == "number":
             unit.english, unit.role = "aged", "word"
-        english = unit.english or ""
-        between = english.endswith("between") or (between and english not in ("and", ".", "?", "\n"))
+        if unit.english in (awaited, ".", "?", "\n"):
+            awaited = None
+        elif unit.role == "word" and unit.english:
+            awaited = _AWAITING.get(unit.english.split()[-1], awaited)
         # A noun keeps its preposition across its adjectives: "שימוש ממושך ב".
         if not (unit.role == "adjective" or (unit.role == "predicate" and unit.definite)):
             before = unit

@@ -10,7 +10,8 @@ _SHORTEST, _LONGEST = 6, 30
 _GAP = "(?:ae|[ae])?"
 """Hebrew leaves a and e unwritten. It writes i, o and u, which tell look-alike drugs apart."""
 _SOUNDS = {
-    "קס": "x|[ck][ae]?s|cc", "קז": "x|[ck][ae][sz]", "קצ": "cc|[ck][ae]c", "קו": "qu|(?:cc?|k|ch)(?:ou|[ou])|[ck][ae]?v",
+    "קס": "x|[ck][ae]?s|cc", "קז": "x|[ck][ae][sz]", "קצ": "cc|[ck][ae]c",
+    "קו": "qu|(?:cc?|k|ch)(?:ou|[ou])|[ck][ae]?v",
     "ג'": "g|j", "צ'": "ch", "או": "[ae]?[ou]|[ae]v", "אי": "[ae]?[iy]|e",
     "א": "[ae]", "ב": "bb?|v", "ג": "gg?", "ד": "dd?", "ה": "h", "ו": "ou|oo|[ouvw]|v[ou]|[ou]v",
     "ז": "[zs]", "ט": "tt?|th", "י": "[iye]", "כ": "ch", "ל": "ll?", "מ": "mm?", "נ": "nn?",

@@ -28,7 +28,8 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     in_english = sum(word.lower() in english.FUNCTION_WORDS for word in words)
     in_czech = sum(_is_plainly_czech(word) for word in words)
     if in_english or in_czech:
-        return in_czech > in_english
+        only_czech = any(word.islower() and not set("ěřů").isdisjoint(word) for word in words)
+        return in_czech + only_czech > in_english
     doubtful = [
         word
         for word in map(str.lower, words)

@@ -1,6 +1,7 @@
 """English word order, and the small words that Czech says with endings."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from picoline.terms.czech.stems import fold
 from picoline.terms.rendering import Piece
@@ -33,6 +34,7 @@ _PREPOSITIONS = (
 )
 _QUESTION_WORDS = ("how", "why", "when", "how much", "how often", "to what extent")
 _LISTED = ("signs", "symptoms", "causes", "benefits", "risks")
+_ORDERS: dict[str | None, str] = {"change": "to", "set": "to", "replace": "with"}
 _MODALS = ("can", "cannot", "could", "should", "to", "must", "I want", "I need")
 _GENITIVE_OF = {"a": "y", "e": "e", "i": "i", "o": "a", "y": "u"}
 
@@ -71,13 +73,35 @@ def arrange(units: list[Unit]) -> list[Piece]:
     for unit in units:
         clause.append(unit)
         if unit.english in (".", "?", "!", ";", ":", "\n") or unit is units[-1]:
-            arranged += _link_nouns(_place_verbs(clause))
+            arranged += _link_nouns(_place_verbs(_read_in_context(clause)))
             clause = []
     plain = (*_NOT_NOUNS[:3], "body", "number")
     return [
         Piece(unit.start, unit.end, unit.english, "word" if unit.kind in plain else unit.kind)
         for unit in arranged
     ]
+
+
+def _read_in_context(clause: list[Unit]) -> list[Unit]:
+    """Words whose English depends on their neighbours."""
+    read = list(clause)
+    order = clause[0].english if clause[0].kind == "particle" else None
+    for place, (unit, following) in enumerate(pairwise(clause)):
+        english = unit.english
+        if order in _ORDERS and english in ("on", "for"):
+            english, order = _ORDERS[order], None
+        elif english in ("older", "younger") and following.kind == "number":
+            english = f"{english} than"
+        elif english == "risks" and following.is_noun and following.english not in _LISTED:
+            english = "risk"
+        elif english in ("treatment", "therapy", "treated") and following.kind in ("drug", "procedure"):
+            is_participle = place > 0 and clause[place - 1].is_noun and fold(unit.written) == "leceni"
+            read[place] = replace(
+                unit, english=f"{'treated' if is_participle else english} with", kind="particle"
+            )
+            continue
+        read[place] = replace(unit, english=english)
+    return read
 
 
 def _place_verbs(clause: list[Unit]) -> list[Unit]:

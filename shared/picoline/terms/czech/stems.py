@@ -6,26 +6,9 @@ from functools import lru_cache
 _PLAIN = str.maketrans("áčďéěíňóřšťúůýž", "acdeeinorstuuyz")
 _CITED_ENDING = re.compile(r"(?<=...)(?:[iy]ch|[ei]ho|ou|us|um|(?<=[tp])es|i?[aeiouy])$")
 _ENDINGS = (
-    "",
-    "a",
-    "e",
-    "i",
-    "o",
-    "u",
-    "y",
-    "ou",
-    "em",
-    "im",
-    "ym",
-    "am",
-    "um",
-    "us",
-    "mi",
-    "ech",
-    "ich",
-    "ych",
-)
-_ENDINGS += ("ach", "ami", "emi", "imi", "ymi", "eho", "iho", "emu", "imu", "ovi", "ove", "atu", "atem")
+    "", "a", "e", "i", "o", "u", "y", "ou", "em", "im", "ym", "am", "um", "us", "mi", "ech", "ich", "ych",
+    "ach", "ami", "emi", "imi", "ymi", "eho", "iho", "emu", "imu", "ovi", "ove", "atu", "atem",
+)  # fmt: skip
 _SOFTENED = (("ct", "ck"), ("st", "sk"), ("c", "k"), ("z", "h"), ("z", "g"), ("s", "ch"))
 _VOWELS = "aeiouy"
 

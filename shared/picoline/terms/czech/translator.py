@@ -76,7 +76,7 @@ class CzechTranslator:
     def _read(self, tokens: list[_Token], *, after_word: bool) -> tuple[Unit, int]:
         start, end, word = tokens[0]
         words = [token[2].rstrip(".") or "." for token in tokens]
-        if word == "si" or (word == "se" and not _AFTER_SE.match(fold("".join(words[1:2])))):
+        if word == "si" or (word == "se" and not self._follows_preposition(words[1:2])):
             return Unit(start, end, "", "particle"), 1  # the reflexive, not the preposition
         match = self._lexicon.longest(words)
         if (official := self._official(tokens)) and official[1] > (match.length if match else 0):
@@ -89,6 +89,12 @@ class CzechTranslator:
                 start, end, match.entry.english, match.entry.kind, written, match.wording
             ), match.length
         return self._unlisted(Unit(start, end, word, "word", word)), 1
+
+    def _follows_preposition(self, following: list[str]) -> bool:
+        if not following or not _AFTER_SE.match(fold(following[0])):
+            return False
+        match = self._lexicon.longest(following)
+        return not (match and match.entry.kind == "verb")
 
     def _official(self, tokens: list[_Token]) -> tuple[Unit, int] | None:
         for length in range(min(len(tokens), 4), 0, -1):

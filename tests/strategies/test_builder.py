@@ -98,6 +98,30 @@ def test_the_condition_that_a_test_detects_widens_the_population():
     assert finds(builder.build("PICO", fields), "glucan in neutropenia")
 
 
+def test_harms_are_sought_in_any_population_only_when_asked_about():
+    fields = {"P": "gout", "I": "colchicine"}
+    assert finds(builder.build("PICO", fields | {"O": "adverse events"}), "toxicity of colchicine")
+    assert not finds(builder.build("PICO", fields | {"O": "flares"}), "toxicity of colchicine")
+
+
+def test_non_cancer_pain_is_pain_and_not_cancer():
+    built = builder.build("PICO", {"P": "non-cancer pain"})
+    assert finds(built, "back pain")
+    assert not finds(built, "cancer")
+
+
+def test_an_abbreviation_that_is_also_a_word_counts_only_in_capitals():
+    assert "lymphoblast" in query(P="children with ALL")
+    assert "all[" not in query(P="children with ALL").lower()
+    assert "lymphoblast" not in query(P="All children")
+
+
+def test_a_prevented_condition_is_searched():
+    built = builder.from_question("Vaccines for preventing asthma")
+    assert finds(built, "asthma after vaccination")
+    assert not finds(built, "measles vaccination")
+
+
 def test_behemoth_excludes_whole_phrases():
     built = builder.build("BeHEMoTh", {"B": "smoking", "H": "asthma", "E": "regression model", "M": "models"})
     assert finds(built, "a model of smoking in asthma")
@@ -116,9 +140,7 @@ def test_a_question_or_a_bare_topic_is_searched(question):
 
 
 def test_many_classes_stay_within_the_wildcards_of_pubmed():
-    topics = [
-        entry.searched_names[0] for entry in dict.fromkeys(entries().values()) if not entry.is_drug_class
-    ]
+    topics = [entry.names[0] for entry in dict.fromkeys(entries().values()) if not entry.is_drug_class]
     assert 100 < query(P=", ".join(topics[12:48])).count("*") <= 256
 
 
@@ -139,6 +161,8 @@ def test_unusable_fields_are_refused_with_the_reason(fields, error, message):
 def test_short_words_are_not_truncated_and_both_spellings_are_searched():
     assert spellings("hip") == ["hip", "hips"]
     assert spellings("tumors") == ["tumor*", "tumour*"]
+    assert spellings("oedema") == spellings("edema") == ["edema*", "oedema*"]
+    assert spellings("aerobics") == ["aerobic*"]
     assert spellings("chemotherapy") == ["chemotherap*"]
     assert key("Paediatric leukaemias") == key("pediatric-leukemia")
 

@@ -11,8 +11,8 @@ from picoline.queries.tree import Strategy
 from picoline.strategies.expansion import Expander
 from picoline.strategies.facets import Reading, read_field, read_qualifiers, read_topic
 from picoline.strategies.lines import Demand, assemble, with_rct_filter
-from picoline.strategies.population import name_the_prevented, widen_population
 from picoline.strategies.spelling import key
+from picoline.strategies.widening import name_the_prevented, widen
 from picoline.terms.rendering import Language
 from picoline.terms.translation import Translators
 
@@ -99,7 +99,8 @@ class QueryBuilder:
         people = next((readings[field] for field in searched if field.role == "population"), None)
         if people and "outcome" not in {field.role for field in readings}:
             outcome = next((fields.get(f.key, "") for f in framework.fields if f.role == "outcome"), "")
-            warnings += widen_population(people, outcome, self._vocabulary)
+            agent = next((readings[field] for field in searched if field.role == "intervention"), Reading())
+            warnings += widen(people, agent, outcome, self._vocabulary)
             if asked:
                 warnings += name_the_prevented(people, outcome, self._vocabulary)
         for field, reading in readings.items():

@@ -53,7 +53,11 @@ class Expander:
         return Expansion(concepts, _uncovered(self._own(unit) + phrases, []))
 
     def _own(self, unit: Unit) -> list[str]:
-        names = [name for name in unit.entry.names if key(name) == key(unit.text)] if unit.entry else []
+        every = unit.entry.names if unit.entry else ()
+        names = [name for name in every if key(name) == key(unit.text)]
+        is_only_a_label = all(name.startswith("~") for name in every)
+        if names and (is_only_a_label or (names[0].startswith("~") and names[0].isupper())):
+            return []
         if names and not names[0].startswith("~"):
             return spellings(names[0]) + ([unit.text] if is_abbreviation(unit.text) else [])
         is_drug = bool(unit.concept and unit.concept.is_under("D")) and not unit.text.endswith("s")

@@ -13,6 +13,7 @@ Facet = list[Alternative]
 """Any of these. A facet becomes a line."""
 
 _CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
+_DESCRIBING = ("al", "ed", "ous", "ive", "ary")
 _MOST_UNITS = 2
 _MOST_FACETS = 2
 _ENDS_A_NEGATION = {",", ";", "(", ")", "\n", "with", "undergoing", "in"}
@@ -126,6 +127,8 @@ def _core(run: list[Unit], about_people: bool) -> Alternative:
         content = [unit for unit in content if _stands_alone(unit) or unit.kind == "anatomy"]
     elif kinds - {"group", "word"}:
         content = [unit for unit in content if unit.kind != "group"]
+        if "agent" in kinds:
+            content = [unit for unit in content if unit.is_known or not unit.text.endswith(_DESCRIBING)]
     best = sorted(content, key=lambda unit: (unit.is_known, len(unit.text)), reverse=True)[:_MOST_UNITS]
     return [unit for unit in dict.fromkeys(content) if unit in best]
 
@@ -148,7 +151,7 @@ def _worth_demanding(facets: list[Facet], about_people: bool) -> list[Facet]:
         # In "analgesia with morphine", the named drug is one more way in, and no further demand.
         return [[each for facet in specific[:1] + known for each in facet]] if specific else facets[:1]
     if not any(has(facet, "condition", "agent") for facet in facets):
-        return ([facet for facet in facets if has(facet, "group")] or facets)[:1]
+        return facets[:_MOST_FACETS]
     kept = [facet for facet in facets if has(facet, "condition", "agent")][:_MOST_FACETS]
     return [[each for each in facet if any(unit.kind != "group" for unit in each)] for facet in kept]
 

@@ -1,6 +1,7 @@
 """Plurals, British spellings and truncation."""
 
 import re
+from functools import lru_cache
 
 _AMERICAN_BRITISH = [
     (re.compile(american), british)
@@ -21,7 +22,7 @@ _AMERICAN_BRITISH = [
         (r"\bfiber", "fibre"),
     )
 ]
-_ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|ic|is|es|ed|us|um|al|[aesy])$")
+_ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|(?<!log)ic|is|es|ed|us|um|al|[aesy])$")
 _SHORTEST_STEM = 6
 _SHORTEST_WILDCARD = 5
 """PubMed allows four letters, but pain* also finds paint, and hair* hairpin."""
@@ -35,7 +36,12 @@ def british(text: str) -> str:
 
 def american(text: str) -> str:
     """Only a change that `british` would undo, which spares "aerobic", "four" and "exercise"."""
-    for pattern, replacement in ((r"[ao]e", "e"), ("our", "or"), ("isation", "ization"), ("fibre", "fiber")):
+    for pattern, replacement in (
+        (r"[ao]e", "e"),
+        ("our", "or"),
+        ("is(?=ation|ed)", "iz"),
+        ("fibre", "fiber"),
+    ):
         if british(changed := re.sub(pattern, replacement, text)) == british(text):
             text = changed
     return text
@@ -50,6 +56,7 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not keeps_its_s else word
 
 
+@lru_cache(maxsize=20_000)
 def key(text: str) -> str:
     """The same for a name whatever its case, hyphens, plural or spelling."""
     return " ".join(singular(word) for word in re.findall(r"[^\W_]+", british(text.lower())))

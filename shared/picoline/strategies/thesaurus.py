@@ -11,6 +11,8 @@ from importlib.resources import files
 
 from picoline.strategies.spelling import key
 
+_FEW = 4
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -45,6 +47,14 @@ def entries() -> dict[str, Entry]:
 def entries_by_heading() -> dict[str, Entry]:
     """Where two entries lead with one heading, the later and wider one."""
     return {entry.headings[0]: entry for entry in entries().values() if entry.headings}
+
+
+def wider_entry(name: str) -> Entry | None:
+    """The closest topic that counts this among a few further terms, as dementia does Alzheimer's."""
+    listing = (
+        entry for entry in entries().values() if len(entry.further) <= _FEW and not entry.is_drug_class
+    )
+    return next((entry for entry in listing if key(name) in map(key, entry.further)), None)
 
 
 @cache

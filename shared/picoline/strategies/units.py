@@ -19,7 +19,8 @@ _LINKS = {
     "not": "without excluding except not no",
 }
 _LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
-_CONDITIONS = ("C", "F03")
+_CONDITIONS = ("C", "F03", "F01.145.126", "F01.470.132")
+"""Diseases, mental disorders, behavioural symptoms and anxiety."""
 _AGENTS = ("D", "B", "E", "F04")
 _GROUPS = ("M",)
 
@@ -53,6 +54,13 @@ def is_weak(word: str) -> bool:
     return key(word) in weak_words() or word.lower() in _LINK_KIND or bool(_QUANTITY.fullmatch(word.lower()))
 
 
+def is_substance(unit: Unit, vocabulary: Vocabulary) -> bool:
+    if unit.entry and not unit.concept:
+        found = (concept for name in unit.entry.headings[:1] for concept in vocabulary.lookup(name)[:1])
+        return unit.entry.is_drug_class or any(concept.is_under("D") for concept in found)
+    return bool(unit.concept and unit.concept.is_under("D"))
+
+
 def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
     reach = next((place for place, word in enumerate(words) if not word.isalnum()), len(words))
     for length in range(reach, 0, -1):
@@ -62,15 +70,13 @@ def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
     if word.lower() == "non" and reach > 1:
         return Unit(f"non-{words[1]}", "empty"), 2
     kind = _LINK_KIND.get(word.lower()) or weak_words().get(key(word))
-    if kind in ("grammar", "empty") and word.isupper() and word in ("ALL", "AS", "US", "OA"):
-        kind = None
     return Unit(word, kind or ("empty" if is_weak(word) else "word")), 1
 
 
 def _named(words: list[str], vocabulary: Vocabulary) -> Unit | None:
     text = " ".join(words)
     entry = entries().get(key(text))
-    if entry and all(is_abbreviation(n) for n in entry.names if key(n) == key(text)) and text.islower():
+    if entry and all(is_abbreviation(n) for n in entry.names if key(n) == key(text)) and not text.isupper():
         entry = entry if len(text) > 3 else None  # A pet is not a scan.
     if entry:
         found = (concept for heading in entry.headings[:1] for concept in vocabulary.lookup(heading))

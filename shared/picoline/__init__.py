@@ -14,12 +14,14 @@ if TYPE_CHECKING:
         TemporalConstraint,
         TokenUsage,
     )
+    from picoline.define.records import ChatResponse
     from picoline.errors import InputError, NoCriteriaError, PicolineError, ServiceError
     from picoline.local_sources import extract_criteria
 
 __all__ = [
     "Batch",
     "Box",
+    "ChatResponse",
     "CriteriaExtracted",
     "Criterion",
     "InputError",
@@ -35,7 +37,7 @@ __all__ = [
 ]
 
 # Searched in order, lightest first, so that importing the package loads nothing.
-_HOMES = ("errors", "criteria.events", "criteria.records", "local_sources")
+_HOMES = ("errors", "criteria.events", "criteria.records", "define.records", "local_sources")
 
 
 def __getattr__(name: str) -> object:

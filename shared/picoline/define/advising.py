@@ -16,7 +16,14 @@ class Adviser:
         self._translators = translators
 
     def response(
-        self, project: Project, situation: Situation, *, message: str, warnings: list[str], engine: str
+        self,
+        project: Project,
+        situation: Situation,
+        *,
+        message: str,
+        warnings: list[str],
+        engine: str,
+        asked: str | None,
     ) -> ChatResponse:
         fields, language = project.framework_data, situation.language
         vague = vague_terms(fields, project.framework, language, self._vocabulary)
@@ -33,7 +40,7 @@ class Adviser:
             language=language,
             direction=direction_of(language),
             recommended_framework=self.recommend(_question(situation), language),
-            suggested_prompts=self.prompts(project, language),
+            suggested_prompts=suggested_prompts(project.framework, fields, language, asked),
         )
 
     def recommend(self, text: str, language: Language | None = None) -> RecommendedFramework:

@@ -95,6 +95,7 @@ class Chat:
             project,
             turn.situation,
             message=answer.message[:MAX_REPLY_LENGTH],
+            asked=answer.asked,
             warnings=[*turn.warnings, *answer.warnings, *warnings],
             engine=engine,
         )

@@ -27,6 +27,9 @@ def mesh(home):
         ("beta-blocker", "Adrenergic beta-Antagonists"),
         ("aids", "Acquired Immunodeficiency Syndrome"),
         ("hearing aid", "Hearing Aids"),
+        ("imatinib", "Imatinib Mesylate"),
+        ("hemodialysis", "Renal Dialysis"),
+        ("tiotropium", "Tiotropium Bromide"),
     ],
 )
 def test_everyday_names_find_their_heading(mesh, name, heading):

@@ -3,6 +3,8 @@
 The lists are model-labelled.
 """
 
+from pathlib import Path
+
 from picoline.adapters.mesh.names import stem
 
 
@@ -26,10 +28,8 @@ OTHER_MEANINGS = _stems("""
     arson mop cello feral palin whim clam val pal misinformation
 """)
 
-MISSING_NAMES = {
-    "beta blockers": "D000319", "T2DM": "D003924", "T1DM": "D003922", "Parkinson's": "D010300",
-    "Alzheimer's": "D000544", "Crohn's": "D003424", "blood thinners": "D000925", "antibiotics": "D000900",
-    "antidepressants": "D000928", "antipsychotics": "D014150", "SSRIs": "D017367", "opioids": "D000701",
-    "physiotherapy": "D026741", "corticosteroids": "D000305", "painkillers": "D000700",
-}  # fmt: skip
-"""Common names that a source may lack; each is added only where no concept has it."""
+
+def missing_names() -> list[tuple[str, str]]:
+    """Each with its descriptor's id."""
+    lines = Path(__file__).with_name("missing_names.tsv").read_text("utf-8").splitlines()
+    return [(name, of) for name, _, of in (line.partition("\t") for line in lines) if of]

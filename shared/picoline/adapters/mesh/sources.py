@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from zipfile import ZipFile
 
 from picoline.adapters.mesh import names
-from picoline.adapters.mesh.everyday import FUNCTION_WORDS, MISSING_NAMES, OTHER_MEANINGS
+from picoline.adapters.mesh.everyday import FUNCTION_WORDS, OTHER_MEANINGS, missing_names
 from picoline.adapters.mesh.layout import Record, Records, split
 from picoline.adapters.mesh.writing import ordinary_words
 
@@ -62,7 +62,8 @@ def read_wheels(indra: Path, diseases: Path, drugs: Path) -> Records:
         for ontology in ("mondo.json", "doid.json"):
             terms = json.loads(wheel.read(f"indra/resources/{ontology}"))
             extra.add(_ontology_names(terms, records, extra.owners), are_drugs=False)
-        extra.add(((records[of], name) for name, of in MISSING_NAMES.items()), are_drugs=False)
+        extra.add(((records[of], name) for name, of in missing_names()), are_drugs=False)
+        extra.add(_without_salts(records), are_drugs=True)
     return records
 
 
@@ -132,6 +133,14 @@ def _drug_names(data: Any, records: Records, medicines: set[str]) -> Iterator[tu
         if action and action.is_under(_PHARMACOLOGIC_ACTIONS) and record.is_medicine:
             record.actions = list(dict.fromkeys([*record.actions, action.id]))
         yield from ((record, name) for name in variants[drug])
+
+
+def _without_salts(records: Records) -> Iterator[tuple[Record, str]]:
+    """MeSH files imatinib as Imatinib Mesylate, and the source drops the name that everyone uses."""
+    for record in records.values():
+        bare = _SALT.sub("", record.heading.lower())
+        if record.is_medicine and bare.isalpha() and bare != record.heading.lower():
+            yield record, bare
 
 
 def _ontology_names(

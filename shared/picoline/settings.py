@@ -49,6 +49,11 @@ class Settings:
     model_name: str | None = None
     model_key: str | None = field(default=None, repr=False)
     registry_url: str | None = None
+    pubmed_url: str | None = None
+    ncbi_api_key: str | None = field(default=None, repr=False)
+    ncbi_email: str | None = None
+    embedding_model_name: str = "gemini-embedding-001"
+    local_embedding_model: str | None = None
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
@@ -68,6 +73,11 @@ class Settings:
             model_name=read.text("PICOLINE_MODEL_NAME"),
             model_key=read.text("PICOLINE_MODEL_KEY"),
             registry_url=read.url("PICOLINE_REGISTRY_URL"),
+            pubmed_url=read.url("PICOLINE_PUBMED_URL"),
+            ncbi_api_key=read.text("NCBI_API_KEY"),
+            ncbi_email=read.text("NCBI_EMAIL"),
+            embedding_model_name=read.text("GEMINI_EMBEDDING_MODEL_NAME") or cls.embedding_model_name,
+            local_embedding_model=read.text("PICOLINE_EMBEDDING_MODEL"),
         )
 
 

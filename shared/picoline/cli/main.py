@@ -14,7 +14,19 @@ from picoline.cli.common import exit_status, report
 from picoline.errors import PicolineError
 
 # Each is `command` in the module of the same name, imported only when called.
-_COMMANDS = ("annotate", "define", "demo", "extract", "mesh", "query", "serve", "token")
+_COMMANDS = (
+    "annotate",
+    "define",
+    "demo",
+    "extract",
+    "library",
+    "mesh",
+    "pubmed",
+    "query",
+    "search",
+    "serve",
+    "token",
+)
 
 
 class _Commands(click.Group):

@@ -2,7 +2,10 @@
 
 from picoline.wiring.criteria import CriteriaWiring
 from picoline.wiring.define import DefineWiring
+from picoline.wiring.meaning import MeaningWiring
+from picoline.wiring.research import ResearchWiring
+from picoline.wiring.searches import SearchesWiring
 
 
-class App(CriteriaWiring, DefineWiring):
+class App(CriteriaWiring, DefineWiring, ResearchWiring, SearchesWiring, MeaningWiring):
     """Every service, over the adapters that the settings call for."""

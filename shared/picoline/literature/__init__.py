@@ -1,0 +1,1 @@
+"""Finds, translates, cites and keeps the papers that answer a question."""

@@ -1,0 +1,55 @@
+"""A bibliographic record, whether it came from PubMed or from a reference manager."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field, StringConstraints, computed_field
+
+Pmid = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,9}$")]
+PartialDate = Annotated[
+    str, StringConstraints(pattern=r"^[0-9]{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12][0-9]|3[01]))?)?$")
+]
+
+
+class MeshTag(BaseModel):
+    """How a heading was applied, where the source says more than its name."""
+
+    heading: str
+    major: bool = False
+    subheadings: list[str] = []
+
+
+class Article(BaseModel):
+    pmid: Pmid | None = Field(description="Null only for an imported record that is not in PubMed.")
+    title: str
+    abstract: str = Field(default="", description='Sections are lines that start "LABEL: ".')
+    authors: list[str] = Field(default=[], description='"Last, First", or a group\'s name as it is.')
+    publication_date: PartialDate | None = None
+    journal: str = ""
+    journal_abbreviation: str = ""
+    doi: str | None = None
+    pmc_id: str | None = None
+    volume: str | None = None
+    issue: str | None = None
+    pages: str | None = None
+    mesh: list[str] = []
+    mesh_tags: list[MeshTag] = Field(default=[], description="Those that are major or have subheadings.")
+    substances: list[str] = []
+    keywords: list[str] = []
+    languages: list[str] = Field(default=[], description='Codes such as "eng".')
+    publication_types: list[str] = []
+    nct_ids: list[str] = []
+    retracted: bool = False
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pubmed_url(self) -> str | None:
+        return f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/" if self.pmid else None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def pmc_url(self) -> str | None:
+        return f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmc_id}/" if self.pmc_id else None
+
+    @property
+    def year(self) -> int | None:
+        return int(self.publication_date[:4]) if self.publication_date else None

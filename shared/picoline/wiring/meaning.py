@@ -1,0 +1,7 @@
+"""Searching a project's articles by meaning."""
+
+from picoline.wiring.library_search import LibrarySearchWiring
+
+
+class MeaningWiring(LibrarySearchWiring):
+    pass

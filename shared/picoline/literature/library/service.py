@@ -1,0 +1,180 @@
+"""Adding, reading and following a project's articles."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
+
+from picoline.errors import ConflictError, InputError, NotFoundError, PicolineError
+from picoline.literature.library.draft import Draft, size_of
+from picoline.literature.library.matching import Keys, keys_of, pmid_key, titles_disagree
+from picoline.literature.library.stored import Entry, Import, Lookup, Revision, Totals, numbered
+from picoline.ports.articles import Article
+from picoline.storage import Listing, Records, now
+
+MAX_ARTICLE_BYTES = 800_000
+_CHUNK = 500
+# The last article may pass this by twice its own limit, and Firestore takes 4 MB.
+_COMMIT_BYTES = 1_500_000
+_MOST_WARNINGS = 50
+
+_taking_turns = retry(
+    retry=retry_if_exception_type(ConflictError),
+    wait=wait_random_exponential(multiplier=0.01, max=0.5),
+    stop=stop_after_delay(300),
+    reraise=True,
+)
+
+
+@dataclass(frozen=True)
+class Added:
+    added: int
+    duplicates: int
+    warnings: list[str] = field(default_factory=list)
+
+
+class Change(NamedTuple):
+    cursor: str
+    """Sorts after every earlier one. Pass it as `after` to go on from here."""
+    id: str
+    article: Article | None
+    """As it stands now; None once it is removed."""
+
+
+class _Arrival(NamedTuple):
+    article: Article
+    keys: Keys
+    size: int
+
+
+class Library:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def add(self, project_id: str, articles: Iterable[Article], *, source: str) -> Added:
+        """Safe to repeat. If `articles` fails part of the way, what it gave until then is kept."""
+        log = Import(space=project_id, id=uuid.uuid4().hex, source=source, at=now())
+        waiting: list[_Arrival] = []
+        warnings: list[str] = []
+        stream = iter(articles)
+        while True:
+            try:
+                article = next(stream, None)
+            except PicolineError as error:
+                log = self._store(log, waiting, warnings) if waiting else log
+                if isinstance(error, InputError) and log.read:
+                    error.args = (f"{error} {_kept(log)}",)
+                raise
+            if article is None:
+                break
+            waiting.append(_Arrival(article, keys_of(article), size_of(article)))
+            if len(waiting) == _CHUNK:
+                log, waiting = self._store(log, waiting, warnings), []
+        log = self._store(log, waiting, warnings, last=True)
+        if len(warnings) > _MOST_WARNINGS:
+            warnings[_MOST_WARNINGS:] = ["Further warnings are left out."]
+        return Added(log.added, log.duplicates, warnings)
+
+    def get_many(self, project_id: str, ids: Sequence[str]) -> list[Article | None]:
+        return [
+            entry.article if entry else None
+            for start in range(0, len(ids), _CHUNK)
+            for entry in self._records.get_many(Entry, project_id, ids[start : start + _CHUNK])
+        ]
+
+    def entry(self, project_id: str, entry_id: str) -> Entry:
+        if entry := self._records.get(Entry, project_id, entry_id):
+            return entry
+        raise NotFoundError("Article not found")
+
+    def by_pmids(self, project_id: str, pmids: Sequence[str]) -> list[Article | None]:
+        """In the order asked, with None for a PMID that is not held."""
+        lookups = self._records.get_many(Lookup, project_id, [pmid_key(pmid) for pmid in pmids])
+        found = iter(self.get_many(project_id, [lookup.entries[0] for lookup in lookups if lookup]))
+        return [next(found) if lookup else None for lookup in lookups]
+
+    def page(self, project_id: str, *, after: str | None = None, limit: int = 50) -> Listing[Entry]:
+        """Oldest first."""
+        return self._records.page(Entry, project_id, after=after, limit=limit)
+
+    def all(self, project_id: str) -> Iterator[Article]:
+        return (entry.article for entry in self._records.all(Entry, project_id))
+
+    def count(self, project_id: str) -> int:
+        totals = self._records.get(Totals, project_id, "totals")
+        return totals.count if totals else 0
+
+    @_taking_turns
+    def remove(self, project_id: str, entry_id: str) -> None:
+        draft = Draft(self._records, project_id)
+        draft.remove(self.entry(project_id, entry_id))
+        draft.commit()
+
+    def changes(self, project_id: str, after: str | None = None) -> Iterator[Change]:
+        """Every change since the cursor `after`, in order. An id comes again each time it changes."""
+        done, _, into_next = (after or "").partition(".")
+        position, skip = done or None, int(into_next or 0)
+        while True:
+            listing = self._records.page(Revision, project_id, after=position, limit=20)
+            for revision in listing.records:
+                ids, before = revision.entries[skip:], numbered(int(revision.id) - 1)
+                pairs = zip(ids, self.get_many(project_id, ids), strict=True)
+                for place, (entry_id, article) in enumerate(pairs, start=skip + 1):
+                    is_last = place == len(revision.entries)
+                    yield Change(revision.id if is_last else f"{before}.{place:05d}", entry_id, article)
+                skip = 0
+            if (position := listing.next_after) is None:
+                return
+
+    def imports(self, project_id: str) -> list[Import]:
+        """Oldest first."""
+        return list(self._records.all(Import, project_id))[::-1]
+
+    def _store(self, log: Import, waiting: list[_Arrival], warnings: list[str], last: bool = False) -> Import:
+        while True:
+            log, waiting, notes = self._commit(log, waiting, last)
+            warnings += notes[: _MOST_WARNINGS + 1 - len(warnings)]
+            if not waiting:
+                return log
+
+    @_taking_turns
+    def _commit(
+        self, before: Import, waiting: list[_Arrival], last: bool
+    ) -> tuple[Import, list[_Arrival], list[str]]:
+        """Stores as many as fit in one commit, and returns the log, the rest and the warnings."""
+        log, notes = before.model_copy(), []
+        draft = Draft(self._records, log.space)
+        draft.load(key for arrival in waiting for key in arrival.keys if key)
+        for article, keys, size in waiting:
+            if draft.size > _COMMIT_BYTES:
+                break
+            log.read += 1
+            if size > MAX_ARTICLE_BYTES:
+                log.skipped += 1
+                notes.append(f"{_named(article)} was left out: it is over {MAX_ARTICLE_BYTES // 1000} KB.")
+            elif held := draft.add(article, keys, size, log.source):
+                log.duplicates += 1
+                if titles_disagree(held, article):
+                    notes.append(
+                        f"{_named(article)} was merged into {_named(held)}: "
+                        "the titles differ, but the PMID or DOI is the same."
+                    )
+            else:
+                log.added += 1
+        rest = waiting[log.read - before.read :]
+        log.finished = last and not rest
+        draft.commit(log)
+        return log, rest, notes
+
+
+def _named(article: Article) -> str:
+    return f'"{article.title[:80]}"' + (f" (PMID {article.pmid})" if article.pmid else "")
+
+
+def _kept(log: Import) -> str:
+    return (
+        f"What came before that is kept: {log.added:,} added, {log.duplicates:,} already there. "
+        "Adding the whole file again is safe."
+    )

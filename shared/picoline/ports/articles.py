@@ -21,6 +21,7 @@ class MeshTag(BaseModel):
 class Article(BaseModel):
     pmid: Pmid | None = Field(description="Null only for an imported record that is not in PubMed.")
     title: str
+    vernacular_title: str = Field(default="", description="The title in the language of the paper.")
     abstract: str = Field(default="", description='Sections are lines that start "LABEL: ".')
     authors: list[str] = Field(default=[], description='"Last, First", or a group\'s name as it is.')
     publication_date: PartialDate | None = None

@@ -1,0 +1,91 @@
+"""Inline markup and MathML as plain text that keeps its meaning: 10<sup>3</sup> is 10³, never 103."""
+
+from xml.etree.ElementTree import Element
+
+_RAISED = dict(zip("0123456789+-\u2212\u2013\u2010=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁼⁽⁾", strict=True))
+_LOWERED = dict(zip("0123456789+-\u2212\u2013\u2010=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₋₌₍₎", strict=True))
+_ORDINALS = ("st", "nd", "rd", "th")
+_UNSEEN = ("annotation", "annotation-xml", "mphantom")
+
+
+def plain(element: Element | None) -> str:
+    if element is None:
+        return ""
+    return " ".join((_inline(element) if len(element) else element.text or "").split())
+
+
+def _inline(element: Element) -> str:
+    parts = [element.text or ""]
+    for child in element:
+        before = parts[-1][-1:]
+        name = _name(child)
+        if name == "math":
+            piece = _math(child)
+        elif name == "sup":
+            piece = _raised(before, _inline(child))
+        elif name == "sub":
+            piece = _lowered(before, _inline(child))
+        else:
+            piece = _inline(child)
+        parts += filter(None, (piece, child.tail))
+    return "".join(parts)
+
+
+def _raised(before: str, text: str) -> str:
+    if (shifted := _shifted(text, _RAISED)) is not None:
+        return shifted
+    is_power = any(map(str.isdigit, text)) or (before.isdigit() and text.isalpha() and text not in _ORDINALS)
+    return f"^({text})" if is_power else text
+
+
+def _lowered(before: str, text: str) -> str:
+    if (shifted := _shifted(text, _LOWERED)) is not None:
+        return shifted
+    # HbA1c and PM2.5 stay as people type them, unless two numbers would run together.
+    return f"_({text})" if before.isdigit() and text[:1].isdigit() else text
+
+
+def _shifted(text: str, forms: dict[str, str]) -> str | None:
+    if all(character in forms or character.isspace() for character in text):
+        return "".join(forms.get(character, character) for character in text)
+    return None
+
+
+def _math(element: Element) -> str:
+    name = _name(element)
+    if name in _UNSEEN:
+        return ""
+    if not len(element):
+        return " " if name == "mspace" else element.text or ""
+    match name, [_math(child) for child in element]:
+        case "msup", [base, above]:
+            return base + _power(above)
+        case "msub", [base, below]:
+            return base + _lowered(base[-1:], below)
+        case "msubsup" | "munderover", [base, below, above]:
+            return base + _lowered(base[-1:], below) + _power(above)
+        case "mfrac", [numerator, denominator]:
+            return f"{_grouped(numerator)}/{_grouped(denominator)}"
+        case "mroot", [radicand, degree]:
+            return f"{_grouped(radicand)}^(1/{_grouped(degree)})"
+        case "msqrt", parts:
+            return "√" + _grouped("".join(parts))
+        case "mfenced", parts:
+            between = element.get("separators", ",")[:1]
+            return element.get("open", "(") + between.join(parts) + element.get("close", ")")
+        case "mtable" | "mtr" | "mmultiscripts", parts:
+            return " ".join(parts)
+        case _, parts:
+            return "".join(parts)
+
+
+def _power(text: str) -> str:
+    return _raised("0", text)
+
+
+def _grouped(text: str) -> str:
+    return text if text.isalnum() else f"({text})"
+
+
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]

@@ -1,0 +1,152 @@
+"""One record as an Article. Every path is exact, since cited papers use the same element names."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from picoline.errors import InputError
+from picoline.ports.articles import Article, MeshTag
+from picoline.pubmed_xml.dates import partial_date
+from picoline.pubmed_xml.markup import plain
+
+RECORDS = ("PubmedArticle", "PubmedBookArticle")
+_PMID = re.compile(r"[0-9]{1,9}")
+_NCT = re.compile(r"NCT ?([0-9]{8})(?![0-9])", re.IGNORECASE)
+_NOTHING = Element("nothing")
+
+
+def article_from(record: Element) -> Article:
+    return _paper(record) if record.tag == "PubmedArticle" else _book(record)
+
+
+def _paper(record: Element) -> Article:
+    citation = _one(record, "MedlineCitation")
+    paper = _one(citation, "Article")
+    journal = _one(paper, "Journal")
+    issue = _one(journal, "JournalIssue")
+    ids = _all(record, "PubmedData", "ArticleIdList", "ArticleId")
+    types = _texts(_all(paper, "PublicationTypeList", "PublicationType"))
+    notes = _all(citation, "CommentsCorrectionsList", "CommentsCorrections")
+    headings = _all(citation, "MeshHeadingList", "MeshHeading")
+    numbers = _texts(_all(paper, "DataBankList", "DataBank", "AccessionNumberList", "AccessionNumber"))
+    return Article(
+        **_shared_fields(citation, paper),
+        title=plain(paper.find("ArticleTitle")) or plain(paper.find("VernacularTitle")),
+        authors=_authors(paper),
+        publication_date=partial_date(issue.find("PubDate")) or partial_date(paper.find("ArticleDate")),
+        journal=plain(journal.find("Title")),
+        journal_abbreviation=plain(_one(citation, "MedlineJournalInfo").find("MedlineTA"))
+        or plain(journal.find("ISOAbbreviation")),
+        doi=_id(ids, "doi") or _location(paper, "doi"),
+        pmc_id=_id(ids, "pmc"),
+        volume=plain(issue.find("Volume")) or None,
+        issue=plain(issue.find("Issue")) or None,
+        mesh=_texts(_one(heading, "DescriptorName") for heading in headings),
+        mesh_tags=[tag for tag in map(_mesh_tag, headings) if tag],
+        substances=_texts(
+            _all(citation, "ChemicalList", "Chemical", "NameOfSubstance")
+            + _all(citation, "SupplMeshList", "SupplMeshName")
+        ),
+        publication_types=types,
+        nct_ids=list(dict.fromkeys(f"NCT{digits}" for digits in _NCT.findall(",".join(numbers)))),
+        retracted="Retracted Publication" in types
+        or any(note.get("RefType") in ("RetractionIn", "RetractedandRepublishedIn") for note in notes),
+    )
+
+
+def _book(record: Element) -> Article:
+    document = _one(record, "BookDocument")
+    book = _one(document, "Book")
+    ids = _all(record, "PubmedBookData", "ArticleIdList", "ArticleId")
+    ids += _all(document, "ArticleIdList", "ArticleId")
+    chapter, book_title = plain(document.find("ArticleTitle")), plain(book.find("BookTitle"))
+    types = _texts(document.findall("PublicationType"))
+    return Article(
+        **_shared_fields(document, document),
+        title=chapter or book_title,
+        authors=_authors(document) or _authors(book),
+        publication_date=partial_date(book.find("PubDate")),
+        journal=book_title if chapter else plain(_one(book, "Publisher").find("PublisherName")),
+        doi=_id(ids, "doi") or (None if chapter else _location(book, "doi")),
+        pmc_id=_id(ids, "pmc"),
+        volume=plain(book.find("Volume")) or None,
+        publication_types=types,
+        retracted="Retracted Publication" in types,
+    )
+
+
+def _shared_fields(citation: Element, work: Element) -> dict[str, Any]:
+    pmid = plain(citation.find("PMID"))
+    if not _PMID.fullmatch(pmid):
+        raise InputError("A record in this PubMed XML has no PMID of 1 to 9 digits.")
+    return {
+        "pmid": pmid,
+        "vernacular_title": plain(work.find("VernacularTitle")),
+        "abstract": "\n".join(filter(None, map(_section, _all(work, "Abstract", "AbstractText")))),
+        "pages": _pages(_one(work, "Pagination")),
+        "keywords": _texts(_all(citation, "KeywordList", "Keyword")),
+        "languages": _texts(work.findall("Language")),
+    }
+
+
+def _section(section: Element) -> str:
+    label, text = " ".join(section.get("Label", "").split()), plain(section)
+    return f"{label}: {text}".rstrip() if label and label != "UNLABELLED" else text
+
+
+def _authors(work: Element) -> list[str]:
+    names = (
+        plain(author.find("CollectiveName")) or _person(author)
+        for listed in work.findall("AuthorList")
+        if listed.get("Type") != "editors"
+        for author in listed
+        # A misspelt name stays in the record, beside its correction.
+        if author.get("ValidYN") != "N"
+    )
+    return [name for name in names if name]
+
+
+def _person(author: Element) -> str:
+    last = plain(author.find("LastName"))
+    first = plain(author.find("ForeName")) or plain(author.find("Initials"))
+    return f"{last}, {first}" if last and first else last or first
+
+
+def _mesh_tag(heading: Element) -> MeshTag | None:
+    major = "Y" in [name.get("MajorTopicYN") for name in heading]
+    if not major and len(heading) < 2:
+        return None
+    subheadings = _texts(heading.findall("QualifierName"))
+    return MeshTag(heading=plain(heading.find("DescriptorName")), major=major, subheadings=subheadings)
+
+
+def _pages(pagination: Element) -> str | None:
+    ends = (_one(pagination, "StartPage"), _one(pagination, "EndPage"))
+    return plain(pagination.find("MedlinePgn")) or "-".join(_texts(ends)) or None
+
+
+def _id(ids: list[Element], kind: str) -> str | None:
+    return next(iter(_texts(one for one in ids if one.get("IdType") == kind)), None)
+
+
+def _location(work: Element, kind: str) -> str | None:
+    valid = (one for one in work.findall("ELocationID") if one.get("ValidYN") != "N")
+    return next(iter(_texts(one for one in valid if one.get("EIdType") == kind)), None)
+
+
+def _texts(elements: Iterable[Element]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(plain, elements))))
+
+
+def _one(parent: Element, name: str) -> Element:
+    found = parent.find(name)
+    return _NOTHING if found is None else found
+
+
+def _all(parent: Element, first: str, *rest: str) -> list[Element]:
+    # One name at a time stays in C, where a path with slashes would not.
+    found = parent.findall(first)
+    for name in rest:
+        found = [child for element in found for child in element.findall(name)]
+    return found

@@ -1,0 +1,96 @@
+"""Finds where an abstract states its conclusion."""
+
+import re
+
+Span = tuple[int, int]
+
+_CLOSING_SENTENCES = 2
+_LABEL = re.compile(r"([A-Z][A-Za-z ,&/'’()-]{1,60}): +")
+_CONCLUDING_LABELS = [
+    re.compile(words, re.IGNORECASE)
+    for words in ("conclusion", "interpretation", "implication|summary|significance|discussion")
+]
+_INLINE_LABEL = re.compile(r"(?<=[.)] )(?:CONCLUSIONS?:?|Conclusions?[:.]|INTERPRETATION:) +")
+_ADMINISTRATIVE_LABEL = re.compile(
+    r"regist|funding|financ|sponsor|copyright|key ?words|level of evidence|disclosure|competing|conflict"
+    r"|clinical ?trials?\b|prospero|availability|contact|supplementary|abbreviations|ethic|video",
+    re.IGNORECASE,
+)
+_BREAK = re.compile(r"(?<=[.!?])[\"”)]? +(?=[A-Z(\[©]|[a-z]{1,3}[A-Z])| +(?=©)|(?<=\.)(?=©)")
+_ABBREVIATION = re.compile(r"(?:\b(?:vs|al|e\.g|i\.e|Dr|St|No|Fig|approx|U\.S)|\bS| \.)\.$")
+_TAIL = re.compile(
+    r"[(\[]?(?:©|\(c\) ?\d{4}|copyright\b|crown copyright|all rights reserved|published by"
+    r"|this article is protected|(?:funded|sponsored) by|funding[:.]|supported by (?:a |the )?grants?"
+    r"|(?:this|the) (?:study|trial|work|review|research|protocol) (?:is|was|has been) "
+    r"(?:\w+ly )?(?:registered|funded|sponsored)"
+    r"|(?:(?:clinical )?trial |study |prospero )?registration(?::| number| no\b)|registered (?:at|with|on)\b"
+    r"|clinical ?trials?\.gov|prospero\b|NCT\d{8}|ISRCTN|level of evidence|key ?words:"
+    r"|abstract truncated|psycinfo database)",
+    re.IGNORECASE,
+)
+_VERDICT = re.compile(r"In (?:conclusion|summary)|We conclude|It is concluded|Taken together|Overall,")
+
+
+def conclusion(abstract: str) -> Span | None:
+    """Its concluding section, or else its closing sentences."""
+    sections = [(label, span) for label, span in _sections(abstract) if _sentences(abstract, span)]
+    for words in _CONCLUDING_LABELS:
+        for label, span in reversed(sections):
+            if words.search(label) and (len(sections) > 1 or words is _CONCLUDING_LABELS[0]):
+                sentences = _sentences(abstract, span)
+                return sentences[0][0], sentences[-1][1]
+    findings = [span for label, span in sections if not _ADMINISTRATIVE_LABEL.search(label)]
+    if not findings:
+        return None
+    start, end = findings[-1]
+    if (inline := _INLINE_LABEL.search(abstract, start, end)) and (
+        sentences := _sentences(abstract, (inline.end(), end))
+    ):
+        return sentences[0][0], sentences[-1][1]
+    sentences = _sentences(abstract, (start, end))
+    verdicts = (first for first, _ in sentences[-4:] if _VERDICT.match(abstract, first))
+    return next(verdicts, sentences[-_CLOSING_SENTENCES:][0][0]), sentences[-1][1]
+
+
+def sentence_around(abstract: str, start: int, end: int) -> Span:
+    """The span, widened to whole sentences."""
+    for _, section in _sections(abstract):
+        for first, last in _all_sentences(abstract, section):
+            if first <= start < last:
+                start = first
+            if first < end <= last:
+                end = last
+    return start, end
+
+
+def _sections(abstract: str) -> list[tuple[str, Span]]:
+    sections = []
+    for line in re.finditer(r"\S(?:[^\n]*\S)?", abstract):
+        label = _LABEL.match(abstract, line.start(), line.end())
+        if label and (label[1].isupper() or len(label[1].split()) <= 3):
+            sections.append((label[1], (label.end(), line.end())))
+        else:
+            sections.append(("", line.span()))
+    return sections
+
+
+def _sentences(abstract: str, section: Span) -> list[Span]:
+    """Up to the first notice of copyright, funding or registration."""
+    sentences = _all_sentences(abstract, section)
+    tails = [bool(_TAIL.match(abstract, start, end)) for start, end in sentences]
+    # A trial may also name its registration among its methods, with the findings still to come.
+    cut = next(
+        (i for i, is_tail in enumerate(tails) if is_tail and (i >= len(tails) / 2 or len(tails) <= 5)),
+        len(tails),
+    )
+    return sentences[:cut]
+
+
+def _all_sentences(abstract: str, section: Span) -> list[Span]:
+    start, end = section
+    sentences = []
+    for gap in _BREAK.finditer(abstract, start, end):
+        if not _ABBREVIATION.search(abstract[max(start, gap.start() - 8) : gap.start()]):
+            sentences.append((start, gap.start() + len(gap[0].rstrip())))
+            start = gap.end()
+    return [*sentences, (start, end)]

@@ -1,0 +1,1 @@
+"""PubMed queries, run on a project's own articles and ranked."""

@@ -1,4 +1,8 @@
-"""Keeps every thread, process and instance that shares a store within PubMed's rate limit."""
+"""Keeps every thread, process and instance that shares a store within PubMed's rate limit.
+
+A limit of N a second is N lanes, each a record that lets one request through in a window. So callers
+seldom want the same record, and none is written more than about once a second, which suits Firestore.
+"""
 
 import random
 import threading
@@ -10,27 +14,23 @@ from picoline.errors import ConflictError, ServiceError
 from picoline.ports.store import GLOBAL
 from picoline.storage import Record, Records
 
-WINDOW_SECONDS = 1.1
-"""PubMed's second, and a margin for uneven travel times and clocks."""
+WINDOW_SECONDS = 1.15
+"""PubMed's second, and a margin for late starts, uneven travel times and clocks."""
 LONGEST_WAIT_SECONDS = 20
-_RECORD_ID = "pubmed"
-_MOST_CONFLICTS = 20
+_LATEST_START_SECONDS = 0.1
+_MOST_TRIES = 20
 _BUSY = "PubMed is throttling: more requests are waiting than its rate limit allows. Try again later."
 
 
-class Turns(Record):
-    """The latest moments given out for a request, as Unix times, oldest first."""
-
-    KIND: ClassVar[str] = "rate_turns"
+class Lane(Record):
+    KIND: ClassVar[str] = "pubmed_lane"
 
     space: str = GLOBAL
-    id: str = _RECORD_ID
-    moments: list[float] = []
+    turn: float = 0
+    """The last moment given out for a request, as a Unix time."""
 
 
 class SharedPace:
-    """A request goes at once unless `per_second` others have turns in the window before it."""
-
     def __init__(
         self,
         records: Records,
@@ -40,38 +40,50 @@ class SharedPace:
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         self._records = records
-        self._per_second = per_second
+        self._ids = [str(number) for number in range(per_second)]
         self._clock = clock
         self._sleep = sleep
-        # Threads queue here, so that only processes contend for the record.
+        # Threads queue here, so that only processes contend for the records.
         self._lock = threading.Lock()
 
     def wait_for_turn(self) -> None:
         """Raises ServiceError, and gives no turn, when the store fails or the queue is too long."""
+        deadline = self._clock() + LONGEST_WAIT_SECONDS
         if not self._lock.acquire(timeout=LONGEST_WAIT_SECONDS):
             raise ServiceError(_BUSY)
         try:
-            moment = self._reserve()
+            turn = self._reserve(deadline)
         finally:
             self._lock.release()
-        if (wait := moment - self._clock()) > 0:
+        if (wait := turn - self._clock()) > 0:
             self._sleep(wait)
 
-    def _reserve(self) -> float:
-        for conflicts in range(_MOST_CONFLICTS):
-            turns = self._records.get(Turns, GLOBAL, _RECORD_ID) or Turns()
-            now = self._clock()
-            # Nobody is given a turn this far ahead: the clock has been set back since.
-            taken = [moment for moment in turns.moments if moment < now + 2 * LONGEST_WAIT_SECONDS]
-            full = len(taken) >= self._per_second
-            moment = max(now, taken[-self._per_second] + WINDOW_SECONDS) if full else now
-            if moment - now > LONGEST_WAIT_SECONDS:
-                raise ServiceError(_BUSY)
-            turns.moments = sorted([*taken, moment])[-self._per_second :]
+    def _reserve(self, deadline: float) -> float:
+        lane = None
+        for tries in range(_MOST_TRIES):
+            lane = lane or self._next_lane()
+            if lane.turn > deadline:
+                break
+            started = self._clock()
             try:
-                self._records.commit(turns)
+                self._records.commit(lane)
             except ConflictError:
-                self._sleep(random.uniform(0, min(0.01 * 2**conflicts, 0.5)))
-            else:
-                return moment
+                lane = None
+                self._sleep(random.uniform(0, min(0.01 * 2**tries, 0.5)))
+                continue
+            now = self._clock()
+            if now - lane.turn <= _LATEST_START_SECONDS:
+                return lane.turn
+            # The turn passed during a slow write. Going now would crowd the next, so move it past another.
+            lane.turn = now + (now - started)
         raise ServiceError(_BUSY)
+
+    def _next_lane(self) -> Lane:
+        stored = self._records.get_many(Lane, GLOBAL, self._ids)
+        lanes = [lane or Lane(id=lane_id) for lane, lane_id in zip(stored, self._ids, strict=True)]
+        now = self._clock()
+        for lane in lanes:
+            # No turn is given this far ahead, so the clock has been set back since.
+            last = now if lane.turn > now + 2 * LONGEST_WAIT_SECONDS else lane.turn
+            lane.turn = max(now, last + WINDOW_SECONDS)
+        return min(lanes, key=lambda lane: (lane.turn, random.random()))

@@ -78,9 +78,11 @@ def titles_disagree(one: Article, other: Article) -> bool:
 def merged(held: Article, newcomer: Article) -> Article:
     """`held` with its gaps filled; the same object when there were none. A retraction is such a gap."""
     gains = {name: value for name, value in vars(newcomer).items() if value and not getattr(held, name)}
-    date, newer = held.publication_date, newcomer.publication_date
-    if date and newer and newer != date and newer.startswith(date):
-        gains["publication_date"] = newer
+    # A year gains its month, and what a cut-off file left gains its end.
+    for name in ("publication_date", "abstract", "authors", "mesh"):
+        old, new = getattr(held, name), getattr(newcomer, name)
+        if old and new and len(new) > len(old) and new[: len(old)] == old:
+            gains[name] = new
     return held.model_copy(update=gains) if gains else held
 
 

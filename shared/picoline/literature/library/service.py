@@ -100,7 +100,10 @@ class Library:
         return self._records.page(Entry, project_id, after=after, limit=limit)
 
     def all(self, project_id: str) -> Iterator[Article]:
-        return (entry.article for entry in self._records.all(Entry, project_id))
+        return (entry.article for entry in self.entries(project_id))
+
+    def entries(self, project_id: str) -> Iterator[Entry]:
+        return self._records.all(Entry, project_id)
 
     def count(self, project_id: str) -> int:
         totals = self._records.get(Totals, project_id, "totals")
@@ -131,6 +134,10 @@ class Library:
     def imports(self, project_id: str) -> list[Import]:
         """Oldest first."""
         return list(self._records.all(Import, project_id))[::-1]
+
+    def imports_page(self, project_id: str, *, after: str | None, limit: int) -> Listing[Import]:
+        """Newest first."""
+        return self._records.page(Import, project_id, after=after, limit=limit)
 
     def _store(self, log: Import, waiting: list[_Arrival], warnings: list[str], last: bool = False) -> Import:
         while True:

@@ -1,0 +1,134 @@
+from collections.abc import Iterable
+from dataclasses import asdict
+from importlib import import_module
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
+from picoline.errors import InputError
+from picoline.literature.formats.writing import FORMATS, export
+from picoline.literature.library import Added
+from picoline.literature.library.files import add_file
+from picoline.wiring import App
+
+# Each is `command` in the module library_NAME, imported only when called.
+_LAZY = ("find", "search")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *_LAZY])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _LAZY:
+            return self.commands.get(cmd_name)
+        found: click.Command = import_module(f"picoline.cli.library_{cmd_name}").command
+        return found
+
+
+@click.group("library", cls=_Commands)
+def command() -> None:
+    """Import, search and export a project's articles."""
+
+
+@command.command("add")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path))
+@json_option
+@project_option
+def add(files: tuple[Path, ...], as_json: bool, project: str) -> None:
+    """Import PubMed XML, .nbib, RIS, JSON or JSON Lines, gzipped or not. Duplicates are merged."""
+    app = App()
+    project_id = app.projects.named(project).id
+    total = Added(0, 0)
+    for done, path in enumerate(files):
+        try:
+            one = _add_path(app, project_id, path)
+        except InputError as error:
+            kept = f" The files before it are kept: {_counts(total)}." if done else ""
+            unread = " The files after it were not read." if files[done + 1 :] else ""
+            raise InputError(f"{error}{kept}{unread}") from error
+        total = Added(
+            total.added + one.added, total.duplicates + one.duplicates, total.warnings + one.warnings
+        )
+    if as_json:
+        click.echo(to_json(asdict(total)))
+        return
+    for warning in total.warnings:
+        report(warning, "Warning")
+    click.echo(f"{_counts(total)}; {app.library.count(project_id):,} in the library.")
+
+
+@command.command("export")
+@click.option(
+    "--format", "format_name", type=click.Choice(list(FORMATS), case_sensitive=False), help="RIS unless told."
+)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write here instead of printing.")
+@click.option("--json", "as_json", is_flag=True, help="Without --format, the same as --format json.")
+@project_option
+def export_all(format_name: str | None, output: Path | None, as_json: bool, project: str) -> None:
+    """Write every article as RIS, .nbib, CSV, BibTeX or JSON."""
+    app = App()
+    by_extension = {f".{each.extension}": name for name, each in FORMATS.items()}
+    implied = "json" if as_json else by_extension.get(output.suffix.lower() if output else "", "ris")
+    pieces = export(app.library.all(app.projects.named(project).id), format_name or implied)
+    if output is None:
+        click.get_binary_stream("stdout").writelines(pieces)
+        return
+    _save(output, pieces)
+    click.echo(f"Wrote {output}", err=True)
+    if as_json:
+        click.echo(to_json({"file": str(output)}))
+
+
+@command.command("list")
+@click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)
+@json_option
+@project_option
+def list_articles(limit: int, as_json: bool, project: str) -> None:
+    """Show the articles, oldest import first."""
+    app = App()
+    project_id = app.projects.named(project).id
+    count = app.library.count(project_id)
+    entries = list(islice(app.library.entries(project_id), limit))
+    if as_json:
+        articles = [{"id": entry.id, **entry.article.model_dump(mode="json")} for entry in entries]
+        click.echo(to_json({"count": count, "articles": articles}))
+        return
+    for entry in entries:
+        article = entry.article
+        title = "RETRACTED " * article.retracted + harmless(article.title)
+        line = f"{int(entry.id):>6}  {article.pmid or '':>9}  {article.year or '':4}  {title}"
+        click.echo(line if len(line) <= terminal_width() else line[: terminal_width() - 1] + "…")
+    click.echo(f"{len(entries):,} of {count:,} shown." if count else "The library is empty.")
+
+
+def _add_path(app: App, project_id: str, path: Path) -> Added:
+    try:
+        with click.open_file(path, "rb") as stream:
+            return add_file(app.library, project_id, stream, harmless(path.name))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _save(path: Path, pieces: Iterable[bytes]) -> None:
+    """A failure half way leaves an earlier export as it was."""
+    is_device = path.exists() and not path.is_file()
+    draft = path if is_device else path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.writelines(pieces)
+            if not is_device:
+                draft.replace(path)
+        finally:
+            if not is_device:
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _counts(result: Added) -> str:
+    return f"{result.added:,} added, {result.duplicates:,} already there"

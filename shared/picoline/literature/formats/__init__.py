@@ -1,0 +1,1 @@
+"""Files of references: `reading.read_file` in, `writing.FORMATS` out."""

@@ -1,0 +1,40 @@
+"""Adding a file of references to a library."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from picoline.errors import InputError
+from picoline.literature.formats.reading import MAX_BYTES, read_file
+from picoline.literature.library.service import Added, Library
+from picoline.ports.articles import Article
+
+_MOST_WARNINGS = 50
+
+
+def add_file(
+    library: Library, project_id: str, stream: IO[bytes], name: str, *, max_bytes: int = MAX_BYTES
+) -> Added:
+    """Every warning and error names the file."""
+    warnings: list[str] = []
+    problems = 0
+
+    def warn(message: str) -> None:
+        nonlocal problems
+        if (problems := problems + 1) <= _MOST_WARNINGS:
+            warnings.append(message)
+
+    def articles() -> Iterator[Article]:
+        article = None
+        for article in read_file(stream, warn, max_bytes=max_bytes):
+            yield article
+        if article is None and warnings:
+            raise InputError(f"No record could be read. {warnings[0]}")
+
+    try:
+        result = library.add(project_id, articles(), source=name)
+    except InputError as error:
+        error.args = (f"{name}: {error}",)
+        raise
+    if problems > _MOST_WARNINGS:
+        warnings.append(f"{problems - _MOST_WARNINGS:,} more records have problems.")
+    return Added(result.added, result.duplicates, [f"{name}: {text}" for text in warnings + result.warnings])

@@ -1,0 +1,123 @@
+import io
+from dataclasses import asdict
+from datetime import datetime
+from itertools import chain, islice
+from typing import Literal
+
+from flask import Response
+from pydantic import BaseModel, Field
+
+from picoline.ports.articles import Article
+from picoline.projects import Project
+from picoline.web.limits import MEGABYTE
+from picoline.web.paging import Paged, PageQuery, page_token
+from picoline.web.routing import Routes, UploadedFile
+from picoline.wiring import App
+
+routes = Routes()
+
+_MAX_UNPACKED_BYTES = 256 * MEGABYTE
+_MEDIA_TYPES = (
+    "application/x-research-info-systems",
+    "application/nbib",
+    "text/csv",
+    "application/x-bibtex",
+    "application/json",
+)
+
+
+class LibraryArticle(Article):
+    id: str
+    source: str = Field(description="The file or search that it first came from.")
+
+
+class LibraryPage(Paged):
+    count: int = Field(description="In the whole library.")
+    articles: list[LibraryArticle]
+
+
+class LibraryAdded(BaseModel):
+    added: int
+    duplicates: int
+    warnings: list[str]
+
+
+class LibraryImport(BaseModel):
+    source: str
+    at: datetime
+    read: int
+    added: int
+    duplicates: int
+    skipped: int
+    finished: bool
+
+
+class LibraryImports(Paged):
+    imports: list[LibraryImport]
+
+
+class LibraryExportQuery(BaseModel):
+    format: Literal["ris", "nbib", "csv", "bibtex", "json"] = "ris"
+
+
+@routes.post("/projects/{project_id}/library/import")
+def add(app: App, project: Project, file: UploadedFile) -> LibraryAdded:
+    """Import PubMed XML, .nbib, RIS, JSON or JSON Lines, gzipped or not. Safe to repeat."""
+    from picoline.literature.library.files import add_file
+
+    stream = io.BytesIO(file.content)
+    added = add_file(app.library, project.id, stream, file.name, max_bytes=_MAX_UNPACKED_BYTES)
+    return LibraryAdded(**asdict(added))
+
+
+@routes.get("/projects/{project_id}/library")
+def page(app: App, project: Project, query: PageQuery) -> LibraryPage:
+    """List a project's articles, oldest import first."""
+    listing = app.library.page(project.id, after=query.after, limit=query.limit)
+    return LibraryPage(
+        count=app.library.count(project.id),
+        articles=[LibraryArticle(id=e.id, source=e.source, **dict(e.article)) for e in listing.records],
+        next_page_token=page_token(listing.next_after),
+    )
+
+
+@routes.get("/projects/{project_id}/library/imports")
+def imports(app: App, project: Project, query: PageQuery) -> LibraryImports:
+    """List what was imported, newest first."""
+    listing = app.library.imports_page(project.id, after=query.after, limit=query.limit)
+    return LibraryImports(
+        imports=[LibraryImport(**dict(each)) for each in listing.records],
+        next_page_token=page_token(listing.next_after),
+    )
+
+
+@routes.get("/projects/{project_id}/library/export", produces=_MEDIA_TYPES)
+def export(app: App, project: Project, query: LibraryExportQuery) -> Response:
+    """Download every article."""
+    from picoline.literature.formats import writing
+
+    articles = app.library.all(project.id)
+    # Read before the reply starts, so that a store that is down gives an error and not an empty file.
+    first = list(islice(articles, 1))
+    chosen = writing.FORMATS[query.format]
+    return Response(
+        writing.export(chain(first, articles), query.format),
+        content_type=f"{chosen.media_type}; charset=utf-8",
+        headers={
+            "Content-Disposition": f"attachment; filename=library.{chosen.extension}",
+            "Cache-Control": "no-store",
+        },
+    )
+
+
+@routes.get("/projects/{project_id}/library/{article_id}")
+def one(app: App, project: Project, article_id: str) -> LibraryArticle:
+    """Read an article by its id in the library."""
+    entry = app.library.entry(project.id, article_id)
+    return LibraryArticle(id=entry.id, source=entry.source, **dict(entry.article))
+
+
+@routes.delete("/projects/{project_id}/library/{article_id}")
+def remove(app: App, project: Project, article_id: str) -> None:
+    """Remove an article from the library."""
+    app.library.remove(project.id, article_id)

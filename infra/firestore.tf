@@ -45,6 +45,35 @@ resource "google_firestore_field" "across_spaces" {
   }
 }
 
+resource "google_firestore_index" "vectors" {
+  for_each = { for index in local.indexes.vector_indexes : "${index.collection}.${index.field}" => index }
+
+  database    = google_firestore_database.records.name
+  collection  = each.value.collection
+  query_scope = "COLLECTION"
+
+  fields {
+    field_path = each.value.filter
+    order      = "ASCENDING"
+  }
+
+  # Firestore adds this field itself. Left out, it would show as a change in every plan.
+  fields {
+    field_path = "__name__"
+    order      = "ASCENDING"
+  }
+
+  fields {
+    field_path = each.value.field
+
+    vector_config {
+      dimension = each.value.dimension
+
+      flat {}
+    }
+  }
+}
+
 resource "google_firestore_field" "exempt" {
   for_each = { for pair in setproduct(local.collections, local.indexes.exempt_fields) : join(".", pair) => pair }
 

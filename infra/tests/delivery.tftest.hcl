@@ -94,6 +94,11 @@ run "nothing_is_lost" {
   }
 
   assert {
+    condition     = google_firestore_index.vectors["_vectors.embedding"].fields[2].vector_config[0].dimension == 768
+    error_message = "Searching by meaning needs its vector index."
+  }
+
+  assert {
     condition     = length(google_firestore_field.exempt["batch.body"].index_config[0].indexes) == 0
     error_message = "Bodies must not be indexed."
   }
@@ -112,44 +117,20 @@ run "a_small_gemini_quota_runs_one_job_at_a_time" {
   }
 
   assert {
-    condition     = sum([for name in ["api", "worker"] : google_cloudfunctions2_function.this[name].service_config[0].max_instance_count]) == 2
-    error_message = "Instances must stay within PubMed's requests a second."
+    condition     = google_cloudfunctions2_function.this["api"].service_config[0].max_instance_count == 10
+    error_message = "The api scales without an NCBI key, and on a small Gemini quota."
   }
 }
 
-run "pubmed_caps_a_large_gemini_quota" {
+run "a_large_gemini_quota_needs_no_ncbi_key" {
   command = plan
 
   variables {
-    gemini_requests_per_minute = 10000
+    gemini_requests_per_minute = 2400
   }
 
   assert {
-    condition     = output.jobs_at_once == 8
-    error_message = "Without a key there is room for two workers."
-  }
-
-  assert {
-    condition     = sum([for name in ["api", "worker"] : google_cloudfunctions2_function.this[name].service_config[0].max_instance_count]) == 3
-    error_message = "Instances must stay within PubMed's requests a second."
-  }
-}
-
-run "an_ncbi_key_makes_room" {
-  command = plan
-
-  variables {
-    gemini_requests_per_minute = 10000
-    ncbi_api_key_version       = 1
-  }
-
-  assert {
-    condition     = output.jobs_at_once == 28
-    error_message = "With a key there is room for seven workers."
-  }
-
-  assert {
-    condition     = sum([for name in ["api", "worker"] : google_cloudfunctions2_function.this[name].service_config[0].max_instance_count]) == 10
-    error_message = "Instances must stay within PubMed's requests a second."
+    condition     = output.jobs_at_once == 40
+    error_message = "Only Gemini's quota limits the worker."
   }
 }

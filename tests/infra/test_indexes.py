@@ -8,6 +8,9 @@ from google.cloud.firestore_v1.services.firestore import FirestoreClient
 from google.cloud.firestore_v1.types import RunQueryRequest
 
 from picoline.adapters.firestore import FirestoreStore
+from picoline.adapters.firestore_vectors import FirestoreVectors
+from picoline.adapters.gemini_embeddings import DIMENSIONS
+from picoline.ports.embeddings import Shelf
 from picoline.ports.store import Store
 from picoline.storage import Record
 from tests.infra.kinds import record_classes
@@ -71,6 +74,20 @@ def test_every_query_of_the_adapter_has_an_index(store, sent):
 
     assert any(query.from_[0].all_descendants for query in sent)
     assert [query for query in sent if not has_index(query)] == []
+
+
+def test_the_vector_query_is_the_one_that_the_vector_index_serves(sent):
+    FirestoreVectors("demo-indexes", "picoline").nearest(Shelf("space", "model"), [1.0] * DIMENSIONS, 5)
+    (query,) = sent
+    needed = {
+        "collection": query.from_[0].collection_id,
+        "filter": query.where.field_filter.field.field_path,
+        "field": query.find_nearest.vector_field.field_path,
+        "dimension": len(query.find_nearest.query_vector.map_value.fields["value"].array_value.values),
+    }
+    assert needed in INDEXES["vector_indexes"]
+    assert needed["dimension"] <= 2_048
+    assert needed["filter"] not in INDEXES["exempt_fields"], "Counting the vectors needs its automatic index."
 
 
 def test_the_store_has_no_other_way_to_query():

@@ -3,9 +3,9 @@
 import json
 import re
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from picoline.adapters.model_http import busy, check_key, open_client, with_retries
 from picoline.adapters.model_relay import Relay
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from google.auth.credentials import Credentials
     from google.genai import Client, errors, types
 
+T = TypeVar("T")
 _PLAIN_KEYWORDS = frozenset(
     {"type", "format", "title", "description", "enum", "required", "propertyOrdering", "$id", "$anchor"}
     | {"minItems", "maxItems", "minimum", "maximum"}
@@ -33,7 +34,11 @@ _BROKEN_ENDINGS = ("MALFORMED", "FINISH_REASON_UNSPECIFIED", "OTHER")
 _RETRY_DELAY = re.compile(r'"retryDelay": "([\d.]{1,20})s"')
 
 
-class GeminiModel:
+class GeminiService:
+    """The connection, retries and failures that generating and embedding share."""
+
+    _NAME_SETTING = "GEMINI_MODEL_NAME"
+
     def __init__(
         self,
         name: str,
@@ -61,22 +66,11 @@ class GeminiModel:
     def name(self) -> str:
         return self._name
 
-    def generate(self, request: Request) -> Reply:
-        return self._call(request, None)
-
-    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
-        return self._call(request, Relay("Gemini", on_text))
-
-    def _call(self, request: Request, relay: Relay | None) -> Reply:
+    def _retried(self, call: Callable[["Client"], T]) -> T:
         with self._lock:
             client = self._client = self._client or self._connect()
         setting = "PICOLINE_GEMINI_URL" if self._base_url else "the network connection"
-
-        def send() -> "types.GenerateContentResponse":
-            with relay.attempt() if relay else nullcontext():
-                return self._send(client, request, relay)
-
-        return _read(with_retries(self._retries, send, service="Gemini", setting=setting))
+        return with_retries(self._retries, lambda: call(client), service="Gemini", setting=setting)
 
     def _connect(self) -> "Client":
         if not self._api_key and not self._project:
@@ -99,30 +93,13 @@ class GeminiModel:
             http_options=options,
         )
 
-    def _send(
-        self, client: "Client", request: Request, relay: Relay | None
-    ) -> "types.GenerateContentResponse":
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         from google.auth.exceptions import GoogleAuthError
-        from google.genai import errors, types
+        from google.genai import errors
 
-        contents: list[types.ContentUnion] = [
-            types.Content(role="user" if turn.role == "user" else "model", parts=[types.Part(text=turn.text)])
-            for turn in request.turns
-        ]
-        config = types.GenerateContentConfig(
-            system_instruction=request.system,
-            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW),
-            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
-            response_mime_type="application/json" if request.schema else None,
-            response_json_schema=_honoured(request.schema) if request.schema else None,
-        )
         try:
-            if relay:
-                chunks = client.models.generate_content_stream(
-                    model=self._name, contents=contents, config=config
-                )
-                return _gathered(chunks, relay)
-            return client.models.generate_content(model=self._name, contents=contents, config=config)
+            yield
         except errors.APIError as error:
             raise self._explain(error) from None
         except GoogleAuthError as error:
@@ -134,7 +111,7 @@ class GeminiModel:
             # What the SDK raises for a model name it cannot put in a URL, or a body of another shape.
             raise ModelUnavailableError(
                 f"The exchange with Gemini could not be read ({type(error).__name__}). "
-                "Check GEMINI_MODEL_NAME and PICOLINE_GEMINI_URL."
+                f"Check {self._NAME_SETTING} and PICOLINE_GEMINI_URL."
             ) from None
 
     def _explain(self, error: "errors.APIError") -> ServiceError:
@@ -153,11 +130,50 @@ class GeminiModel:
                 else "PICOLINE_VERTEX_PROJECT and the account's Vertex AI role"
             )
             return ModelUnavailableError(f"Gemini denied access (HTTP {status}). Check {fix}.")
-        settings = "GEMINI_MODEL_NAME"
+        settings = self._NAME_SETTING
         settings += "" if self._api_key else " and PICOLINE_VERTEX_LOCATION"
         settings += " and PICOLINE_GEMINI_URL" if self._base_url else ""
         problem = "has no model" if status == 404 else "rejected the request to"
         return ModelUnavailableError(f"Gemini {problem} {self._name} (HTTP {status}). Check {settings}.")
+
+
+class GeminiModel(GeminiService):
+    def generate(self, request: Request) -> Reply:
+        return self._call(request, None)
+
+    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        return self._call(request, Relay("Gemini", on_text))
+
+    def _call(self, request: Request, relay: Relay | None) -> Reply:
+        def send(client: "Client") -> "types.GenerateContentResponse":
+            with relay.attempt() if relay else nullcontext():
+                return self._send(client, request, relay)
+
+        return _read(self._retried(send))
+
+    def _send(
+        self, client: "Client", request: Request, relay: Relay | None
+    ) -> "types.GenerateContentResponse":
+        from google.genai import types
+
+        contents: list[types.ContentUnion] = [
+            types.Content(role="user" if turn.role == "user" else "model", parts=[types.Part(text=turn.text)])
+            for turn in request.turns
+        ]
+        config = types.GenerateContentConfig(
+            system_instruction=request.system,
+            thinking_config=types.ThinkingConfig(thinking_level=types.ThinkingLevel.LOW),
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+            response_mime_type="application/json" if request.schema else None,
+            response_json_schema=_honoured(request.schema) if request.schema else None,
+        )
+        with self._explained():
+            if relay:
+                chunks = client.models.generate_content_stream(
+                    model=self._name, contents=contents, config=config
+                )
+                return _gathered(chunks, relay)
+            return client.models.generate_content(model=self._name, contents=contents, config=config)
 
 
 def _gathered(

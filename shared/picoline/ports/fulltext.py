@@ -5,9 +5,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol, TypeVar
 
+from picoline.errors import PicolineError
+
 T = TypeVar("T")
-FORMAT = 1
+FORMAT = 2
 """Raise it when the columns, or the way that text is cut into words, change."""
+
+
+class StaleIndexError(PicolineError):
+    """The index cannot be caught up, and has to be made again. A feed may raise it."""
 
 
 class Column(StrEnum):

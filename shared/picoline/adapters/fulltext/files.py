@@ -10,7 +10,7 @@ from pathlib import Path
 
 from picoline.adapters.fulltext.tables import Tables
 from picoline.errors import InputError, ServiceError
-from picoline.ports.fulltext import FORMAT, Feed, Index, T
+from picoline.ports.fulltext import FORMAT, Feed, Index, StaleIndexError, T
 
 log = logging.getLogger(__name__)
 
@@ -21,10 +21,6 @@ _ATTEMPTS = 3
 # A missing table is a plain SQLITE_ERROR.
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _REMOVED_MEANWHILE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
-
-
-class _OtherFormatError(sqlite3.DatabaseError):
-    pass
 
 
 class SqliteFullText:
@@ -41,7 +37,7 @@ class SqliteFullText:
             identity = self._prepare(path)
             try:
                 return _read(path, feed, use)
-            except sqlite3.DatabaseError as error:
+            except (sqlite3.DatabaseError, StaleIndexError) as error:
                 failure = error
                 code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
                 if code in _DAMAGED:
@@ -73,7 +69,7 @@ def _read(path: Path, feed: Feed, use: Callable[[Index], T]) -> T:
     with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
         tables = Tables(database)
         if tables.format() not in (0, FORMAT):
-            raise _OtherFormatError("it is from another version of Picoline")
+            raise StaleIndexError("it is from another version of Picoline")
         if not tables.format():
             database.execute("BEGIN IMMEDIATE")
             if not tables.format():

@@ -13,11 +13,12 @@ _NARROWER_SUBHEADINGS = {
     "mi": "vi", "og": "ec lj st sd td", "pd": "ad ae ag ai pk", "ph": "ge gd im me pp", "sn": "ep sd",
     "su": "tr", "tu": "ad ae po", "th": "dh dt nu pc rt rh su",
 }  # fmt: skip
-STOP_WORDS = frozenset(
+_STOP_WORDS = (
     "a about after an and are as at be been between but by can did do does during for from had has have how"
     " in into is it its no not of on or than that the their there these this those to was were what when"
-    " which who with without".split()
+    " which who with without"
 )
+STOP_WORDS = frozenset(_STOP_WORDS.split())
 _ALL = frozenset({Field.ALL})
 
 

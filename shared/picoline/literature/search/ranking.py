@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, pstdev
 
 from picoline.literature.search.matching import Matcher
-from picoline.literature.search.signals import Signals, read_signals, wanted_leaves
+from picoline.literature.search.signals import Signals, asks_for_no_study, read_signals, wanted_leaves
 from picoline.literature.search.words import patterns
 from picoline.ports.fulltext import Column, Index
 from picoline.queries.tree import And, Node, Not, Term
@@ -20,14 +20,14 @@ _BACKGROUND_SAMPLE = 1_000
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    title: float = 3.0
+    title: float = 5.0
     heading: float = 1.0
     saturation: float = 3.0
     length: float = 0.5
     balance: float = 0.3
     closeness: float = 0.1
-    study: float = 0.6
-    no_study: float = 0.6
+    study: float = 2.4
+    no_study: float = 1.0
     feedback: float = 1.0
     feedback_hits: int = 30
 
@@ -50,7 +50,8 @@ def ranked(index: Index, matcher: Matcher, concepts: Sequence[Node], hits: set[i
     rarity = [math.log(1 + index.size() / (len(matcher.rows(concept)) + 1)) for concept in concepts]
     rough = _rough_order(index, concepts, rarity, hits) if len(hits) > MOST_READ else sorted(hits)
     signals = read_signals(index, matcher, concepts, set(rough[:MOST_READ]))
-    return order(signals, rarity, word_rarity(index), WEIGHTS) + rough[MOST_READ:]
+    weights = replace(WEIGHTS, study=0, no_study=0) if asks_for_no_study(concepts) else WEIGHTS
+    return order(signals, rarity, word_rarity(index), weights) + rough[MOST_READ:]
 
 
 def order(
@@ -59,7 +60,7 @@ def order(
     usual_length = fmean(each.length for each in signals) or 1
     topical = _standard([_topical(each, rarity, usual_length, weights) for each in signals])
     first = [
-        score + weights.study * (each.study - 0.5) * 3 - weights.no_study * each.no_study
+        score + weights.study * each.study - weights.no_study * each.no_study
         for score, each in zip(topical, signals, strict=True)
     ]
     likeness = _standard(_likeness(signals, first, words, weights))

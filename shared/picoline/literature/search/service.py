@@ -1,17 +1,18 @@
 """Searching a project's library as PubMed would."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from picoline.errors import InputError
 from picoline.literature.library import Library
-from picoline.literature.search.entries import entry
+from picoline.literature.search.feed import updates
 from picoline.literature.search.headings import STOP_WORDS
 from picoline.literature.search.matching import Matcher, prepared
 from picoline.literature.search.ranking import concepts_of, ranked
 from picoline.literature.search.words import words
 from picoline.ports.articles import Article
-from picoline.ports.fulltext import FullText, Index, T, Update
+from picoline.ports.fulltext import FullText, Index, T
 from picoline.ports.vocabulary import Vocabulary
 from picoline.queries.parse import parse_query
 from picoline.queries.tree import Field, Node, Term, any_of
@@ -98,11 +99,7 @@ class LibrarySearch:
         return [article for article in self._library.get_many(project_id, ids) if article]
 
     def _read(self, project_id: str, use: Callable[[Index], T]) -> T:
-        def feed(after: str | None) -> Iterator[Update]:
-            for change in self._library.changes(project_id, after):
-                yield Update(change.cursor, change.id, entry(change.article) if change.article else None)
-
-        return self._fulltext.read(project_id, feed, use)
+        return self._fulltext.read(project_id, partial(updates, self._library, project_id), use)
 
 
 def _with_plural(word: str) -> Node:

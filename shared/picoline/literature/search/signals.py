@@ -5,11 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from picoline.literature.search import fields
 from picoline.literature.search.matching import Matcher
 from picoline.literature.search.positions import Finder, Words
-from picoline.literature.search.words import patterns
+from picoline.literature.search.words import patterns, words
 from picoline.ports.fulltext import Column, Index
 from picoline.queries.tree import Heading, Node, Not, Term, children
 
@@ -24,7 +25,8 @@ _STUDY_SIGNS = tuple(
         r"\d+ (?:\w+ ){0,2}(?:patients|participants|subjects|children|adults|women|men|infants)|n \d+",
         r"randomi[sz]ed|randomly|double blind|placebo|prospective|prospectively|consecutive|cohort",
         r"p 0 \d+|95 ci|confidence intervals?|sensitivity|significantly",
-        r"(?:were|was) (?:\w+ )?(?:enrolled|recruited|included|assigned|measured|assessed|evaluated|compared)",
+        r"(?:were|was) (?:\w+ )?"
+        r"(?:enrolled|recruited|included|assigned|measured|assessed|evaluated|compared)",
     )
 )
 _NO_STUDY_TITLE = re.compile(
@@ -67,12 +69,12 @@ def read_signals(index: Index, matcher: Matcher, concepts: Sequence[Node], rows:
                 owners.setdefault(patterns(leaf.words), set()).add(number)
     finder = Finder(owners)
 
-    def places(words: list[str]) -> list[list[int]]:
+    def places(text: list[str]) -> list[list[int]]:
         """Synonyms that overlap count as one mention."""
         starts: list[list[int]] = [[] for _ in concepts]
         ends = [0] * len(concepts)
         for (start, end), phrase in sorted(
-            (span, key) for key, spans in finder.find(words).items() for span in spans
+            (span, key) for key, spans in finder.find(text).items() for span in spans
         ):
             for number in owners[phrase]:
                 if start >= ends[number]:
@@ -107,6 +109,17 @@ def read_signals(index: Index, matcher: Matcher, concepts: Sequence[Node], rows:
     return signals
 
 
+def asks_for_no_study(concepts: Sequence[Node]) -> bool:
+    """Someone who requires "mice" or "guideline" is not looking for studies of patients."""
+    return any(
+        all(
+            _NO_STUDY_TITLE.search(f" {' '.join(words(leaf.text if isinstance(leaf, Term) else leaf.name))} ")
+            for leaf in wanted_leaves(concept)
+        )
+        for concept in concepts
+    )
+
+
 def wanted_leaves(node: Node) -> Iterator[Term | Heading]:
     if isinstance(node, Term | Heading):
         yield node
@@ -118,16 +131,16 @@ def _closeness(found: list[list[int]]) -> float:
     mentions = sorted((start, number) for number, starts in enumerate(found) for start in starts)
     close = {
         number
-        for (start, one), (later, other) in zip(mentions, mentions[1:], strict=False)
+        for (start, one), (later, other) in pairwise(mentions)
         if one != other and later - start <= _CLOSE
         for number in (one, other)
     }
     return len(close) / len(found)
 
 
-def _terms(words: list[str]) -> dict[str, float]:
+def _terms(text: list[str]) -> dict[str, float]:
     return {
         word: 1 + math.log(count)
-        for word, count in Counter(words).items()
+        for word, count in Counter(text).items()
         if len(word) > 2 and not word.isdigit()
     }

@@ -1,0 +1,219 @@
+import logging
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, get_args
+
+import click
+from pydantic import BaseModel
+
+from picoline.cli import pubmed_output as output
+from picoline.cli.common import json_option, project_option, to_json
+from picoline.decoding import decode_text
+from picoline.errors import InputError, ServiceError, TooLargeError
+from picoline.literature.searches.checks import check_known, count_lines
+from picoline.literature.searches.choosing import Chosen
+from picoline.literature.searches.markdown import as_markdown
+from picoline.literature.searches.replies import MAX_RELATED, SearchStatus
+from picoline.ports.literature import Link
+from picoline.wiring import App
+
+_MOST_BYTES = 1_000_000
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+query_option = click.option("--query", metavar="TEXT", help="A PubMed query, in place of the saved strategy.")
+file_option = click.option(
+    "--file",
+    type=click.Path(path_type=Path, allow_dash=True),
+    metavar="FILE",
+    help="A PubMed or Ovid strategy, in place of the saved one; - reads standard input.",
+)
+library_option = click.option("--library", is_flag=True, help="Work offline, on the project's library.")
+afresh_option = click.option("--afresh", is_flag=True, help="Start anew though the same one is unfinished.")
+search_argument = click.argument("search_id", required=False)
+
+
+@click.group("pubmed")
+def command() -> None:
+    """Run, check and report a systematic search of PubMed.
+
+    NCBI's disclaimer and copyright notice: https://www.ncbi.nlm.nih.gov/About/disclaimer.html
+    """
+
+
+@command.command()
+@query_option
+@file_option
+@afresh_option
+@project_option
+@json_option
+def run(query: str | None, file: Path | None, afresh: bool, project: str, as_json: bool) -> None:
+    """Fetch every hit into the library. Run it again to resume after an interruption."""
+    app, project_id, chosen = _choose(project, query, file)
+    _follow(app, project_id, app.searches.start(project_id, chosen.as_run(), afresh=afresh), as_json)
+
+
+@command.command()
+@search_argument
+@afresh_option
+@project_option
+@json_option
+def rerun(search_id: str | None, afresh: bool, project: str, as_json: bool) -> None:
+    """Repeat a search, by default the latest, and show what is new, gone or retracted."""
+    app, project_id = _open(project)
+    _follow(app, project_id, app.searches.rerun(project_id, search_id, afresh=afresh), as_json)
+
+
+@command.command()
+@search_argument
+@project_option
+@json_option
+def retry(search_id: str | None, project: str, as_json: bool) -> None:
+    """Finish a failed or interrupted search, by default the latest."""
+    app, project_id = _open(project)
+    found = app.searches.status(project_id, search_id)
+    if found.status == "done":
+        raise InputError(f"Search {found.search_id} is finished. To repeat it, use `picoline pubmed rerun`.")
+    _follow(app, project_id, found, as_json)
+
+
+@command.command()
+@search_argument
+@project_option
+@json_option
+def status(search_id: str | None, project: str, as_json: bool) -> None:
+    """Show a search, by default the latest."""
+    app, project_id = _open(project)
+    _show_search(app, project_id, app.searches.status(project_id, search_id), as_json)
+
+
+@command.command("list")
+@project_option
+@json_option
+def list_searches(project: str, as_json: bool) -> None:
+    """List the project's searches, newest first."""
+    app, project_id = _open(project)
+    searches = app.searches.all(project_id)
+    if as_json:
+        click.echo(to_json({"searches": [search.model_dump(mode="json") for search in searches]}))
+    else:
+        output.listing(searches)
+
+
+@command.command()
+@query_option
+@file_option
+@library_option
+@project_option
+@json_option
+def counts(query: str | None, file: Path | None, library: bool, project: str, as_json: bool) -> None:
+    """Count the hits of each line."""
+    app, project_id, chosen = _choose(project, query, file)
+    database = app.searchable("library" if library else "pubmed", project_id)
+    _show(count_lines(chosen, database), output.counts, as_json)
+
+
+@command.command()
+@click.argument("pmids", nargs=-1, required=True)
+@query_option
+@file_option
+@library_option
+@project_option
+@json_option
+def known(
+    pmids: tuple[str, ...], query: str | None, file: Path | None, library: bool, project: str, as_json: bool
+) -> None:
+    """Check that the search finds the papers with these PMIDS, and name the lines that lose them."""
+    app, project_id, chosen = _choose(project, query, file)
+    database = app.searchable("library" if library else "pubmed", project_id)
+    words = " ".join(pmids).replace(",", " ").replace(";", " ").split()
+    asked = [word for word in words if word.lower() not in ("pmid", "pmid:")]
+    _show(check_known(chosen, database, asked), output.known, as_json)
+
+
+@command.command()
+@click.argument("pmid")
+@click.option("--link", type=click.Choice(get_args(Link)), default="similar", show_default=True)
+@click.option("--limit", type=click.IntRange(1, MAX_RELATED), default=20, show_default=True)
+@click.option("--save", is_flag=True, help="Add them to the library, and log a citation search.")
+@project_option
+@json_option
+def related(pmid: str, link: Link, limit: int, save: bool, project: str, as_json: bool) -> None:
+    """Show the articles that are similar to a PMID, are citing it, or are cited by it."""
+    app, project_id = _open(project)
+    found = app.citation_searches.related(project_id, pmid, link, limit=limit, save=save)
+    _show(found, output.related, as_json)
+
+
+@command.command()
+@project_option
+@json_option
+def log(project: str, as_json: bool) -> None:
+    """Print the PRISMA-S search log as Markdown."""
+    app = App()
+    written = app.search_logs.write(app.projects.named(project))
+    _show(written, lambda reply: click.echo(as_markdown(reply), nl=False), as_json)
+
+
+def _open(project: str) -> tuple[App, str]:
+    app = App()
+    return app, app.projects.named(project).id
+
+
+def _choose(name: str, query: str | None, file: Path | None) -> tuple[App, str, Chosen]:
+    app = App()
+    project = app.projects.named(name)
+    chosen = app.strategy_chooser.choose(project, query=query, strategy=_read(file) if file else None)
+    return app, project.id, chosen
+
+
+def _read(path: Path) -> str:
+    try:
+        with click.open_file(path, "rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > _MOST_BYTES:
+        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
+    return decode_text(content)
+
+
+def _follow(app: App, project_id: str, search: SearchStatus, as_json: bool) -> None:
+    if search.tally.listed:
+        click.echo(f"Resuming search {search.search_id}.", err=True)
+    # A failed attempt is repeated at once and then raised, so its traceback would only be noise.
+    job_log = logging.getLogger("picoline.jobs.runner")
+    level = job_log.level
+    job_log.setLevel(logging.ERROR)
+    try:
+        with click.progressbar(length=100, file=sys.stderr, hidden=as_json, item_show_func=_as_is) as bar:
+            for latest in app.searches.drive(project_id, search.search_id):
+                bar.update(output.percent(latest) - bar.pos, output.progress(latest))
+    except ServiceError as error:
+        advice = f"What was fetched is kept: `picoline pubmed retry {search.search_id}` goes on from there."
+        raise ServiceError(f"{error} {advice}") from error
+    finally:
+        job_log.setLevel(level)
+    _show_search(app, project_id, latest, as_json)
+
+
+def _as_is(text: str | None) -> str | None:
+    return text
+
+
+def _show_search(app: App, project_id: str, search: SearchStatus, as_json: bool) -> None:
+    pmids = app.searches.pmids(project_id, search.search_id) if search.status == "done" else None
+    if as_json:
+        click.echo(to_json(search.model_dump(mode="json") | {"pmids": pmids.model_dump() if pmids else None}))
+        return
+    output.search(search)
+    if pmids:
+        output.changes(pmids, lambda wanted: app.library.by_pmids(project_id, wanted))
+
+
+def _show(reply: Reply, readable: Callable[[Reply], None], as_json: bool) -> None:
+    if as_json:
+        click.echo(to_json(reply.model_dump(mode="json")))
+    else:
+        readable(reply)

@@ -4,10 +4,13 @@ The shapes follow the services' documentation. None was recorded from a real ser
 """
 
 import json
+import re
 import threading
+import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.doubles.localising import pseudo_translation
 from tests.doubles.loopback import Response
 from tests.doubles.scripted_model import entry, read_document
 
@@ -91,6 +94,34 @@ def agreeable(request):
     if "contents" in request.json:
         return gemini_reply(_bland(request.json["contents"][-1]["parts"][0]["text"]))
     return openai_reply(_bland(request.json["messages"][-1]["content"]))
+
+
+def researcher(delay=0):
+    """An OpenAI-compatible step for the research agent's prompts, which waits `delay` seconds a call."""
+
+    def reply(request):
+        if request.method == "GET":
+            return openai_models("local-model")
+        time.sleep(delay)
+        return openai_reply(
+            json.dumps(research_reply(read_document(request.json["messages"][-1]["content"])))
+        )
+
+    return reply
+
+
+def research_reply(data):
+    """Passes the checks without knowing Czech: any topic is diabetes, and each paper supports one claim."""
+    if "abstract" in data:
+        return {"translation": pseudo_translation(data["abstract"], "cs")}
+    if "topic" in data:
+        return {"english": " ".join(["diabetes", *re.findall(r"\d+", data["topic"])])}
+    claim = "Studie se týká této otázky."
+    return {
+        "claims": [
+            {"citation": p["citation"], "quote": p["abstract"], "claim": claim} for p in data["papers"]
+        ]
+    }
 
 
 def _bland(message):

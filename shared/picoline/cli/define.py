@@ -36,6 +36,7 @@ from picoline.wiring import App
     flag_value="markdown",
     help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
 )
+@click.option("--citations", is_flag=True, help="Ask PubMed for up to three papers that fit the fields.")
 @json_option
 @project_option
 def command(
@@ -45,6 +46,7 @@ def command(
     edits: tuple[str, ...],
     clear: bool,
     export_as: ExportFormat | None,
+    citations: bool,
     as_json: bool,
     project: str,
 ) -> None:
@@ -54,6 +56,8 @@ def command(
     """
     if export_as and message is not None:
         raise InputError("--export takes no message. Send the message first.")
+    if citations and (export_as or message is not None):
+        raise InputError("--citations takes no message and no --export. Run it on its own afterwards.")
     framework = None if framework is None else framework_named(framework).name
     app = App()
     found = app.projects.named(project)
@@ -70,6 +74,8 @@ def command(
         click.echo("Cleared the conversation. The fields stay.", err=True)
     if message is not None:
         _send(app, found, message, framework, language, as_json)
+    elif citations:
+        _suggest_citations(app, found, as_json)
     elif as_json and not export_as:
         state = Transcript.of(found, app.conversations.of(found.id)).model_dump(mode="json")
         click.echo(to_json(state | ({"status": "cleared"} if clear else {})))
@@ -100,6 +106,18 @@ def _send(
     _show_advice(response)
 
 
+def _suggest_citations(app: App, project: Project, as_json: bool) -> None:
+    found = app.citation_suggester.on_request(project)
+    if as_json:
+        click.echo(to_json(found.model_dump(mode="json")))
+        return
+    _say(found.query, "Query: ", dim=True)
+    for paper in found.citation_suggestions:
+        _say(paper.full_citation, "- ")
+    if not found.citation_suggestions:
+        click.echo("PubMed has no paper to suggest for these fields.")
+
+
 def _show_fields(project: Project, response: ChatResponse | None = None) -> None:
     click.secho(project.framework_type, bold=True)
     names = {field.key: f"  {field.key:<3} {field.label}  " for field in project.framework.fields}
@@ -120,6 +138,7 @@ def _show_advice(response: ChatResponse) -> None:
     better = response.recommended_framework
     if better.cue and better.framework != response.framework_type:
         advice.append(("Consider: ", f"--framework {better.framework}. {better.reason}"))
+    advice += [("In your library: ", paper.full_citation) for paper in response.citation_suggestions]
     advice += [("Try: ", prompt) for prompt in response.suggested_prompts]
     if advice:
         click.echo()

@@ -2,7 +2,10 @@
 
 from picoline.define.engine import Situation
 from picoline.define.guidance import mesh_suggestions, suggested_prompts, vague_terms
+from picoline.define.notices import notice
 from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
+from picoline.define.suggesting import CitationSuggester
+from picoline.errors import PicolineError
 from picoline.ports.vocabulary import Vocabulary
 from picoline.projects import Project
 from picoline.questions import recommend
@@ -11,7 +14,10 @@ from picoline.terms.translation import Translators
 
 
 class Adviser:
-    def __init__(self, vocabulary: Vocabulary, translators: Translators) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, translators: Translators, suggester: CitationSuggester
+    ) -> None:
+        self._suggester = suggester
         self._vocabulary = vocabulary
         self._translators = translators
 
@@ -27,6 +33,11 @@ class Adviser:
     ) -> ChatResponse:
         fields, language = project.framework_data, situation.language
         vague = vague_terms(fields, project.framework, language, self._vocabulary)
+        try:
+            citations = self._suggester.in_a_turn(project)
+        except PicolineError as error:
+            # The turn is already saved, so its reply must still arrive.
+            citations, warnings = [], [*warnings, notice("no_citations", language, cause=str(error))]
         return ChatResponse(
             message=message,
             framework_type=project.framework_type,
@@ -41,6 +52,7 @@ class Adviser:
             direction=direction_of(language),
             recommended_framework=self.recommend(_question(situation), language),
             suggested_prompts=suggested_prompts(project.framework, fields, language, asked),
+            citation_suggestions=citations,
         )
 
     def recommend(self, text: str, language: Language | None = None) -> RecommendedFramework:

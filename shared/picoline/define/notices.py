@@ -49,6 +49,11 @@ _NOTICES: dict[str, dict[Language, str]] = {
         "cs": "Z odpovědi modelu nešlo přečíst žádná pole, uložená proto zůstávají.",
         "he": "לא ניתן לקרוא שדות מתשובת המודל, ולכן השדות השמורים נשארו.",
     },
+    "no_citations": {
+        "en": "The library could not be searched for papers to cite. ({cause})",
+        "cs": "V knihovně se nepodařilo vyhledat články k citování. ({cause})",
+        "he": "לא ניתן היה לחפש בספרייה מאמרים לציטוט. ({cause})",
+    },
     "language_fixed": {
         "en": "This conversation is in English. Clear it to change the language.",
         "cs": "Tato konverzace je vedena česky. Jazyk změníte jejím vymazáním.",

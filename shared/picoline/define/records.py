@@ -24,6 +24,20 @@ class RecommendedFramework(BaseModel):
     cue: str | None
 
 
+class CitationSuggestion(BaseModel):
+    pmid: str
+    title: str
+    short_citation: str
+    full_citation: str
+    url: str
+
+
+class CitationSuggestions(BaseModel):
+    citation_suggestions: list[CitationSuggestion]
+    source: str
+    query: str
+
+
 class ChatResponse(BaseModel):
     message: str
     framework_type: str
@@ -38,6 +52,7 @@ class ChatResponse(BaseModel):
     direction: Direction
     recommended_framework: RecommendedFramework
     suggested_prompts: list[str]
+    citation_suggestions: list[CitationSuggestion]
 
 
 class MessageView(BaseModel):

@@ -16,7 +16,7 @@ _ADMINISTRATIVE_LABEL = re.compile(
     r"|clinical ?trials?\b|prospero|availability|contact|supplementary|abbreviations|ethic|video",
     re.IGNORECASE,
 )
-_BREAK = re.compile(r"(?<=[.!?])[\"”)]? +(?=[A-Z(\[©]|[a-z]{1,3}[A-Z])| +(?=©)|(?<=\.)(?=©)")
+_BREAK = re.compile(r"(?<=[.!?])[\"”)]? +(?=[A-Z(\[©]|[a-z]{1,3}[A-Z])| +(?=©)|(?<=\.)(?=©|\(ABSTRACT)")
 _ABBREVIATION = re.compile(r"(?:\b(?:vs|al|e\.g|i\.e|Dr|St|No|Fig|approx|U\.S)|\bS| \.)\.$")
 _TAIL = re.compile(
     r"[(\[]?(?:©|\(c\) ?\d{4}|copyright\b|crown copyright|all rights reserved|published by"

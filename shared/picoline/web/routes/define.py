@@ -5,7 +5,8 @@ from pydantic import BaseModel, StringConstraints
 
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
 from picoline.define.exports import ExportFormat, export
-from picoline.define.records import ChatResponse, RecommendedFramework, Transcript
+from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
+from picoline.define.suggesting import Source
 from picoline.frameworks import all_frameworks
 from picoline.projects import Project
 from picoline.terms.rendering import Language
@@ -39,6 +40,10 @@ class ExportQuery(Body):
 
 class PromptsQuery(Body):
     language: Language | None = None
+
+
+class CitationsQuery(Body):
+    source: Source = "pubmed"
 
 
 class FieldView(BaseModel):
@@ -115,6 +120,12 @@ def download(app: App, project: Project, query: ExportQuery) -> Download:
     suffix, media_type = _FILES[query.format]
     text = export(Transcript.of(project, app.conversations.of(project.id)), query.format)
     return Download(text.encode(), f"conversation.{suffix}", media_type)
+
+
+@routes.get("/define/citations/{project_id}")
+def citations(app: App, project: Project, query: CitationsQuery) -> CitationSuggestions:
+    """Suggest up to three papers for the project's fields, from PubMed or from its library."""
+    return app.citation_suggester.on_request(project, query.source)
 
 
 @routes.get("/define/prompts/{project_id}")

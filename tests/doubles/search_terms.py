@@ -39,6 +39,12 @@ class FewHeadings:
     def narrower(self, concept, *, depth=None):
         return [c for c in self._concepts if c.is_under(concept.trees[0] + ".")]
 
+    def broader(self, concept):
+        return [c for c in self._concepts if c.trees[0] == concept.trees[0].rpartition(".")[0]]
+
+    def members(self, concept):
+        return []
+
     def synonyms(self, concept):
         return []
 

@@ -69,7 +69,7 @@ def test_what_is_left_out_or_unknown_is_named():
 
 
 def test_a_group_is_searched_when_there_is_no_condition():
-    assert '"Child"[mh]' in query(P="children", I="metformin")
+    assert '"Child"[mh]' in query(P="children", I="exercise")
     assert '"Child"[mh]' not in query(P="children with gout", I="metformin")
 
 

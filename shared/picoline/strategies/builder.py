@@ -12,7 +12,7 @@ from picoline.strategies.expansion import Expander
 from picoline.strategies.facets import Reading, read_field, read_qualifiers, read_topic
 from picoline.strategies.lines import Demand, assemble, with_rct_filter
 from picoline.strategies.spelling import key
-from picoline.strategies.widening import name_the_prevented, widen
+from picoline.strategies.widening import Widening, name_the_prevented
 from picoline.terms.rendering import Language
 from picoline.terms.translation import Translators
 
@@ -98,11 +98,11 @@ class QueryBuilder:
             readings |= self._last_resort(framework, fields, warnings)
         people = next((readings[field] for field in searched if field.role == "population"), None)
         if people and "outcome" not in {field.role for field in readings}:
-            outcome = next((fields.get(f.key, "") for f in framework.fields if f.role == "outcome"), "")
+            texts: dict[str, str] = {f.role: fields.get(f.key, "") for f in framework.fields}
             agent = next((readings[field] for field in searched if field.role == "intervention"), Reading())
-            warnings += widen(people, agent, outcome, self._vocabulary)
+            warnings += Widening(people, agent, texts, self._vocabulary).apply()
             if asked:
-                warnings += name_the_prevented(people, outcome, self._vocabulary)
+                warnings += name_the_prevented(people, texts.get("outcome", ""), self._vocabulary)
         for field, reading in readings.items():
             warnings += _left_out(field.label, reading)
             if not reading.facets:

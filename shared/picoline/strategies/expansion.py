@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from picoline.ports.vocabulary import Concept, Vocabulary
-from picoline.strategies.spelling import is_abbreviation, key, spellings
+from picoline.strategies.families import family_of
+from picoline.strategies.spelling import adjectives, is_abbreviation, key, spellings
 from picoline.strategies.thesaurus import Entry
 from picoline.strategies.units import Unit, is_weak
 
@@ -12,7 +13,7 @@ _READABLE = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[ -][A-Za-z0-9]+){0,4}")
 _CODE = re.compile(r"\d{3}|\b\d+-\w+yl|\b(?:protein|human|NOS|and|or|not)$|\b(?:and|or|not)\b")
 _MAKERS_CODE = re.compile(r"[A-Za-z]{2,4}[ -]?\d{3,7}")
 _ADJECTIVE = re.compile(r"(?:ic|al|ar|ary|ory|ive|ous|ent|ed|ing)$")
-_MOST_ENTRY_TERMS, _MOST_SYNONYMS, _MOST_NARROWER, _MOST_MEMBERS = 8, 3, 10, 25
+_MOST_ENTRY_TERMS, _MOST_SYNONYMS, _MOST_NARROWER, _MOST_MEMBERS = 8, 3, 20, 25
 _MOST_WHEN_PRECISE = 3
 
 
@@ -35,7 +36,11 @@ class Expander:
             self._add_concept(found, unit.concept)
         for entry in unit.entry.with_included() if unit.entry else ():
             self._add_entry(found, entry)
-        found.together = self._loosened(unit)
+        if " " not in unit.text and unit.kind in ("condition", "anatomy", "word"):
+            found.phrases += _word_forms(unit.text) if unit.kind != "condition" else adjectives(unit.text)
+        found.together = self._loosened(unit.text, unit.kind)
+        if not found.together and unit.concept and unit.kind == "condition":
+            found.together = self._loosened(_in_order(unit.concept.heading), unit.kind)
         if len(found.together) == 1:
             found.phrases += found.together.pop()
         found.phrases = _uncovered(found.phrases, found.together)
@@ -81,6 +86,7 @@ class Expander:
             (vocabulary.entry_terms(concept), _MOST_ENTRY_TERMS),
             (synonyms, _MOST_SYNONYMS),
             ([each.heading for each in below], _MOST_MEMBERS if is_drug else _MOST_NARROWER),
+            ([each.heading for each in vocabulary.members(concept)] if is_drug else [], _MOST_MEMBERS),
         ):
             added = 0
             for name in filter(_is_readable, map(_in_order, names)):
@@ -106,19 +112,32 @@ class Expander:
         headings = entry.headings if entry else ()
         return [concept for heading in headings for concept in self._vocabulary.lookup(heading)[:1]]
 
-    def _loosened(self, unit: Unit) -> list[list[str]]:
+    def _loosened(self, name: str, kind: str) -> list[list[str]]:
         """Authors write "retinopathy in diabetes" as readily as "diabetic retinopathy"."""
-        words = unit.text.split()
+        words = name.split()
         strong = [word for word in words if not is_weak(word)]
         is_lettered = any(len(word) < 3 and word.lower() not in ("of", "in", "to") for word in words)
-        if len(words) == 1 or is_lettered or not strong or unit.kind == "group":
+        if len(words) == 1 or is_lettered or not strong or kind == "group":
             return []
         if len(strong) == 1:
             alone = self._vocabulary.lookup(strong[0])
-            is_name = alone[0].is_under("C", "D", "F03") if alone else unit.kind == "condition"
+            is_name = alone[0].is_under("C", "D", "F03") if alone else kind == "condition"
             if not is_name or (not alone and _ADJECTIVE.search(strong[0].lower())):
                 return []
-        return [spellings(word) for word in strong]
+            return [spellings(strong[0])]
+        return [_word_forms(word) for word in _most_telling(strong)]
+
+
+def _most_telling(words: list[str]) -> list[str]:
+    """The last word, and the site or the longest word before it: each further demand loses papers."""
+    *before, last = words
+    sites = [word for word in before if (family := family_of(word)) and family.is_site]
+    return [sites[0] if sites else max(before, key=len), last]
+
+
+def _word_forms(word: str) -> list[str]:
+    family = family_of(word)
+    return _uncovered([*spellings(word), *adjectives(word), *(family.forms if family else ())], [])
 
 
 def _in_order(name: str) -> str:

@@ -1,5 +1,6 @@
 """Decides which of a field's words a paper must have, which are alternatives, and which only lose papers."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -14,6 +15,9 @@ Facet = list[Alternative]
 
 _CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
 _DESCRIBING = ("al", "ed", "ous", "ive", "ary")
+_PROCEDURE = re.compile(
+    r"(?:tomy|stomy|plasty|scopy|graphy|metry|pexy|desis|tripsy|centesis|vasculari[sz]ation)$"
+)
 _MOST_UNITS = 2
 _MOST_FACETS = 2
 _ENDS_A_NEGATION = {",", ";", "(", ")", "\n", "with", "undergoing", "in"}
@@ -123,6 +127,8 @@ def _core(run: list[Unit], about_people: bool) -> Alternative:
         content = [unit for unit in content if unit.kind in ("condition", "anatomy")]
     elif about_people and "group" in kinds and "agent" not in kinds:
         content = [unit for unit in content if unit.kind == "group"][-1:]
+    elif not about_people and any(map(_is_a_named_procedure, content)):
+        content = [unit for unit in content if _is_a_named_procedure(unit) or _is_substance(unit)][:1]
     elif any(map(_stands_alone, content)):
         content = [unit for unit in content if _stands_alone(unit) or unit.kind == "anatomy"]
     elif kinds - {"group", "word"}:
@@ -135,10 +141,16 @@ def _core(run: list[Unit], about_people: bool) -> Alternative:
 
 def _stands_alone(unit: Unit) -> bool:
     """A named substance or a name of several words is specific enough without the words around it."""
-    is_substance = (
-        unit.concept.is_under("D") if unit.concept else bool(unit.entry and unit.entry.is_drug_class)
-    )
-    return is_substance or (unit.is_known and " " in unit.text and unit.kind != "group")
+    return _is_substance(unit) or (unit.is_known and " " in unit.text and unit.kind != "group")
+
+
+def _is_substance(unit: Unit) -> bool:
+    return unit.concept.is_under("D") if unit.concept else bool(unit.entry and unit.entry.is_drug_class)
+
+
+def _is_a_named_procedure(unit: Unit) -> bool:
+    """Oximetry says enough without "pulse"; training says too little without "balance"."""
+    return bool(_PROCEDURE.search(unit.text.lower()))
 
 
 def _worth_demanding(facets: list[Facet], about_people: bool) -> list[Facet]:
@@ -153,7 +165,19 @@ def _worth_demanding(facets: list[Facet], about_people: bool) -> list[Facet]:
     if not any(has(facet, "condition", "agent") for facet in facets):
         return facets[:_MOST_FACETS]
     kept = [facet for facet in facets if has(facet, "condition", "agent")][:_MOST_FACETS]
-    return [[each for each in facet if any(unit.kind != "group" for unit in each)] for facet in kept]
+    kept = [[each for each in facet if any(unit.kind != "group" for unit in each)] for facet in kept]
+    if len(kept) > 1 and (
+        not all(has(facet, "condition") for facet in kept) or _systems(kept[0]) & _systems(kept[1])
+    ):
+        # A disease with its own complication or procedure: abstracts often name just one of the two.
+        return [kept[0] + kept[1]]
+    return kept
+
+
+def _systems(facet: Facet) -> set[str]:
+    """The organ systems, C05 to C20, that MeSH files its concepts under."""
+    trees = (tree for each in facet for unit in each if unit.concept for tree in unit.concept.trees)
+    return {tree[:3] for tree in trees if "C05" <= tree[:3] <= "C20"}
 
 
 def _left_out(units: list[Unit], facets: list[Facet]) -> list[str]:

@@ -20,9 +20,22 @@ _AMERICAN_BRITISH = [
         (r"\b(tumo|behavio|colo(?=r\b)|labo(?=r\b))r", r"\1ur"),
         (r"(?<=[a-z]{3})iz(?=ation|e|ing)", "is"),
         (r"\bfiber", "fibre"),
+        (r"\b(model|counsel|label)(?=ing|ed)", r"\1l"),
     )
 ]
 _ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|(?<!log)ic|is|es|ed|us|um|al|[aesy])$")
+_ADJECTIVES = [
+    (re.compile(noun), adjective)
+    for noun, adjective in (
+        (r"((?:cirrh|fibr|scler|sten|thromb|necr|psych|por|nephr|kyph|scoli|acid|cyan)o)sis$", r"\1tic"),
+        (r"psoriasis$", "psoriatic"),
+        (r"(?<=[a-z]{3})lysis$", "lytic"),
+        (r"(?<=[a-z]{3})(?:epsy|epsia)$", "eptic"),
+        (r"plasia$", "plastic"),
+        (r"(kin|par|esth)esi[as]$", r"\1etic"),
+        (r"(?<=[a-z]{3})exia$", "ectic"),
+    )
+]
 _SHORTEST_STEM = 6
 _SHORTEST_WILDCARD = 5
 """PubMed allows four letters, but pain* also finds paint, and hair* hairpin."""
@@ -41,6 +54,7 @@ def american(text: str) -> str:
         ("our", "or"),
         ("is(?=ation|ed)", "iz"),
         ("fibre", "fiber"),
+        ("ell(?=ing|ed)", "el"),
     ):
         if british(changed := re.sub(pattern, replacement, text)) == british(text):
             text = changed
@@ -74,6 +88,12 @@ def spellings(phrase: str, *, truncate: bool = True) -> list[str]:
     return [form for each in both for form in (_endings(each) if truncate else [each])]
 
 
+def adjectives(noun: str) -> list[str]:
+    """Forms that truncation misses, because the stem changes: cirrhosis and cirrhotic."""
+    lower = noun.lower()
+    return [f"{rule.sub(ending, lower)}*" for rule, ending in _ADJECTIVES if rule.search(lower)][:1]
+
+
 def _endings(phrase: str) -> list[str]:
     last = re.split(r"[ -]", phrase)[-1]
     start = phrase.removesuffix(last)
@@ -82,9 +102,11 @@ def _endings(phrase: str) -> list[str]:
     stem = _ENDING.sub("", last)
     if len(stem) >= _SHORTEST_STEM + (not start and last.endswith(("ion", "ions", "al", "ing", "ed"))):
         return [f"{start}{stem}*"]
+    if last.endswith("sis") and len(stem) >= _SHORTEST_WILDCARD:
+        return [f"{start}{stem}*"]
     one = singular(last)
     if len(one) >= (4 if start else _SHORTEST_WILDCARD):
-        if re.search("[^aeiou]y$", one):
+        if re.search("[^aeiou]y$", one) and one != "safety":
             return (
                 [f"{start}{one[:-1]}*"] if start and len(one) > 4 else [start + one, f"{start}{one[:-1]}ies"]
             )

@@ -57,6 +57,12 @@ def wider_entry(name: str) -> Entry | None:
     return next((entry for entry in listing if key(name) in map(key, entry.further)), None)
 
 
+def class_of(drug: str) -> Entry | None:
+    """The smallest class that lists this drug."""
+    classes = (entry for entry in entries().values() if entry.is_drug_class and drug.lower() in entry.further)
+    return min(classes, key=lambda entry: len(entry.with_included()) * 100 + len(entry.further), default=None)
+
+
 @cache
 def weak_words() -> dict[str, str]:
     """Each word's key, and whether it is grammar, empty or a qualifier."""

@@ -40,6 +40,8 @@ def math(inner):
         ("10<sup>0.5</sup> 2<sup>n</sup> 4<sup>th</sup> X<sup>®</sup>", "10^(0.5) 2^(n) 4th X®"),
         ("HbA<sub>1c</sub> PM<sub>2.5</sub> 3<sub>1.5</sub>", "HbA1c PM2.5 3_(1.5)"),
         (math("<msup> <mn>10</mn> <mrow><mo>-</mo> <mn>4</mn></mrow></msup>"), "10⁻⁴"),
+        (math("<mmultiscripts><mi>He</mi><mprescripts/><none/><mn>3</mn></mmultiscripts>"), "³He"),
+        (math("<mover><mi>V</mi><mo>.</mo></mover>"), "V\u0307"),
         (math("<mfrac><mn>1</mn><mrow><mi>n</mi><mo>+</mo><mn>2</mn></mrow></mfrac>"), "1/(n+2)"),
         (math("<semantics><msqrt><mn>2</mn></msqrt><annotation>sqrt 2</annotation></semantics>"), "√2"),
     ],

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 _RAISED = dict(zip("0123456789+-\u2212\u2013\u2010=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁼⁽⁾", strict=True))
 _LOWERED = dict(zip("0123456789+-\u2212\u2013\u2010=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₋₌₍₎", strict=True))
 _ORDINALS = ("st", "nd", "rd", "th")
+_MARKS = {".": "\u0307", "\u02d9": "\u0307", "\u00af": "\u0304", "^": "\u0302"}
 _UNSEEN = ("annotation", "annotation-xml", "mphantom")
 
 
@@ -57,6 +58,10 @@ def _math(element: Element) -> str:
         return ""
     if not len(element):
         return " " if name == "mspace" else element.text or ""
+    return _laid_out(name, element)
+
+
+def _laid_out(name: str, element: Element) -> str:
     match name, [_math(child) for child in element]:
         case "msup", [base, above]:
             return base + _power(above)
@@ -73,10 +78,20 @@ def _math(element: Element) -> str:
         case "mfenced", parts:
             between = element.get("separators", ",")[:1]
             return element.get("open", "(") + between.join(parts) + element.get("close", ")")
-        case "mtable" | "mtr" | "mmultiscripts", parts:
+        case "mmultiscripts", [base, *scripts]:
+            names = [_name(child) for child in element[1:]]
+            split = names.index("mprescripts") if "mprescripts" in names else len(names)
+            return _scripts(scripts[split + 1 :]) + base + _scripts(scripts[:split])
+        case "mover", [base, mark] if mark in _MARKS:
+            return base + _MARKS[mark]
+        case "mtable" | "mtr", parts:
             return " ".join(parts)
         case _, parts:
             return "".join(parts)
+
+
+def _scripts(pairs: list[str]) -> str:
+    return "".join(_power(text) if place % 2 else _lowered("0", text) for place, text in enumerate(pairs))
 
 
 def _power(text: str) -> str:

@@ -11,7 +11,8 @@ from picoline.ports.articles import Article
 from picoline.pubmed_xml.records import RECORDS, article_from
 
 MOST_RECORD_BYTES = 16 * 2**20
-_CHUNK_BYTES = 2**15
+_CHUNK_BYTES = 2**12
+"""Small, so that most elements are gone before the garbage collector looks at them."""
 _SET_NAMES = ("PubmedArticleSet", "PubmedBookArticleSet")
 _DELETIONS = ("DeleteCitation", "DeleteDocument")
 

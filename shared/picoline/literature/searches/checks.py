@@ -89,7 +89,7 @@ class _Blame:
             return pmids
         self._probes += 1
         matched, warnings = self._database.matching(inline(node, self._lines), sorted(pmids), removes=removes)
-        # A probe that finds nothing draws warnings that say nothing about the search.
+        # The first probe is the whole search, so the others' warnings add nothing.
         if self._probes == 1:
             self.warnings += warnings
         return pmids & matched

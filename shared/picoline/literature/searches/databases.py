@@ -44,7 +44,11 @@ class OnPubMed:
         found: set[str] = set()
         if query is not None:
             hits = self.pubmed.search(query, limit=len(pmids), sort="date")
-            found, warnings = set(hits.pmids), hits.warnings
+            # That remark is about these few PMIDs, but would be read as being about the search.
+            found, warnings = (
+                set(hits.pmids),
+                [each for each in hits.warnings if "No items found" not in each],
+            )
         return set(pmids) - found if removes else found, warnings
 
     def articles(self, pmids: Sequence[str]) -> dict[str, Article]:

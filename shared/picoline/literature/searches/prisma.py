@@ -147,12 +147,14 @@ def _totals(
         texts.append(
             f"Citation searching: {sum(each.added + each.duplicates for each in followed):,} retrieved."
         )
-    texts += [
-        f"Added from “{each.source}” on {when(each.at)}: {each.added + each.duplicates:,} records, "
-        f"{each.duplicates:,} of them duplicates."
-        for each in imports
-    ]
-    return [LogEntry(text=text) for text in texts]
+    return [LogEntry(text=text) for text in [*texts, *map(_imported, imports)]]
+
+
+def _imported(each: ImportSummary) -> str:
+    return (
+        f"Added from “{each.source}” on {when(each.at)}{'' if each.finished else ' (NOT FINISHED)'}: "
+        f"{each.added + each.duplicates:,} read, {each.duplicates:,} of them duplicates."
+    ) + (f" Another {each.skipped:,} could not be kept." if each.skipped else "")
 
 
 def _deduplication(
@@ -169,7 +171,7 @@ def _deduplication(
     added, duplicates = map(sum, zip(*counts, strict=True))
     text = (
         "Picoline merged records that share a PMID, a DOI, or a title and year. "
-        f"Of {added + duplicates:,} records, {duplicates:,} were duplicates and {added:,} were kept."
+        f"Records: {added + duplicates:,}; duplicates: {duplicates:,}; kept: {added:,}."
     )
     if held != added:
         text += f" The library now holds {held:,}: records can be removed, or merged by a later arrival."

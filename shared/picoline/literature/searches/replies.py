@@ -151,6 +151,8 @@ class ImportSummary(BaseModel):
     source: str
     added: int
     duplicates: int
+    skipped: int
+    finished: bool
     at: datetime
 
 

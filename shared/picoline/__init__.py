@@ -16,28 +16,62 @@ if TYPE_CHECKING:
     )
     from picoline.define.records import ChatResponse
     from picoline.errors import InputError, NoCriteriaError, PicolineError, ServiceError
+    from picoline.literature.citations import article_to_document, format_citation
+    from picoline.literature.classifying import classify_research_query
+    from picoline.literature.records import (
+        CitationReference,
+        Document,
+        PubMedArticle,
+        ResearchFilters,
+        ResearchQuery,
+        ResearchResponse,
+        Support,
+        TranslatedArticle,
+    )
     from picoline.local_sources import extract_criteria
+    from picoline.ports.articles import Article
 
 __all__ = [
+    "Article",
     "Batch",
     "Box",
     "ChatResponse",
+    "CitationReference",
     "CriteriaExtracted",
     "Criterion",
+    "Document",
     "InputError",
     "NoCriteriaError",
     "NumericThreshold",
     "PicolineError",
     "ProtocolUploaded",
+    "PubMedArticle",
     "RegistryLimits",
+    "ResearchFilters",
+    "ResearchQuery",
+    "ResearchResponse",
     "ServiceError",
+    "Support",
     "TemporalConstraint",
     "TokenUsage",
+    "TranslatedArticle",
+    "article_to_document",
+    "classify_research_query",
     "extract_criteria",
+    "format_citation",
 ]
 
 # Searched in order, lightest first, so that importing the package loads nothing.
-_HOMES = ("errors", "criteria.events", "criteria.records", "define.records", "local_sources")
+_HOMES = (
+    "errors",
+    "criteria.events",
+    "criteria.records",
+    "literature.records",
+    "literature.citations",
+    "literature.classifying",
+    "define.records",
+    "local_sources",
+)
 
 
 def __getattr__(name: str) -> object:

@@ -6,8 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from picoline.ports.articles import Article, Pmid
+from picoline.terms.rendering import Language
 
 MAX_RESULTS = 10
+MAX_MESSAGE_LENGTH = 4000
+
+PubMedArticle = Article
 
 
 class ResearchFilters(BaseModel):
@@ -15,6 +19,7 @@ class ResearchFilters(BaseModel):
     article_type: list[str] = []
     journal: str | None = None
     max_results: int = Field(default=5, ge=1, le=MAX_RESULTS)
+    latest: bool = Field(default=False, description="Recent papers were asked for.")
 
     @model_validator(mode="after")
     def _dates_are_in_order(self) -> Self:
@@ -38,7 +43,7 @@ class TranslatedArticle(Article):
     translated_abstract: str | None = None
     translation_language: str | None = None
     translation_timestamp: datetime | None = None
-    translation_warnings: list[str] = []
+    translation_warnings: list[str] = Field(default_factory=list)
 
 
 class CitationReference(BaseModel):
@@ -71,6 +76,7 @@ class Support(BaseModel):
 
 class ResearchResponse(BaseModel):
     message: str
+    summary: str = Field(default="", description="The message without its sources, warnings and query.")
     research_query: ResearchQuery | None = None
     query: str | None = None
     count: int = 0
@@ -79,5 +85,28 @@ class ResearchResponse(BaseModel):
     citations: list[CitationReference] = []
     support: list[Support] = []
     warnings: list[str] = []
-    language: str = "en"
+    language: Language = "en"
     engine: str = "rules"
+
+
+class ResearchPlan(BaseModel):
+    """What would be asked of PubMed."""
+
+    research_query: ResearchQuery | None = None
+    query: str | None = None
+    warnings: list[str] = []
+
+
+class TurnView(BaseModel):
+    """A message and its reply. `reply` is null while it is being written, or if that failed."""
+
+    number: int
+    created_at: datetime
+    message: str
+    reply: str | None
+    language: str
+    query: str | None
+    count: int
+    citations: list[CitationReference]
+    support: list[Support]
+    articles: list[Article]

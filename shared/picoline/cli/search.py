@@ -1,0 +1,152 @@
+import sys
+import textwrap
+from typing import get_args
+
+import click
+
+from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
+from picoline.errors import InputError
+from picoline.literature.agent.exports import ExportFormat, export
+from picoline.literature.agent.wording import say
+from picoline.literature.citations import RETRACTED, shown_abstract
+from picoline.literature.records import CitationReference, ResearchPlan, ResearchResponse, TranslatedArticle
+from picoline.ports.literature import DISCLAIMER_URL
+from picoline.terms.rendering import Language
+from picoline.wiring import App
+
+_MARGIN = "    "
+
+
+@click.command("search")
+@click.argument("message", required=False)
+@click.option(
+    "--language",
+    type=click.Choice(get_args(Language), case_sensitive=False),
+    help="Of the reply and the abstracts. By default, that of the message.",
+)
+@click.option("--plan", is_flag=True, help="Show how the message is read, and its query. Uses no network.")
+@click.option("--brief", is_flag=True, help="Leave out the abstracts.")
+@click.option("--clear", is_flag=True, help="Clear the conversation first. Its articles stay in the library.")
+@click.option(
+    "--export",
+    "export_as",
+    type=click.Choice(get_args(ExportFormat)),
+    is_flag=False,
+    flag_value="markdown",
+    help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
+)
+@json_option
+@project_option
+def command(
+    message: str | None,
+    language: Language | None,
+    plan: bool,
+    brief: bool,
+    clear: bool,
+    export_as: ExportFormat | None,
+    as_json: bool,
+    project: str,
+) -> None:
+    """Ask PubMed in English, Czech or Hebrew, and get a cited answer.
+
+    MESSAGE is a question, a topic or some PMIDs.
+    """
+    if export_as and message is not None:
+        raise InputError("--export takes no message. Send the message first.")
+    if plan and (clear or export_as):
+        raise InputError("--plan cannot be used with --clear or --export.")
+    if message is None and not (clear or export_as):
+        raise InputError('Say what to search for, such as: picoline search "latest studies on asthma".')
+    app = App()
+    if plan:
+        _show_plan(app.research_plan(message or "", language), as_json)
+        return
+    found = app.projects.named(project)
+    if export_as:
+        text = export(
+            found.name, app.research_conversations.all_turns(found.id), "json" if as_json else export_as
+        )
+        click.echo("\n".join(map(harmless, text.splitlines())) if sys.stdout.isatty() else text.rstrip())
+    if clear:
+        app.research_conversations.clear(found.id)
+        click.echo("Cleared the conversation. Its articles stay in the library.", err=True)
+    if message is not None:
+        response = app.research.ask(found.id, message, language, always_search=True)
+        if as_json:
+            click.echo(to_json(response.model_dump(mode="json")))
+        else:
+            _show(response, brief)
+    elif as_json and not export_as:
+        click.echo(to_json({"status": "cleared", "project_id": found.id}))
+
+
+def _show_plan(plan: ResearchPlan, as_json: bool) -> None:
+    for warning in plan.warnings:
+        report(warning, "Warning")
+    if as_json:
+        click.echo(to_json(plan.model_dump(mode="json", exclude={"warnings"})))
+        return
+    if plan.research_query is None:
+        _write("This is no research request. Without --plan, it is searched as a topic.")
+        return
+    filters = plan.research_query.filters
+    rows = {
+        "Topic" if plan.research_query.query_type == "search" else "PMIDs": plan.research_query.query_text,
+        "Dates": " to ".join(filters.date_range or ()) or ("the latest" if filters.latest else ""),
+        "Types": ", ".join(filters.article_type),
+        "Journal": filters.journal,
+        "At most": str(filters.max_results),
+        "Query": plan.query or "None: there is no topic to search for.",
+    }
+    for name, value in rows.items():
+        if value:
+            click.echo(f"{name:<9}{harmless(value)}")
+
+
+def _show(response: ResearchResponse, brief: bool) -> None:
+    language = response.language
+    for line in response.summary.splitlines():
+        _write(line)
+    for citation, article in zip(response.citations, response.articles, strict=True):
+        click.echo()
+        _show_article(citation, article, language, brief)
+    if unsaid := [warning for warning in response.warnings if warning not in response.summary]:
+        click.echo()
+    for warning in unsaid:
+        _write(warning, f"{say('warning', language)}: ", colour="yellow")
+    if response.query:
+        # On one line, so that it can be pasted into PubMed.
+        click.secho(f"\n{say('query', language)}: {harmless(response.query)}", dim=True)
+        click.secho(f"{say('disclaimer', language)}: {DISCLAIMER_URL}", dim=True)
+
+
+def _show_article(
+    citation: CitationReference, article: TranslatedArticle, language: Language, brief: bool
+) -> None:
+    _write(article.title, f"[{citation.citation_num}] ", bold=True)
+    if article.retracted:
+        _write(f"{RETRACTED} {say('retracted', language)}", _MARGIN, colour="red", bold=True)
+    _write(" · ".join(filter(None, (citation.short_citation, article.journal))), _MARGIN)
+    click.secho(_MARGIN + "  ".join(map(harmless, filter(None, (citation.url, article.pmc_url)))), dim=True)
+    if brief:
+        return
+    abstracts = [shown_abstract(article)[1] or say("no_abstract", language)]
+    if article.translation_warnings and article.abstract and article.abstract not in abstracts:
+        # A doubtful translation is read beside its English.
+        abstracts.append(article.abstract)
+    for abstract in abstracts:
+        click.echo()
+        for section in abstract.splitlines():
+            _write(section, _MARGIN)
+
+
+def _write(text: str, lead: str = "", *, colour: str | None = None, bold: bool = False) -> None:
+    wrapped = textwrap.fill(
+        harmless(text),
+        max(terminal_width(), len(lead) + 20),
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    click.secho(wrapped, fg=colour, bold=bold or None)

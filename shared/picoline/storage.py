@@ -43,6 +43,10 @@ class Record(BaseModel):
     def due(self) -> datetime | None:
         return None
 
+    def fields_json(self) -> str:
+        fields = self.model_dump(mode="json", round_trip=True)
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
     @classmethod
     def upgrade(cls, body: dict[str, Any], from_format: int) -> dict[str, Any]:
         """Return `body` one format newer. A record that raises its FORMAT overrides this."""
@@ -98,11 +102,10 @@ class Records:
 
 
 def _dump(record: Record) -> Row:
-    body = {"format_version": record.FORMAT, **record.model_dump(mode="json", round_trip=True)}
     due = record.due()
     return Row(
         key=Key(record.space, record.KIND, record.id),
-        body=json.dumps(body, ensure_ascii=False, separators=(",", ":")),
+        body=f'{{"format_version":{record.FORMAT},{record.fields_json()[1:]}',
         order=record.order(),
         due_at=due.timestamp() if due else None,
         version=record._version,

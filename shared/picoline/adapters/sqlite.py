@@ -17,6 +17,7 @@ _BUSY_SECONDS = 30
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA secure_delete = FAST;
+PRAGMA cache_size = -16000;
 CREATE TABLE IF NOT EXISTS records (
     space TEXT NOT NULL, kind TEXT NOT NULL, id TEXT NOT NULL,
     sort TEXT NOT NULL, due_at REAL, version TEXT NOT NULL, body TEXT NOT NULL,
@@ -26,7 +27,9 @@ CREATE INDEX IF NOT EXISTS records_in_order ON records (space, kind, sort);
 CREATE INDEX IF NOT EXISTS records_due ON records (kind, due_at) WHERE due_at IS NOT NULL;
 """
 _SELECT = "SELECT space, kind, id, body, sort, due_at, version FROM records WHERE "
+_SELECT_VERSIONS = "SELECT space, kind, id, version FROM records WHERE "
 _BY_KEY = "space = ? AND kind = ? AND id = ?"
+_IDS_AT_ONCE = 500
 
 
 class SqliteStore:
@@ -35,7 +38,8 @@ class SqliteStore:
         self._local = threading.local()
 
     def get(self, keys: Sequence[Key]) -> list[Row | None]:
-        return [next(iter(self._select(_BY_KEY, key)), None) for key in keys]
+        found = {row.key: row for where, values in _batched(keys) for row in self._select(where, values)}
+        return [found.get(key) for key in keys]
 
     def page(self, space: str, kind: str, *, prefix: str, after: str | None, limit: int) -> list[Row]:
         comparison, start = (">", after) if after is not None and after >= prefix else (">=", prefix)
@@ -49,9 +53,13 @@ class SqliteStore:
         version = secrets.token_hex(8)
         with self._connection() as database, database:
             database.execute("BEGIN IMMEDIATE")
+            versions = {
+                found[:3]: found[3]
+                for where, values in _batched([row.key for row in (*puts, *deletes)])
+                for found in database.execute(_SELECT_VERSIONS + where, values)
+            }
             for row in (*puts, *deletes):
-                found = database.execute(f"SELECT version FROM records WHERE {_BY_KEY}", row.key).fetchone()
-                if (found[0] if found else None) != row.version:
+                if versions.get(row.key) != row.version:
                     raise ConflictError(
                         f"The {row.key.kind} was changed by someone else. Reload and try again."
                     )
@@ -92,3 +100,14 @@ class SqliteStore:
         )
         retrying(database.executescript, _SCHEMA)
         return database
+
+
+def _batched(keys: Sequence[Key]) -> Iterator[tuple[str, list[str]]]:
+    """Conditions and their values that select the keys in a few statements."""
+    ids: dict[tuple[str, str], list[str]] = {}
+    for space, kind, record_id in keys:
+        ids.setdefault((space, kind), []).append(record_id)
+    for (space, kind), wanted in ids.items():
+        for start in range(0, len(wanted), _IDS_AT_ONCE):
+            some = wanted[start : start + _IDS_AT_ONCE]
+            yield f"space = ? AND kind = ? AND id IN ({','.join('?' * len(some))})", [space, kind, *some]

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from importlib import import_module
@@ -74,7 +75,7 @@ def export_all(format_name: str | None, output: Path | None, as_json: bool, proj
     implied = "json" if as_json else by_extension.get(output.suffix.lower() if output else "", "ris")
     pieces = export(app.library.all(app.projects.named(project).id), format_name or implied)
     if output is None:
-        click.get_binary_stream("stdout").writelines(pieces)
+        sys.stdout.buffer.writelines(pieces)
         return
     _save(output, pieces)
     click.echo(f"Wrote {output}", err=True)

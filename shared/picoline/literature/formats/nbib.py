@@ -28,6 +28,7 @@ def write(article: Article) -> str:
     fields = [
         ("DP", date),
         ("TI", article.title),
+        ("TT", article.vernacular_title),
         ("VI", article.volume),
         ("IP", article.issue),
         ("PG", article.pages),
@@ -56,7 +57,8 @@ def _records(lines: Iterable[str], warn: Warn) -> Iterator[Tagged]:
         if tag := _TAG.match(line):
             if record and _opens_next(record, tag[1], after_gap):
                 yield record
-                record, had_source = None, "SO" in record
+                had_source = "SO" in record
+                record = None
             record = record or Tagged(number)
             record.start(tag[1], line[tag.end() :])
         elif record and (line[:1].isspace() or not after_gap):
@@ -83,6 +85,7 @@ def _article(record: Tagged) -> Article:
     return Article(
         pmid=values.pmid_in(first("PMID")),
         title=first("TI", "BTI", "TT"),
+        vernacular_title=first("TT"),
         abstract=values.with_sections(first("AB", "OAB")),
         authors=_authors(record),
         publication_date=values.date_in(first("DP", "DEP")),

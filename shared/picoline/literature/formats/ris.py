@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from picoline.literature.formats import values
@@ -46,6 +47,7 @@ def write(article: Article) -> str:
     fields = [
         ("TY", "JOUR"),
         ("TI", article.title),
+        ("TT", article.vernacular_title),
         *(("AU", author) for author in article.authors),
         ("T2", article.journal),
         ("J2", article.journal_abbreviation),
@@ -108,6 +110,7 @@ def _article(record: Tagged) -> Article:
     return Article(
         pmid=_pmid(record, database, notes),
         title=title,
+        vernacular_title=first("TT"),
         abstract=values.with_sections(" ".join(record.values("AB") or record.values("N2"))),
         authors=_authors(record),
         publication_date=values.date_in(*record.values("PY", "Y1", "DA")),
@@ -136,11 +139,12 @@ def _pmid(record: Tagged, database: str, notes: list[str]) -> str | None:
         own = []
     bare = [*own, *(text.split()[0] for text in record.values("PM", "PMID"))]
     numbers = [part.strip() for text in record.values("AN", "C3") for part in text.split(",")]
-    # Within a note, a PMID is usually that of a comment or an erratum.
+    # After a citation, a PMID is that of a comment or an erratum.
+    own_notes = (line for before, line in pairwise(["", *notes]) if not before.endswith((";", ",")))
     said = [
         *map(_LABELLED_PMID.match, numbers),
         *map(_PUBMED_LINK.search, record.lines("UR", "L2", "LK")),
-        *map(_LABELLED_PMID.match, notes),
+        *map(_LABELLED_PMID.match, own_notes),
     ]
     return next(filter(None, map(values.pmid_in, [*bare, *(found[1] for found in said if found)])), None)
 
@@ -152,8 +156,8 @@ def _is_medline(database: str) -> bool:
 def _authors(record: Tagged) -> list[str]:
     names = []
     for line in record.values("AU") or record.values("A1"):
-        parts = [part.strip() for part in line.replace(" and ", ";").split(";") if part.strip()]
-        several = [values.author_named(part) for part in parts] if len(parts) > 1 else []
+        parts = line.replace(" and ", ";").split(";")
+        several = [values.author_named(part.strip()) for part in parts if part.strip()] if parts[1:] else []
         is_list = several and not any(map(values.is_group, several))
         names += several if is_list else [values.author_named(line)]
     return list(filter(None, names))

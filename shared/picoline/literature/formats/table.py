@@ -6,8 +6,8 @@ from itertools import islice
 from picoline.ports.articles import Article
 from picoline.spreadsheets import MAX_CELL_LENGTH, Column, Sheet, Value, csv_bytes
 
-_FIELDS = """pmid title retracted authors journal year publication_date volume issue pages doi pmc_id pubmed_url
-    abstract mesh keywords publication_types nct_ids"""
+_FIELDS = """pmid title retracted authors journal year publication_date volume issue pages doi pmc_id
+    pubmed_url abstract mesh keywords publication_types nct_ids"""
 _COLUMNS = [Column(name) for name in _FIELDS.split()]
 _CUT = " [cut to fit a cell; the other formats have it whole]"
 

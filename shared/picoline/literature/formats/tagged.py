@@ -29,10 +29,12 @@ class Tagged:
         self._length += len(text) + 50
         if self._length > MAX_RECORD_LENGTH:
             raise too_long()
-        if text := one_line(text):
-            self.fields[-1][1].append(composed(text))
+        if text := text.strip() if text.isascii() and text.isprintable() else composed(one_line(text)):
+            self.fields[-1][1].append(text)
 
     def values(self, *tags: str) -> list[str]:
+        if self._by_tag.keys().isdisjoint(tags):
+            return []
         return [" ".join(lines) for tag in tags for lines in self._by_tag.get(tag, ()) if lines]
 
     def lines(self, *tags: str) -> list[str]:

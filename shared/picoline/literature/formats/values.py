@@ -40,7 +40,7 @@ def composed(text: str) -> str:
 
 def with_sections(abstract: str) -> str:
     """Puts back the line breaks before labels such as "METHODS: ", which tagged formats cannot hold."""
-    return _SECTION.sub("\n", abstract)
+    return _SECTION.sub("\n", abstract) if ": " in abstract else abstract
 
 
 def pmid_in(text: str) -> str | None:
@@ -71,7 +71,7 @@ def author_named(text: str) -> str:
     """ "Novak JA" becomes "Novak, JA". EndNote ends a group's name with a comma."""
     if text.endswith(","):
         return text.rstrip(", ").replace(",,", ",")
-    found = _INITIALS_LAST.fullmatch(text)
+    found = "," not in text and _INITIALS_LAST.fullmatch(text)
     return f"{found[1]}, {found[2]}" if found and not _GROUP.search(text) else text
 
 
@@ -79,6 +79,9 @@ def mesh_fields(entries: Iterable[str]) -> dict[str, Any]:
     """From MEDLINE's spelling, "Asthma/*drug therapy"."""
     tags: dict[str, MeshTag | None] = {}
     for entry in entries:
+        if "/" not in entry and "*" not in entry:
+            tags.setdefault(entry, None)
+            continue
         heading, *subheadings = (part.strip("* ") for part in _SUBHEADING.split(entry))
         tags.setdefault(heading, None)
         if subheadings or entry.startswith("*"):

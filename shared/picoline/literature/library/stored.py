@@ -10,6 +10,12 @@ def numbered(number: int) -> str:
     return f"{number:010d}"
 
 
+class _Numerous(Record):
+    def fields_json(self) -> str:
+        # Several times as fast, and the same for a record without floats.
+        return self.model_dump_json(round_trip=True)
+
+
 class Totals(Record):
     """Part of every commit, so that writers take turns and the change feed has no gaps."""
 
@@ -21,7 +27,7 @@ class Totals(Record):
     last_revision: int = 0
 
 
-class Entry(Record):
+class Entry(_Numerous):
     """An article. Ids count up in the order of arrival and are never used twice."""
 
     KIND = "library_entry"
@@ -32,7 +38,7 @@ class Entry(Record):
     keys: list[str]
 
 
-class Lookup(Record):
+class Lookup(_Numerous):
     """The entries that have one PMID, one DOI, or one title and year."""
 
     KIND = "library_lookup"

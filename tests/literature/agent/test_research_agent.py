@@ -168,3 +168,10 @@ def test_clearing_deletes_the_turns_and_keeps_the_articles(app, project, ask):
     assert [*app.records.all(Turn, project), *app.records.all(Cited, project)] == []
     assert app.library.by_pmids(project, ["101"])[0].pmid == "101"
     assert numbers(ask("PMID 103")) == {"103": 1}
+
+
+def test_what_is_ruled_out_is_never_demanded(app):
+    plan = app.research_plan("studies on stroke not in children")
+    assert "Stroke" in plan.query and "child" not in plan.query.lower()
+    assert "“not in children”" in plan.warnings[0]
+    assert '"Migraine without Aura"[mh]' in app.research_plan("studies on migraine without aura").query

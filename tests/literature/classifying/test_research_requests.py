@@ -23,6 +23,7 @@ def classify(message):
         ("Existují studie, které srovnávají warfarin a apixaban?", "warfarin a apixaban"),
         ("Find recent papers on ALL in children", "ALL in children"),
         ("type 2 diabetes studies in children", "type 2 diabetes in children"),
+        ("Shrň poznatky z výzkumu v oblasti migrény", "migrény"),
         ("vitamin A studies", "vitamin A"),
         ("articles about the waiting list", "waiting list"),
         ("papers on nerve conduction studies", "nerve conduction studies"),
@@ -97,7 +98,13 @@ def test_dates_become_a_range(words, start, end):
 
 
 @pytest.mark.parametrize(
-    "topic", ["vitamin D from 2000 IU", "care in the last year of life", "coronavirus disease 2019"]
+    "topic",
+    [
+        "vitamin D from 2000 IU",
+        "care in the last year of life",
+        "coronavirus disease 2019",
+        "pain in 2000 women",
+    ],
 )
 def test_numbers_and_times_of_a_topic_are_no_filter(topic):
     query = classify(f"studies on {topic}")

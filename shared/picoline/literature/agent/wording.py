@@ -40,6 +40,11 @@ _WORDING: dict[str, dict[Language, str]] = {
         "cs": "Z dotazu vynecháno, aby se neztratily články: {0}.",
         "he": "הושמט מהשאילתה כדי לא לאבד מאמרים: {0}.",
     },
+    "negated": {
+        "en": "The query does not apply {0}. Check the papers for it.",
+        "cs": "Dotaz nezohledňuje {0}. Ověřte to v článcích.",
+        "he": "השאילתה אינה מחילה את {0}. יש לבדוק זאת במאמרים.",
+    },
     "clamped": {
         "en": "You asked for {0} articles. One reply holds from 1 to {1}.",
         "cs": "Požadovaný počet článků je {0}. Jedna odpověď jich obsahuje 1 až {1}.",

@@ -68,12 +68,13 @@ CZECH_ASKING = (
     r"(?:na|vy|do|pro)?(?:jdi|jdete|jit|hledej(?:te)?|hledat|hledam)|ukaz(?:te|at)?|zobraz(?:te|it)?"
     r"|dej(?:te)?|chci|chtela?|bych|potrebuj[iu]|zajima(?:ji|lo)?|muzes|muzete|mohla?|byste?|bys|existuj[ei]"
     r"|jak(?:e|a|y|ou)|kter[eay]|jsou|rik(?:a|aji)|ukazuj[ei]|shrn(?:te)?|vypis(?:te)?|prehled|seznam"
-    r"|mate|mas|ahoj|dobry|vime|pise|uvad[ie]\w*|vysl[aoy]|byl[aoy]?|databaz[ie]"
+    r"|mate|mas|ahoj|dobry|vime|pise|uvad[ie]\w*|vysl[aoy]|byl[aoy]?|databaz[ie]|poznatky|informace"
 )
 ASKING = (
     rf"{CZECH_ASKING}|co|je|mi|me|nam|den|jen|pouze|find|search|show|give|get|list|look(?:ing)?|up|fetch|tell"
     r"|summari[sz]e|what(?:'s)?|which|are|is|there|do|does|did|can|could|would|you|i(?:'m|'d)?|am|we|us|need"
     r"|want|like|have|has|been|says?|shows|suggests?|know|hi|hello|only|all|that|were"
+    r"|findings|information"
     r"|ו?ת?(?:מצא|חפש)[יו]?|למצוא|לחפש|מחפשת?|הצג|הראה|תראה|תן|תני|לי|מה|מהם|מהן|הם|אילו|איזה|האם|יש|ישנם"
     r"|קיימים|אני|רוצה|צריך|צריכה|את|אומר(?:ים|ת)?|מראים|שלום|רק"
 )
@@ -88,7 +89,8 @@ LINKS = (
 )
 ABOUT = (
     r"(?:on )?the (?:topic|subject) of|about|on|regarding|concerning|(?:related|relating) to|into|of|for"
-    r"|examining|investigating|comparing|na tema|k tematu|o|ohledne|ke?|tykajici\w* se|se tykaji"
+    r"|examining|investigating|comparing|(?:in )?the (?:field|area) of|na tema|k tematu|[vz] oblasti"
+    r"|o|ohledne|ke?|tykajici\w* se|se tykaji"
     r"|zabyvajici\w* se|zameren\w+ na|(?:zkouma|srovnava|porovnava)ji(?:ci\w*)?"
     r"|על|בנושא|לגבי|אודות|בתחום"
 )
@@ -113,7 +115,10 @@ NUMBERS = {
     30: "thirty|triceti?|שלושים",
     50: "fifty|padesati?|חמישים",
 }
-UNITS = r"[mµμun]?g|kg|[mdµμ]?l|iu|units?|jednotek|mmol|kcal|ppm|patients|pacient\w*|מ\"ג|יחידות"
+UNITS = (
+    r"[mµμun]?g|kg|[mdµμ]?l|iu|units?|jednotek|mmol|kcal|ppm|patients|women|men|adults|children|people"
+    r"|participants|cases|pacient\w*|zen|muzu|deti|osob|מ\"ג|יחידות|חולים"
+)
 
 PERIODS = {
     (120, 0): r"decades?|dekad\w+|desetileti|עשור",

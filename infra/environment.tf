@@ -15,6 +15,8 @@ locals {
     GEMINI_MODEL_NAME        = var.gemini_model
   }
 
+  pubmed_environment = var.ncbi_email == "" ? {} : { NCBI_EMAIL = var.ncbi_email }
+
   api_environment = merge(
     { PICOLINE_SIGNER_EMAIL = google_service_account.function["api"].email },
     var.firebase_project == "" ? {} : { PICOLINE_FIREBASE_PROJECT = var.firebase_project },
@@ -24,9 +26,9 @@ locals {
   )
 
   environment = {
-    api    = merge(local.shared_environment, local.model_environment, local.api_environment)
+    api    = merge(local.shared_environment, local.model_environment, local.pubmed_environment, local.api_environment)
     ingest = local.shared_environment
-    worker = merge(local.shared_environment, local.model_environment)
+    worker = merge(local.shared_environment, local.model_environment, local.pubmed_environment)
   }
 }
 

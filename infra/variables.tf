@@ -95,6 +95,12 @@ variable "gemini_requests_per_minute" {
   }
 }
 
+variable "ncbi_email" {
+  description = "Whom NCBI may write to about this deployment's PubMed requests."
+  type        = string
+  default     = ""
+}
+
 variable "ncbi_api_key_version" {
   description = "The version of the picoline-ncbi-api-key secret to use. The key itself never meets Terraform."
   type        = number

@@ -9,16 +9,14 @@ from pydantic import BaseModel
 
 from picoline.cli import pubmed_output as output
 from picoline.cli.common import json_option, project_option, to_json
-from picoline.decoding import decode_text
-from picoline.errors import InputError, ServiceError, TooLargeError
+from picoline.cli.strategy_file import read_strategy
+from picoline.errors import InputError, ServiceError
 from picoline.literature.searches.checks import check_known, count_lines
 from picoline.literature.searches.choosing import Chosen
 from picoline.literature.searches.markdown import as_markdown
 from picoline.literature.searches.replies import MAX_RELATED, SearchStatus
 from picoline.ports.literature import Link
 from picoline.wiring import App
-
-_MOST_BYTES = 1_000_000
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -164,19 +162,8 @@ def _open(project: str) -> tuple[App, str]:
 def _choose(name: str, query: str | None, file: Path | None) -> tuple[App, str, Chosen]:
     app = App()
     project = app.projects.named(name)
-    chosen = app.strategy_chooser.choose(project, query=query, strategy=_read(file) if file else None)
+    chosen = app.strategy_chooser.choose(project, query=query, strategy=read_strategy(file) if file else None)
     return app, project.id, chosen
-
-
-def _read(path: Path) -> str:
-    try:
-        with click.open_file(path, "rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(content) > _MOST_BYTES:
-        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
-    return decode_text(content)
 
 
 def _follow(app: App, project_id: str, search: SearchStatus, as_json: bool) -> None:

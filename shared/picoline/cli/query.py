@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.decoding import decode_text
-from picoline.errors import InputError, TooLargeError
+from picoline.cli.strategy_file import read_strategy
+from picoline.errors import InputError
 from picoline.projects import Project
 from picoline.queries.render import SYNTAXES, Rendered
 from picoline.strategies.builder import Built
@@ -13,8 +13,6 @@ from picoline.strategies.lines import with_rct_filter
 from picoline.strategies.pasting import read_pasted
 from picoline.strategies.saved import shown
 from picoline.wiring import App
-
-_MOST_BYTES = 1_000_000
 
 
 @click.command("query")
@@ -65,7 +63,7 @@ def command(
         raise InputError("--revision goes with --save.")
     app = App()
     if convert:
-        built = read_pasted(_read(convert), app.vocabulary)
+        built = read_pasted(read_strategy(convert), app.vocabulary)
     elif question is not None:
         built = app.query_builder.from_question(question, framework)
     elif fields:
@@ -96,17 +94,6 @@ def _by_key(pairs: tuple[str, ...]) -> dict[str, str]:
             raise InputError(f"--field takes KEY=TEXT, such as P=asthma, not {pair[:40]!r}.")
         fields.setdefault(key.strip(), []).append(text)
     return {key: "; ".join(texts) for key, texts in fields.items()}
-
-
-def _read(path: Path) -> str:
-    try:
-        with click.open_file(path, "rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(content) > _MOST_BYTES:
-        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
-    return decode_text(content)
 
 
 def _print(rendered: Rendered, syntax: str, as_json: bool) -> None:

@@ -1,0 +1,21 @@
+"""A pasted search strategy in a file, or on standard input."""
+
+from pathlib import Path
+
+import click
+
+from picoline.decoding import decode_text
+from picoline.errors import InputError, TooLargeError
+
+_MOST_BYTES = 1024 * 1024
+
+
+def read_strategy(path: Path) -> str:
+    try:
+        with click.open_file(path, "rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > _MOST_BYTES:
+        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
+    return decode_text(content)

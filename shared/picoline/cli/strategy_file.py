@@ -7,7 +7,7 @@ import click
 from picoline.decoding import decode_text
 from picoline.errors import InputError, TooLargeError
 
-_MOST_BYTES = 1024 * 1024
+_MOST_BYTES = 1_000_000
 
 
 def read_strategy(path: Path) -> str:

@@ -74,6 +74,16 @@ def test_banners_and_numbering_are_passed_over():
     assert read(saved) == read(RIS * 2)
 
 
+@pytest.mark.parametrize("text", [RIS, NBIB], ids=["ris", "nbib"])
+def test_tags_survive_a_word_processor(text):
+    assert read(text.replace("  - ", "\xa0\xa0\u2013\xa0")) == read(text)
+
+
+@pytest.mark.parametrize("text", [ROW, f"[{ROW}]\n"], ids=["jsonl", "json"])
+def test_a_comment_or_a_fence_around_json_is_passed_over(text):
+    assert read(f"# saved today\n```json\n{text}```\n") == read(ROW)
+
+
 def test_tags_may_be_spaced_with_one_blank():
     assert read("TY - JOUR\nTI - A title\nER -\n")[0] == [ris()]
 

@@ -14,9 +14,13 @@ from picoline.literature.formats.streams import MAX_RECORD_LENGTH, lines_of
 from picoline.literature.formats.values import RETRACTED_TYPE, Warn
 from picoline.ports.articles import Article
 
-OPENING = re.compile(r'\s*(?:\[\s*[{\]]|\{\s*["}])')
-_SPANS_LINES = re.compile(r"\s*(?:\[|\{[ \t]*\n)")
-_BETWEEN = re.compile(r"[\s,\[]*")
+# A comment line, or the fence around text copied from a page.
+_ASIDE = r"(?:(?:#|//|```)[^\n]*\n|```(?!\w))"
+_LEAD = rf"(?:\s|{_ASIDE})*+"
+OPENING = re.compile(_LEAD + r'(?:\[\s*[{\]]|\{\s*["}])')
+_SPANS_LINES = re.compile(_LEAD + r"(?:\[|\{[ \t]*\n)")
+_BETWEEN = re.compile(rf"(?:[\s,\[]|{_ASIDE})*+")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LISTS = ("authors", "mesh", "substances", "keywords", "languages", "publication_types", "nct_ids")
 _FIELDS = frozenset(Article.model_fields) | {"year"}
@@ -50,7 +54,7 @@ def _by_line(pieces: Iterable[str], warn: Warn) -> Iterator[tuple[str, Any]]:
         if broken:
             warn(f"Line {broken} was left out: it is not valid JSON.")
             broken = None
-        if line.strip():
+        if line.strip() and not line.lstrip().startswith(("#", "//", "```")):
             try:
                 row = _DECODER.decode(line.strip().removesuffix(","))
             except (ValueError, RecursionError):
@@ -111,6 +115,7 @@ def _article(row: Any) -> Article:
 def _text(value: Any) -> Any:
     """Numbers as text, 2016.0 included, as a data frame writes a column with gaps."""
     if isinstance(value, str):
+        value = value if value.isprintable() else _CONTROL.sub("", value)
         return value if value.isascii() else values.composed(_SURROGATE.sub("\ufffd", value))
     if isinstance(value, int | float) and not isinstance(value, bool):
         return str(value).removesuffix(".0")

@@ -11,15 +11,15 @@ from picoline.literature.formats.tagged import Tagged, articles_from
 from picoline.literature.formats.values import Warn, one_line
 from picoline.ports.articles import Article
 
-OPENING = re.compile(r"^[ \t]{0,8}TY[ \t\xa0]{0,4}- ?[A-Za-z]", re.M)
-_TAG = re.compile(r"([A-Z][A-Z0-9]|DOI|PMID)  -(?:\s|$)")
-_LOOSE_TAG = re.compile(r"[ \t]{0,8}([A-Z][A-Z0-9])[ \t\xa0]{0,4}-\s?")
+OPENING = re.compile(r"^[ \t]{0,8}TY[ \t\xa0]{0,4}[-\u2013]\s?[A-Za-z]", re.M)
+_TAG = re.compile(r"([A-Z][A-Z0-9]|DOI|PMID)[ \xa0]{2}[-\u2013](?:\s|$)")
+_LOOSE_TAG = re.compile(r"[ \t]{0,8}([A-Z][A-Z0-9])[ \t\xa0]{0,4}[-\u2013]\s?")
 _LOOSE_END = re.compile(r"\s*ER\s{0,4}-\s*$")
 _PUBMED_LINK = re.compile(
     r"(?:pubmed\.ncbi\.nlm\.nih\.gov/|nih\.gov/pubmed/(?:\?term=)?)(\d{1,9})\b(?![.%+]\w)"
 )
 _LABELLED_PMID = re.compile(r"(?:<p>)?(?:PMID|PubMed(?: ID)?|MEDLINE)[: ]{1,3}(?:NLM)?(\d{1,9})\b", re.I)
-_PMC = re.compile(r"(?:PMCID: ?)?(PMC\d{1,9})\b")
+_PMC = re.compile(r"(?:PMCID: ?)?(PMC\d{1,9}(?:\.\d{1,3})?)\b")
 _RETRACTED = re.compile(r"(?:<p>)?(?:retracted(?: publication| article|:|$)|retraction in\b)", re.I)
 _RETRACTED_TITLE = re.compile(r"retracted(?: article)?:|\[retracted\]", re.I)
 _OVID_SUBHEADING = re.compile(r"/[a-z]{2} \[([^\[\]]{1,60})\]")

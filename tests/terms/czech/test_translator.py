@@ -103,3 +103,11 @@ def test_no_word_is_dropped(translate, words):
     text = " ".join(words)
     covered = {place for piece in translate(text).pieces for place in range(piece.start, piece.end)}
     assert covered >= {place for place, letter in enumerate(fold(text)) if not letter.isspace()}
+
+
+@pytest.mark.parametrize(
+    ("czech", "english"),
+    [("léčba dny", "treatment of gout"), ("studie o dně", "studies about gout"), ("3 dny", "3 days")],
+)
+def test_gout_is_told_from_days(translate, czech, english):
+    assert translate(czech).english == english

@@ -21,6 +21,23 @@ _TOKEN = re.compile(
 _DECIMAL_COMMA = re.compile(r"[-−+]?\d+,(?:\d{1,2}|\d{4,})|0,\d+")
 _UNIT = re.compile(r"(?:[mµμnkcd]?(?:g|l|m|mol)|mmhg|min|h|iu|m2|vs\.?|x)(?:/\w+)*", re.IGNORECASE)
 _AFTER_SE = re.compile(r"[sz\d]|[^aeiouy]{2}")
+# "Dny" is both "days" and "of gout".
+_BEFORE_GOUT = frozenset(
+    stem + ending
+    for stem in (
+        "léčb",
+        "lecb",
+        "terapi",
+        "prevenc",
+        "záchvat",
+        "zachvat",
+        "rizik",
+        "výskyt",
+        "diagnostik",
+        "prevalenc",
+    )
+    for ending in ("", "a", "e", "ě", "i", "o", "u", "y", "ů")
+)
 _LONGEST_TERM = 7
 _LONGEST_WORD = 60
 _KIND_BY_TREE = (("C", "condition"), ("F03", "condition"), ("D", "drug"), ("E", "procedure"), ("M", "group"))
@@ -42,6 +59,8 @@ class CzechTranslator:
         while place < len(tokens):
             ahead = tokens[place : place + _LONGEST_TERM]
             unit, length = self._read(ahead, after_word=place > 0 and tokens[place - 1][2].isalnum())
+            if unit.written == "dny" and units and units[-1].written.lower() in _BEFORE_GOUT:
+                unit = replace(unit, english="gout", kind="condition", cited="dna")
             units.append(unit)
             place += length
         return Rendering(text, arrange(units))

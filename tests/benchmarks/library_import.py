@@ -28,9 +28,8 @@ def articles(count):
 
 
 def main():
-    print(
-        "| Records | Import | Peak memory | rispy, parsing only | Time, against rispy |\n|---|---|---|---|---|"
-    )
+    print("| Records | Import | Peak memory | rispy, parsing only | Time, against rispy |")
+    print("|---|---|---|---|---|")
     for count in (10_000, 100_000):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "records.ris"

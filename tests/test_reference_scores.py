@@ -10,7 +10,7 @@ from tests.reference import REFERENCE, needs_reference
 
 
 @needs_reference
-@pytest.mark.parametrize("task", ["protocols", "annotated"])
+@pytest.mark.parametrize("task", ["protocols", "annotated", "questions", "strategies"])
 def test_the_targets_hold_on_real_data(task):
     environment = os.environ | {"PICOLINE_CMD": f"'{sys.executable}' -m picoline"}
     command = [sys.executable, REFERENCE / "score.py", task]

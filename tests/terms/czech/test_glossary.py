@@ -13,6 +13,7 @@ SHARED_STEMS = [
     {"old", "old age"}, {"healthy", "health"}, {"treated", "treatment"}, {"vaccinated", "vaccination"},
     {"elevated", "increase"}, {"reduced", "reduction"}, {"Czech", "Czech Republic"}, {"honey", "copper"},
     {"frequent", "part"}, {"whole", "forehead"}, {"sprained", "sprain"}, {"recommended", "guidelines"},
+    {"day", "gout"},
 ]  # fmt: skip
 # English that MeSH does not list under the heading it is keyed to.
 FILED_UNDER = {

@@ -42,6 +42,7 @@ def test_code_marks_a_supported_claim_once_and_locates_its_quote():
         {"claim": "Chůze změnila HbA1c o 0,45 %."},
         {"claim": "Chůze změnila HbA1c u 80 lidí."},
         {"claim": "Účinek nastal do 12 měsíců."},
+        {"claim": "Účinek trval 2 roky."},
         {"claim": "Chůze pomáhá [5]."},
         {"claim": "Chůze pomáhá, viz https://example.org."},
         {"claim": "The walking was of use in the trial."},

@@ -21,6 +21,7 @@ from picoline.literature.translating.checking import differences, faults
         ("Two hundred and six adults in 3 groups", "206 dospělých ve třech skupinách"),
         ("In 2019, 150 died, and at visit 12, 140 did", "V roce 2019 150 zemřelo a při návštěvě 12 140"),
         ("20 with asthma and BMI 30 kg/m2", "20 s astmatem a BMI 30 kg/m²"),
+        ("30-day mortality at 12 weeks", "30denní mortalita ve 12. týdnu"),
         ("1.5 million people", "1,5 milionu lidí"),
         ("fell by 12 mm Hg in 1,200 adults", 'ירד ב-12 ממ"כ אצל 1,200 מבוגרים'),
         ("less than 5 mg for 2 years", "פחות מ־5 מ״ג במשך שנתיים"),
@@ -81,3 +82,7 @@ CZECH = "Lék většina pacientů snášela dobře a bez potíží. Pobyt v nemo
 def test_the_wrong_language_or_length_is_flagged(translation, language, warning):
     assert faults(ENGLISH, CZECH, "cs") == []
     assert warning in " ".join(faults(ENGLISH, translation, language))
+
+
+def test_a_dropped_last_sentence_is_flagged_though_it_has_no_number():
+    assert "neúplný" in faults(f"{ENGLISH} Avoid it.", CZECH, "cs")[0]

@@ -62,10 +62,11 @@ def _find(quote: str, abstract: str) -> tuple[int, int] | None:
 def _has_numbers_of(text: str, quote: str, article: Article, language: Language) -> bool:
     """A number that is part of a name, as in "type 2", may come from anywhere in the record."""
     record = read_quantities(f"{article.title}\n{article.abstract}", "en")
-    known = [*read_quantities(quote, "en"), *(each for each in record if each.is_name)]
+    quoted, names = read_quantities(quote, "en"), [each for each in record if each.is_name]
     in_words = spelt_in_english(quote)
     return all(
-        any(each.matches(claimed) for each in known)
+        any(each.matches(claimed) for each in quoted)
+        or any(each.matches(claimed) and claimed.unit in ((), each.implied_unit) for each in names)
         or (claimed.value in in_words and not claimed.negative and claimed.unit != ("%",))
-        for claimed in read_quantities(text, language, {each.value for each in known})
+        for claimed in read_quantities(text, language, {each.value for each in (*quoted, *names)})
     )

@@ -19,6 +19,8 @@ _LETTERS: dict[Language, re.Pattern[str]] = {
     "cs": re.compile(r"[A-Za-záčďéěíňóřšťúůýžÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ]"),
     "he": re.compile(r"[א-ת]"),
 }
+_SURE_BREAK = re.compile(r"(?:[a-z]{4}|[)%])[.!?]\s+(?=[A-Z])")
+_POSSIBLE_BREAK = re.compile(r"[.!?][\"”“)]?\s+(?=\S)")
 _SENTENCE_END = re.compile(r"[.!?][\"'”“)\]\s\u200e\u200f]{0,4}$")
 
 
@@ -69,19 +71,23 @@ def _paired(
     source: Sequence[Quantity], target: Sequence[Quantity]
 ) -> tuple[list[Quantity], list[Quantity], list[Quantity]]:
     """The English quantities that are kept and lost, and those of the translation that are left over."""
-    spare: defaultdict[str, list[Quantity]] = defaultdict(list)
+    spare: defaultdict[str, Counter[Quantity]] = defaultdict(Counter)
     for each in target:
-        spare[each.value].append(each)
+        spare[each.value][each] += 1
     lost = set()
     # Those that say most choose first, so that a bare 5 does not take the only "5 days".
     for index, each in sorted(enumerate(source), key=lambda pair: (not pair[1].unit, not pair[1].sign.firm)):
-        match = next((other for other in spare[each.value] if each.matches(other)), None)
-        if match:
-            spare[each.value].remove(match)
+        alike = spare[each.value]
+        if match := next((other for other, left in alike.items() if left and each.matches(other)), None):
+            alike[match] -= 1
         else:
             lost.add(index)
     kept = [each for index, each in enumerate(source) if index not in lost]
-    return kept, [source[index] for index in sorted(lost)], [q for rest in spare.values() for q in rest]
+    return (
+        kept,
+        [source[index] for index in sorted(lost)],
+        [q for rest in spare.values() for q in rest.elements()],
+    )
 
 
 def _unexplained(quantities: Sequence[Quantity], in_words: Counter[str]) -> list[str]:
@@ -116,4 +122,9 @@ def _is_cut_short(english: str, translation: str, language: Language) -> bool:
     stops_midway = bool(_SENTENCE_END.search(english)) and not _SENTENCE_END.search(translation)
     lines, new_lines = (len(re.findall(r"(?m)^.*\S", text)) for text in (english, translation))
     lacks_a_section = 1 < new_lines < lines
-    return stops_midway or lacks_a_section or len(translation) < len(english) * _LEAST_LENGTH[language]
+    share = len(translation) / len(english)
+    # Two sentences may fairly become one, but then the text is no shorter for it.
+    lacks_a_sentence = share < 0.97 and len(_POSSIBLE_BREAK.findall(translation)) < len(
+        _SURE_BREAK.findall(english)
+    )
+    return stops_midway or lacks_a_section or lacks_a_sentence or share < _LEAST_LENGTH[language]

@@ -6,7 +6,7 @@ TIMES = {
     "s": r"s|secs?|seconds?|sekund\w*|vteřin\w*|שניות",
     "min": r"mins?|minut\w*|ה?דקות|דקה",
     "h": r"h|hrs?|hours?|hod|hodin\w*|ה?שעות|שעה",
-    "day": r"d|days?|den|dn(?:y|í|ů|e|i|u|ech|em)|denní\w+|ה?ימים|ימי|יום|יממה",
+    "day": r"d|days?|den|dn(?:y|í|ů|e|i|u|ech|em)|denní\w*|ה?ימים|ימי|יום|יממה",
     "week": r"wks?|weeks?|týd(?:en|n\w+|enní\w*)|ה?שבועות|שבוע",
     "month": r"mos?|months?|měsíc\w*|měsíční\w*|ה?חודשים|חודשי?",
     "year": r"y|yrs?|years?|let|let(?:ech|y|[ýéáí]\w*|ou)|rok\w{0,2}|roce|roční\w*|ה?שנים|שנה|שנות",
@@ -45,7 +45,8 @@ _ATOM = re.compile(
     + r")(?:(?<=%)|(?![^\W\d]|\"\w))",
     re.IGNORECASE,
 )
-_GAP = re.compile(r" ?[-־]? ?")
+# Czech writes an ordinal with a full stop: "ve 12. týdnu".
+_GAP = re.compile(r"\. (?=týd|měs|d[en]|ro[ck]|hod|minut)| ?[-־]? ?")
 _PER = re.compile(r"(?:2|\(2\))?(?: ?/ ?| per | na | za | ל-?)")
 _EVERY = {
     "day": re.compile(r" (?:daily|a day|denně|ביום)\b"),

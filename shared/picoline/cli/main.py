@@ -16,8 +16,11 @@ from picoline.errors import PicolineError
 # Each is `command` in the module of the same name, imported only when called.
 _COMMANDS = (
     "annotate",
+    "compare",
     "define",
     "demo",
+    "diff",
+    "eligible",
     "extract",
     "library",
     "mesh",
@@ -26,6 +29,7 @@ _COMMANDS = (
     "search",
     "serve",
     "token",
+    "trials",
 )
 
 

@@ -1,0 +1,1 @@
+"""Who was studied: the chain from papers to trials to their criteria, and what can be read from those."""

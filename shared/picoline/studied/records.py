@@ -1,0 +1,72 @@
+"""Trials set side by side."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from picoline.criteria.records import Batch, SourceKind
+
+Verdict = Literal["required", "excluded", "restricted", "allowed", "not_stated"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    name: str
+    """Its NCT number, else its file's name. Unique within a comparison."""
+    batch: Batch
+    """As reviewed: edits applied, rejected criteria gone."""
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    """Those the protocol defines, short form to long."""
+
+
+class EligibleRange(BaseModel):
+    """The values with which a person may take part, whichever list the limit was written in."""
+
+    low: float | None = None
+    high: float | None = None
+    low_inclusive: bool = True
+    high_inclusive: bool = True
+    unit: str | None = None
+
+
+class Evidence(BaseModel):
+    quote: str = Field(description="An exact part of the criterion's text, or of the registry's field.")
+    page: int | None = None
+    criterion_id: str | None = None
+
+
+class Cell(BaseModel):
+    trial: str
+    verdict: Verdict
+    quote: str | None = None
+    page: int | None = None
+    criterion_id: str | None = None
+    limit: str | None = Field(default=None, description='Who may take part, such as "eGFR ≥ 30 mL/min".')
+    range: EligibleRange | None = None
+    also: list[Evidence] = Field(default=[], description="Other criteria that bear on the topic.")
+
+
+class Row(BaseModel):
+    topic: str
+    cells: list[Cell] = Field(description="One for each trial, in their order.")
+
+
+class TrialHeading(BaseModel):
+    trial: str
+    title: str
+    nct: str | None
+    source: str
+    source_kind: SourceKind
+    batch_id: str
+    protocol_id: str
+    status: str
+
+
+class Comparison(BaseModel):
+    trials: list[str]
+    details: list[TrialHeading]
+    rows: list[Row]
+    warnings: list[str] = []
+    engine: str = "rules"

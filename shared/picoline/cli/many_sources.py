@@ -15,6 +15,7 @@ from picoline.criteria.records import Batch
 from picoline.errors import InputError, PicolineError
 from picoline.local_sources import Source, extract_source, source_name
 from picoline.settings import Settings
+from picoline.studied.records import Trial
 from picoline.wiring import App
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,29 @@ def extract_all(
     ) as progress:
         results = dict(progress)
     return [results[index] for index in tasks]
+
+
+def gather_trials(
+    app: App, project_id: str, names: Sequence[str]
+) -> tuple[list[Trial], list[str], list[Failure]]:
+    """The trials that SOURCE arguments name, or the project's without any. With warnings and bad sources."""
+    if not names:
+        trials, warnings = app.trials.of_project(project_id)
+        if not trials:
+            reason = " ".join(warnings) or "Name a SOURCE, or add one with `picoline extract`."
+            raise InputError(f"The project has no extracted protocol. {reason}")
+        return trials, warnings, []
+    sources: list[Source] = []
+    failures = []
+    for name in names:
+        try:
+            sources += expand([name])
+        except InputError as error:
+            failures.append(Failure(name, str(error), exit_status(error)))
+    results = extract_all(app, project_id, list(dict.fromkeys(sources)), again=False) if sources else []
+    failures += [result for result in results if isinstance(result, Failure)]
+    batches = [result for result in results if isinstance(result, Batch)]
+    return app.trials.of_batches(project_id, batches), [], failures
 
 
 def _files_in(folder: Path) -> list[str]:

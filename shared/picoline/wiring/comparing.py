@@ -1,7 +1,19 @@
 """Trials set side by side."""
 
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from picoline.wiring.linking import LinkingWiring
+
+if TYPE_CHECKING:
+    from picoline.studied.trials import Trials
 
 
 class ComparingWiring(LinkingWiring):
-    pass
+    @cached_property
+    def trials(self) -> Trials:
+        from picoline.studied.trials import Trials
+
+        return Trials(self.protocols, self.reviews, self.blobs, self.pdf)

@@ -1,0 +1,88 @@
+"""The abbreviations that a protocol defines, in a table or as "long form (SHORT)"."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+_SHORT = r"[^\W_][\w/&+.-]{1,11}"
+_IN_BRACKETS = re.compile(rf"[(\[]({_SHORT})[)\];,]")
+_ROW = re.compile(rf"({_SHORT})(?:[\s:=–—-]+(.+))?")
+_HEADING = re.compile(
+    r"^.{0,50}\b(?:abbreviations?|acronyms|glossary)\b.{0,50}$", re.IGNORECASE | re.MULTILINE
+)
+_CLAUSE_END = re.compile(r"[.;:,] |[()\[\]]")
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST = 120
+_ROWS_OF_A_TABLE = 4
+
+
+def defined_in(pages: Sequence[str]) -> dict[str, str]:
+    """Short form to long. A table outranks running text, and the first definition a later one.
+
+    A long form must hold the short form's letters, so "potassium (K)" is missed rather than a wrong
+    pair believed.
+    """
+    found: dict[str, str] = {}
+    for short, long in (*_in_tables(pages), *(pair for page in pages for pair in _inline(page))):
+        found.setdefault(short, long)
+    return found
+
+
+def _in_tables(pages: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """A table starts under its heading, and goes on for as long as the pages are full of rows."""
+    going_on = False
+    for page in pages:
+        heading = _HEADING.search(page)
+        if heading or going_on:
+            rows = list(_rows(page[heading.end() :] if heading and not going_on else page))
+            yield from rows
+            going_on = len(rows) >= _ROWS_OF_A_TABLE
+
+
+def _rows(text: str) -> Iterator[tuple[str, str]]:
+    lines = [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+        if len(line) <= _LONGEST and (row := _ROW.fullmatch(line)) and _is_short_form(row[1]):
+            long = (row[2] or following).rstrip(".;, ")
+            if len(long) <= _LONGEST and _spells(row[1], long) and _has_initials(row[1], long):
+                yield row[1], long
+
+
+def _inline(page: str) -> Iterator[tuple[str, str]]:
+    text = " ".join(page.split())
+    for match in _IN_BRACKETS.finditer(text):
+        if not _is_short_form(short := match[1]):
+            continue
+        clause = _CLAUSE_END.split(text[max(0, match.start() - _LONGEST) : match.start()])[-1].strip()
+        words = list(_WORD.finditer(clause))[-min(len(short) + 5, 2 * len(short)) :]
+        fitting = [
+            clause[word.start() :] for word in reversed(words) if _spells(short, clause[word.start() :])
+        ]
+        if fitting:
+            # "acute aortic aneurysm (AAA)" is also spelt by its last two words.
+            yield short, next((long for long in fitting if _is_acronym(short, long)), fitting[0])
+
+
+def _is_short_form(word: str) -> bool:
+    return any(letter.isupper() for letter in word[1:]) or (len(word) <= 3 and word.istitle())
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
+
+
+def _spells(short: str, long: str) -> bool:
+    """The long form starts with the short form's first letter and has the rest in order."""
+    letters, rest = _letters(short), _letters(long)
+    if len(letters) < 2 or len(rest) < len(letters) + 3 or rest[0] != letters[0] or short in long.split():
+        return False
+    remaining = iter(rest)
+    return all(letter in remaining for letter in letters)
+
+
+def _is_acronym(short: str, long: str) -> bool:
+    return _letters(short) == "".join(word[0] for word in _WORD.findall(long.casefold()))
+
+
+def _has_initials(short: str, long: str) -> bool:
+    """Tells a definition from a sentence that happens to hold the letters."""
+    return len(long.split()) <= len(short) + 4 and not long.isupper()

@@ -1,0 +1,115 @@
+"""Stored batches as trials: reviewed, named, and with the abbreviations that their protocols define."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from picoline.criteria.page_cache import open_cached
+from picoline.criteria.protocols import Protocol, Protocols
+from picoline.criteria.records import Batch
+from picoline.criteria.review import Reviews
+from picoline.decoding import decode_text
+from picoline.ports.blobs import Blobs
+from picoline.ports.pages import PdfReader
+from picoline.studied.abbreviations import defined_in
+from picoline.studied.records import Trial
+
+_PAGE = 200
+
+
+@dataclass(frozen=True)
+class Trials:
+    protocols: Protocols
+    reviews: Reviews
+    blobs: Blobs
+    pdf: PdfReader
+
+    def of_batches(self, project_id: str, batches: Sequence[Batch]) -> list[Trial]:
+        """One trial for each batch, in order, as its review stands now."""
+        reviewed = [
+            self.reviews.reviewed_batch(project_id, batch.batch_id).model_copy(
+                update={"source": batch.source, "warnings": batch.warnings}
+            )
+            for batch in batches
+        ]
+        return self._trials([self.protocols.get(project_id, b.protocol_id) for b in reviewed], reviewed)
+
+    def of_project(
+        self, project_id: str, protocol_ids: Sequence[str] | None = None
+    ) -> tuple[list[Trial], list[str]]:
+        """The chosen protocols, or all from the oldest on, and a warning for each that has no criteria yet."""
+        if protocol_ids is None:
+            chosen = self._all(project_id)
+        else:
+            chosen = [self.protocols.get(project_id, key) for key in dict.fromkeys(protocol_ids)]
+        ready, batches, warnings = [], [], []
+        for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
+            name = protocol.provenance.name
+            if job.status == "failed":
+                warnings.append(f"{name} is left out, as its extraction failed: {job.error}")
+            elif job.status != "done":
+                warnings.append(f"{name} is left out, as its extraction is still {job.status}.")
+            else:
+                ready.append(protocol)
+                batches.append(self.reviews.reviewed_batch(project_id, protocol.batch_id))
+                if self._reviews_left_behind(protocol):
+                    warnings.append(
+                        f"{name} was extracted again after its review, which is not applied here."
+                    )
+        return self._trials(ready, batches), warnings
+
+    def _all(self, project_id: str) -> list[Protocol]:
+        found: list[Protocol] = []
+        after = None
+        while True:
+            listing = self.protocols.page(project_id, after=after, limit=_PAGE)
+            found += listing.records
+            if not (after := listing.next_after):
+                return found[::-1]
+
+    def _reviews_left_behind(self, protocol: Protocol) -> bool:
+        head = self.reviews.last_reviewed(protocol) if protocol.run > 1 else None
+        return head is not None and head.id != protocol.batch_id
+
+    def _trials(self, protocols: Sequence[Protocol], batches: Sequence[Batch]) -> list[Trial]:
+        return [
+            Trial(name, batch, defined_in(self._texts(protocol, batch)))
+            for name, protocol, batch in zip(unique_names(batches), protocols, batches, strict=True)
+        ]
+
+    def _texts(self, protocol: Protocol, batch: Batch) -> list[str]:
+        # Criteria come first, as a definition inside one is nearest to its use.
+        texts = [criterion.text for criterion in batch.criteria]
+        if batch.source_kind == "registry":
+            return [*texts, batch.title, batch.protocol_summary]
+        content = self.protocols.content(protocol)
+        if batch.source_kind == "text":
+            return [*texts, decode_text(content)]
+        with open_cached(content, protocol.sha256, self.pdf, self.blobs) as document:
+            return [*texts, *document.overview().texts]
+
+
+def unique_names(batches: Sequence[Batch]) -> list[str]:
+    """The NCT number, else the file's name. Namesakes are told apart by kind, then by file, then by number."""
+    choices = [_names(batch) for batch in batches]
+    counts = Counter(name for names in choices for name in set(names))
+    taken: set[str] = set()
+    repeats: Counter[str] = Counter()
+    unique = []
+    for names in choices:
+        name = base = next((name for name in names if counts[name] == 1), names[0])
+        while name in taken:
+            repeats[base] += 1
+            name = f"{base} ({repeats[base] + 1})"
+        taken.add(name)
+        unique.append(name)
+    return unique
+
+
+def _names(batch: Batch) -> list[str]:
+    file_name = PurePath(batch.source).name or batch.source
+    if not batch.nct:
+        return [file_name, batch.source]
+    kind = "registry" if batch.source_kind == "registry" else "protocol"
+    return [batch.nct, *(f"{batch.nct} ({detail})" for detail in (kind, file_name, batch.source))]

@@ -44,7 +44,7 @@ class Literature(Protocol):
         sort: Literal["relevance", "date"] = "relevance",
         entered: tuple[date, date] | None = None,
     ) -> Hits:
-        """A limit of 0 only counts. `entered` keeps records that came into PubMed on those days or between."""
+        """A limit of 0 only counts. `entered` keeps records that entered PubMed within those days."""
 
     def fetch(self, pmids: Sequence[str]) -> Fetched: ...
 

@@ -1,0 +1,97 @@
+"""Which measure a limit is about."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+Organ = Literal["kidney", "liver", "marrow", "heart", "lung"]
+_WORD = re.compile(r"\b(?:k|na)\+|[^\W_]+", re.IGNORECASE)
+_LONGEST_NAME = 8
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    unit: str | None = None
+    """The usual one. A score has none."""
+    organ: Organ | None = None
+    molar_mass: float | None = None
+    charge: int | None = None
+    in_urine: bool = False
+
+
+@dataclass(frozen=True)
+class _Catalogue:
+    by_name: dict[str, tuple[Measure, ...]]
+    other_things: frozenset[str]
+    of_urine: frozenset[str]
+
+
+def measure_of(variable: str | None, abbreviations: Mapping[str, str] | None = None) -> Measure | None:
+    """The one measure named. None when there is none, or several."""
+    found = measures_of(variable, abbreviations)
+    return found[0] if len(found) == 1 else None
+
+
+def measures_of(variable: str | None, abbreviations: Mapping[str, str] | None = None) -> list[Measure]:
+    """Every measure named, in order. A protocol's own meaning of an abbreviation wins."""
+    if not variable or re.search(r"\bEGFR[- ](?i:mutat|positiv|express|amplif)", variable):
+        return []
+    defined = abbreviations or {}
+    spelt_out = _WORD.sub(lambda word: _meaning(word[0], defined), variable)
+    found = dict.fromkeys(measure for _, _, named in _names(spelt_out) for measure in named)
+    rest = set(_WORD.findall(without_names(spelt_out).lower()))
+    if rest & _catalogue().other_things:
+        return []
+    return [measure for measure in found if measure.in_urine or not rest & _catalogue().of_urine]
+
+
+def without_names(text: str) -> str:
+    """The text with every measure's name blanked, at the same length."""
+    letters = list(text)
+    for start, end, _ in _names(text):
+        letters[start:end] = " " * (end - start)
+    return "".join(letters)
+
+
+def _meaning(word: str, abbreviations: Mapping[str, str]) -> str:
+    """A long form that is unknown here, but spelt much like a known name, leaves the short form standing."""
+    long_form = abbreviations.get(word)
+    if not long_form:
+        return word
+    if any(_names(long_form)):
+        return long_form
+    known = _catalogue().by_name.get(word.lower())
+    own_words = {w for name, named in _catalogue().by_name.items() if named == known for w in name.split()}
+    return word if own_words & set(_WORD.findall(long_form.lower())) else long_form
+
+
+def _names(text: str) -> Iterator[tuple[int, int, tuple[Measure, ...]]]:
+    """The longest names, left to right."""
+    words = list(_WORD.finditer(text))
+    lowered = [word[0].lower() for word in words]
+    at = 0
+    while at < len(words):
+        for end in range(min(at + _LONGEST_NAME, len(words)), at, -1):
+            if named := _catalogue().by_name.get(" ".join(lowered[at:end])):
+                yield words[at].start(), words[end - 1].end(), named
+                at = end
+                break
+        else:
+            at += 1
+
+
+@cache
+def _catalogue() -> _Catalogue:
+    data = tomllib.loads(Path(__file__).with_name("measures.toml").read_text(encoding="utf-8"))
+    by_name: dict[str, tuple[Measure, ...]] = {}
+    for name, entry in data["measures"].items():
+        names = [" ".join(_WORD.findall(name.lower())), *entry.pop("names")]
+        by_name |= dict.fromkeys(names, (Measure(name, **entry),))
+    for name in ("transaminase", "transaminases", "aminotransferases"):
+        by_name[name] = by_name["alt"] + by_name["ast"]
+    return _Catalogue(by_name, frozenset(data["other_things"]), frozenset(data["of_urine"]))

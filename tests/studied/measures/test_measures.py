@@ -1,0 +1,73 @@
+import subprocess
+import sys
+
+import pytest
+
+from picoline.studied.measures import convert, measure_of, measures_of
+
+
+@pytest.mark.parametrize(
+    ("variable", "names"),
+    [
+        ("Absolute neutrophil count (ANC)", ["Neutrophils"]),
+        ("estimated glomerular filtration rate (eGFR)", ["eGFR"]),
+        ("calculated creatinine clearance", ["Creatinine clearance"]),
+        ("Glycated haemoglobin (HbA1C)", ["HbA1c"]),
+        ("hemoglobin A1c", ["HbA1c"]),
+        ("urine albumin-to-creatinine ratio", ["UACR"]),
+        ("AST and ALT", ["AST", "ALT"]),
+        ("liver transaminases", ["ALT", "AST"]),
+        ("K+", ["Potassium"]),
+        ("change in body weight", []),
+        ("gestational age", []),
+        ("urine creatinine", []),
+        (None, []),
+    ],
+)
+def test_measures_are_recognised_in_a_sources_wording(variable, names):
+    assert [measure.name for measure in measures_of(variable)] == names
+
+
+def test_a_protocols_abbreviations_win():
+    assert measure_of("TB", {"TB": "total bilirubin"}).organ == "liver"
+    assert measure_of("PT", {"PT": "preferred term"}) is None
+    assert measure_of("AST or ALT") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "unit", "to_unit", "expected"),
+    [
+        ("creatinine", 1, "mg/dL", "µmol/L", 88.4),
+        ("bilirubin", 17.1, "umol/l", "mg/dL", 1),
+        ("glucose", 7, "mmol/L", "mg/dL", 126.1),
+        ("platelets", 100, "×10⁹/L", "cells/mm^3", 100_000),
+        ("ANC", 1.5, "K/uL", "/µL", 1500),
+        ("HbA1c", 53, "mmol/mol", "%", 7),
+        ("HbA1c", 7, "%", "mmol/mol", 53),
+        ("age", 18, "months", "years", 1.5),
+        ("calcium", 5, "mEq/L", "mmol/L", 2.5),
+        ("UACR", 33.9, "mg/mmol", "mg/g", 299.7),
+        ("ALT", 1, "µkat/L", "IU/L", 60),
+        ("weight", 220.46, "lb", "kg", 100),
+        ("ALT", 2, "×ULN", "U/L", None),
+        ("eGFR", 30, "mL/min", "mL/min/1.73 m^2", None),
+        ("albumin", 1, "mmol/L", "g/dL", None),
+        ("neutrophils", 40, "%", "×10^9/L", None),
+        ("weight", 1, "stones of a sort", "kg", None),
+        ("weight", 1, None, "kg", None),
+    ],
+)
+def test_values_convert_or_are_refused(name, value, unit, to_unit, expected):
+    assert convert(value, unit, to_unit, measure_of(name)) == pytest.approx(expected, rel=1e-3)
+
+
+def test_conversion_leaves_no_float_noise():
+    assert convert(1500, "/mm^3", "×10^9/L", measure_of("ANC")) == 1.5
+
+
+def test_equal_units_need_no_pint():
+    code = (
+        "import sys; from picoline.studied.measures import convert;"
+        "assert convert(3, 'ml/min/1.73m2', 'mL/min/1.73 m^2', None) == 3 and 'pint' not in sys.modules"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -58,7 +58,8 @@ def test_a_protocols_abbreviations_win():
     ],
 )
 def test_values_convert_or_are_refused(name, value, unit, to_unit, expected):
-    assert convert(value, unit, to_unit, measure_of(name)) == pytest.approx(expected, rel=1e-3)
+    wanted = None if expected is None else pytest.approx(expected, rel=1e-3)
+    assert convert(value, unit, to_unit, measure_of(name)) == wanted
 
 
 def test_conversion_leaves_no_float_noise():

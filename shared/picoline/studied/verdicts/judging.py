@@ -1,0 +1,116 @@
+"""The verdict of one trial on one topic, from every place that names it."""
+
+from picoline.studied.measures import measure_of
+from picoline.studied.records import Cell
+from picoline.studied.topics import Topic
+from picoline.studied.verdicts.cues import cue, has
+from picoline.studied.verdicts.ranges import binding, restricted
+from picoline.studied.verdicts.reading import Finding, Limit, Reading
+from picoline.studied.verdicts.stance import Stance
+
+_MOST_PLACES = 50
+_WORDS_OF_QUALIFIER = 12
+
+
+def on_measure(name: str, reading: Reading) -> Cell:
+    limits = binding([limit for limit in reading.limits if limit.measure and limit.measure.name == name])
+    return restricted(reading, limits) if limits else reading.silent()
+
+
+def on_topic(topic: Topic, reading: Reading) -> Cell:
+    is_function = any(wording.is_function for wording in topic.wordings)
+    measure = measure_of(topic.text, reading.abbreviations)
+    if measure and not topic.wordings:
+        cell = on_measure(measure.name, reading)
+        if cell.quote:
+            return cell
+        is_function = True
+    found = _findings(topic, reading)
+    limits = binding([limit for limit in reading.limits if _measures(topic, limit, reading)])
+    if is_function or (limits and not topic.wordings and not _is_a_dose(limits[0])):
+        return _on_function(reading, found, limits)
+    return _on_condition(topic, reading, found, limits)
+
+
+def _findings(topic: Topic, reading: Reading) -> list[Finding]:
+    named = [
+        reading.finding(criterion, *span)
+        for criterion in reading.criteria
+        for span in topic.find(criterion.text, reading.abbreviations)[:_MOST_PLACES]
+    ]
+    named = [each for each in named if each.stance is not Stance.MENTIONED]
+    if named:
+        return named
+    wider = [
+        reading.finding(criterion, *span)
+        for criterion in reading.criteria
+        for span in topic.find_wider(criterion.text)[:_MOST_PLACES]
+    ]
+    return wider if all(each.stance is Stance.BARRED for each in wider) else []
+
+
+def _measures(topic: Topic, limit: Limit, reading: Reading) -> bool:
+    variable = limit.threshold.variable or ""
+    if topic.wordings:
+        patterns = (each.measured_by for each in topic.wordings if each.measured_by)
+        return any(pattern.search(limit.name) for pattern in patterns)
+    return any(end - start > len(variable) / 2 for start, end in topic.find(variable, reading.abbreviations))
+
+
+def _is_a_dose(limit: Limit) -> bool:
+    return limit.criterion.category in ("medications", "procedures") or has("grade", limit.quote)
+
+
+def _on_function(reading: Reading, found: list[Finding], limits: list[Limit]) -> Cell:
+    if limits:
+        return restricted(reading, limits, found)
+    if rules := [each for each in found if each.stance in (Stance.BARRED, Stance.NEEDED)]:
+        return reading.cell("restricted", [*rules, *found])
+    return reading.cell("allowed", found) if found else reading.silent()
+
+
+def _on_condition(topic: Topic, reading: Reading, found: list[Finding], limits: list[Limit]) -> Cell:
+    barred = [each for each in found if each.stance is Stance.BARRED]
+    needed = [each for each in found if each.stance is Stance.NEEDED]
+    options = [each for each in found if each.stance is Stance.OPTION]
+    if len(options) > 1 and len({each.criterion.id for each in options}) == 1:
+        needed += options  # "Colon cancer or rectal cancer": every way in has it.
+    outright = [each for each in barred if _is_outright(topic, each, reading)]
+    # A heart failure trial that bars acute heart failure still studies only people with heart failure.
+    if needed and not outright and not (barred and has("another", topic.text)):
+        return reading.cell("required", [*needed, *found, *limits])
+    if barred:
+        first = min(outright or barred, key=lambda each: _qualifier(topic, each, reading) is not None)
+        return reading.cell("excluded", [first, *found, *limits], _qualifier(topic, first, reading))
+    if found:
+        return reading.cell("allowed", [*found, *limits])
+    return restricted(reading, limits) if limits else reading.silent()
+
+
+def _is_outright(topic: Topic, finding: Finding, reading: Reading) -> bool:
+    """Whether it bars the topic itself, with no word that picks out a kind, degree or time."""
+    for start, end in topic.find(finding.quote, reading.abbreviations)[:_MOST_PLACES]:
+        if has("bare_before", finding.quote[:start]) and has("bare_after", finding.quote[end:]):
+            names = [topic.text, *(wording.name for wording in topic.wordings)]
+            if finding.quote[start : start + 6].lower() in (name[:6].lower() for name in names):
+                return not finding.criterion.parent_id
+    return False
+
+
+def _qualifier(topic: Topic, finding: Finding, reading: Reading) -> str | None:
+    """The words that narrow an exclusion, such as "not: stroke within 6 months"."""
+    text = finding.quote
+    for start, end in topic.find(text, reading.abbreviations)[:1]:
+        low = max(text.rfind(mark, 0, start) for mark in ",;:") + 1
+        high = min((at for mark in ",;" if (at := text.find(mark, end)) >= 0), default=len(text))
+        words = [
+            *text[low:start].split(" ")[-_WORDS_OF_QUALIFIER:-1],
+            text[low:start].rpartition(" ")[2] + text[start:end] + text[end:high].partition(" ")[0],
+            *text[end:high].split(" ")[1:_WORDS_OF_QUALIFIER],
+        ]
+        item = cue("lead_in").sub("", " ".join(words)).strip(" .")
+        if has("qualifier", item):
+            return f"not: {item}"
+        if windows := [each.quote for each in finding.criterion.temporal_constraints if each.quote in text]:
+            return f"not: {item} ({windows[0]})"
+    return None

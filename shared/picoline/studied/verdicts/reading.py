@@ -1,0 +1,82 @@
+"""One trial, prepared once for all the rows of a table."""
+
+from dataclasses import dataclass
+
+from picoline.criteria.records import Criterion, NumericThreshold
+from picoline.studied.measures import Measure, measure_of
+from picoline.studied.records import Cell, EligibleRange, Evidence, Trial, Verdict
+from picoline.studied.topics import defined_in
+from picoline.studied.verdicts.clauses import place_of
+from picoline.studied.verdicts.stance import Stance, Stances
+
+_MOST_ALSO = 8
+
+
+@dataclass(frozen=True)
+class Finding:
+    criterion: Criterion
+    quote: str
+    stance: Stance
+
+
+@dataclass(frozen=True)
+class Limit(Finding):
+    threshold: NumericThreshold
+    measure: Measure | None
+
+    @property
+    def name(self) -> str:
+        return self.measure.name if self.measure else self.threshold.variable or "value"
+
+
+class Reading:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.criteria = trial.batch.criteria
+        inline = {short: long for each in self.criteria for short, long in defined_in(each.text).items()}
+        self.abbreviations = {**inline, **trial.abbreviations}
+        self._stances = Stances(self.criteria)
+        self.limits = [limit for criterion in self.criteria for limit in self._limits_in(criterion)]
+
+    def finding(self, criterion: Criterion, start: int, end: int) -> Finding:
+        sentence = place_of(criterion.text, start, end).sentence
+        return Finding(criterion, sentence, self._stances.at(criterion, start, end))
+
+    def cell(
+        self,
+        verdict: Verdict,
+        findings: list[Finding],
+        limit: str | None = None,
+        eligible: EligibleRange | None = None,
+    ) -> Cell:
+        """The first finding is the one quoted."""
+        first, *others = {
+            (each.criterion.id, each.quote): Evidence(
+                quote=each.quote, page=each.criterion.page, criterion_id=each.criterion.id
+            )
+            for each in findings
+        }.values()
+        return Cell(
+            trial=self.trial.name,
+            verdict=verdict,
+            limit=limit,
+            range=eligible,
+            also=others[:_MOST_ALSO],
+            **first.model_dump(),
+        )
+
+    def silent(self) -> Cell:
+        return Cell(trial=self.trial.name, verdict="not_stated")
+
+    def _limits_in(self, criterion: Criterion) -> list[Limit]:
+        limits = []
+        position = 0
+        for threshold in criterion.numeric_thresholds:
+            start = criterion.text.find(threshold.quote, position)
+            position = start = start if start >= 0 else max(criterion.text.find(threshold.quote), 0)
+            end = start + len(threshold.quote)
+            stance = self._stances.at(criterion, start, end, is_limit=True)
+            measure = measure_of(threshold.variable, self.abbreviations) if threshold.variable else None
+            sentence = place_of(criterion.text, start, end).sentence
+            limits.append(Limit(criterion, sentence, stance, threshold, measure))
+        return limits

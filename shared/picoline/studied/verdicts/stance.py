@@ -1,0 +1,169 @@
+"""What a criterion says of people who have the thing named at one place in its text."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from picoline.criteria.records import Criterion
+from picoline.studied.verdicts.clauses import Place, place_of
+from picoline.studied.verdicts.cues import cue, has, last
+
+
+class Stance(Enum):
+    NEEDED = auto()
+    BARRED = auto()
+    OPTION = auto()
+    """One of several ways to qualify."""
+    ADMITTED = auto()
+    MENTIONED = auto()
+
+
+class Stances:
+    """Reads the criteria of one trial, passing each parent's sense down to its sub-items."""
+
+    def __init__(self, criteria: Sequence[Criterion]) -> None:
+        self._inherited: dict[str, Stance] = {}
+        by_id = {criterion.id: criterion for criterion in criteria}
+        for criterion in criteria:
+            parent = by_id.get(criterion.parent_id or "")
+            if parent and parent.id in self._inherited:
+                self._inherited[criterion.id] = self._passed_down(parent)
+            else:
+                is_inclusion = criterion.criteria_type == "inclusion"
+                self._inherited[criterion.id] = Stance.NEEDED if is_inclusion else Stance.BARRED
+
+    def at(self, criterion: Criterion, start: int, end: int, *, is_limit: bool = False) -> Stance:
+        place = place_of(criterion.text, start, end)
+        if not is_limit and (has("reference", place.before[-80:]) or has("reference_after", place.after)):
+            return Stance.MENTIONED
+        return _read(place, self._inherited[criterion.id], _sets_limits(criterion), is_limit)
+
+    def _passed_down(self, parent: Criterion) -> Stance:
+        own = self._inherited[parent.id]
+        end = len(parent.text.rstrip(" .:"))
+        place = place_of(parent.text, end, end)
+        stance = _read(place, own, _sets_limits(parent), is_limit=True)
+        if parent.logic == "except" and not has("exception", place.before):
+            bars = own is Stance.BARRED or has("commands", parent.text) or _sets_limits(parent)
+            return Stance.ADMITTED if bars else Stance.BARRED
+        if parent.logic != "except" and own is Stance.BARRED and not parent.text.rstrip().endswith(":"):
+            return own
+        if stance is Stance.MENTIONED and not has("exception", place.before):
+            stance = own
+        return Stance.OPTION if stance is Stance.NEEDED and parent.logic == "any" else stance
+
+
+def _sets_limits(criterion: Criterion) -> bool:
+    return criterion.category == "lab_values" and bool(criterion.numeric_thresholds)
+
+
+def _read(place: Place, inherited: Stance, sets_limits: bool, is_limit: bool) -> Stance:
+    if place.aside and (ruling := _ruling(*place.aside)):
+        return _under_ruling(ruling, *place.aside)
+    before, after = place.before, place.after
+    if has("either_way", before):
+        return Stance.MENTIONED if inherited is Stance.BARRED else Stance.ADMITTED
+    if exception := last("exception", before):
+        rule = _plain(before[: exception.start()], "", inherited, place)
+        if ruling := _ruling(before[: exception.start()], ""):
+            rule = ruling
+        return _excepted(rule, before[exception.start() :], after, sets_limits)
+    if ruling := _ruling(before, after):
+        is_the_rule = place.is_first and inherited is Stance.NEEDED and (is_limit or has("only", before))
+        if ruling is Stance.BARRED or not is_the_rule:
+            return _under_ruling(ruling, before, after)
+    stance = _plain(before, after, inherited, place)
+    return _needed(place, sets_limits, is_limit) if stance is Stance.NEEDED else stance
+
+
+def _ruling(before: str, after: str) -> Stance | None:
+    """A clause that says outright who is or is not eligible does so in either list."""
+    if exception := cue("exception").search(after):
+        after = after[: exception.start()]
+    if "(" not in before:
+        bars, admits = cue("bars").search(after), cue("admits").search(after)
+        if bars and not (admits and admits.end() <= bars.start()):
+            return Stance.BARRED
+        if admits:
+            return Stance.ADMITTED
+    clause = f"{before} {after}"
+    if has("bars", clause):
+        return Stance.BARRED
+    return Stance.ADMITTED if has("admits", clause) else None
+
+
+def _under_ruling(ruling: Stance, before: str, after: str) -> Stance:
+    ruled = last("bars", before) or last("admits", before)
+    rest = before[ruled.end() :] if ruled else before
+    if _negation(rest, after) is None:
+        return (
+            Stance.MENTIONED if ruling is Stance.ADMITTED and has("proviso", rest) and not ruled else ruling
+        )
+    if ruling is Stance.ADMITTED:
+        # "May take part if a pregnancy test is negative" bars those whose test is not.
+        return Stance.BARRED if has("proviso", rest) else Stance.MENTIONED
+    return Stance.NEEDED if _leads(rest) else Stance.MENTIONED
+
+
+def _excepted(rule: Stance, exception: str, after: str, sets_limits: bool) -> Stance:
+    if _negation(exception.removeprefix("not "), after) is not None:
+        return Stance.BARRED if rule is Stance.BARRED and has("unless", exception) else Stance.MENTIONED
+    if rule is Stance.BARRED or sets_limits:
+        return Stance.ADMITTED
+    if rule is Stance.MENTIONED:
+        return Stance.ADMITTED if not has("unless", exception) else rule
+    return Stance.MENTIONED if has("unless", exception) else Stance.BARRED
+
+
+def _plain(before: str, after: str, inherited: Stance, place: Place) -> Stance:
+    clause = f"{before} {after}"
+    negation = _negation(before, after)
+    if has("no_rule", clause) and not (place.is_first and inherited is Stance.BARRED):
+        return Stance.MENTIONED
+    if inherited is Stance.BARRED:
+        if negation is None:
+            is_remark = has("note", place.sentence) or (not place.is_first and has("demands", clause))
+            return Stance.MENTIONED if is_remark else inherited
+        # An exclusion list often holds "must not have X", which bars X as it would anywhere.
+        if has("commands", before):
+            return inherited
+        return Stance.NEEDED if _leads(before) and place.is_first else _beside_a_negation(before, negation)
+    if negation is None:
+        return inherited
+    return Stance.BARRED if inherited in (Stance.NEEDED, Stance.OPTION) else Stance.MENTIONED
+
+
+def _beside_a_negation(before: str, negation: int) -> Stance:
+    """In a list of things barred, a "not" belongs to its own item."""
+    return Stance.BARRED if "," in before[negation:] else Stance.MENTIONED
+
+
+def _needed(place: Place, sets_limits: bool, is_limit: bool) -> Stance:
+    before, after = place.before, place.after
+    if has("subgroup", before):
+        return Stance.OPTION if is_limit else Stance.ADMITTED if sets_limits else Stance.MENTIONED
+    if is_limit:
+        return Stance.NEEDED
+    if has("subgroup_leads", before) and has("demands", after) and not has("demands", before):
+        return Stance.MENTIONED if place.is_first else Stance.ADMITTED
+    if has("note", place.sentence) or has("example", before) or (place.aside and place.aside[0].strip()):
+        return Stance.MENTIONED
+    if has("alternative_before", cue("either_of_two").sub("", before)) or has("alternative_after", after):
+        return Stance.OPTION
+    return Stance.NEEDED if place.is_first or has("demands", before) else Stance.MENTIONED
+
+
+def _negation(before: str, after: str) -> int | None:
+    """Where the negation that reaches the thing starts. Two cancel out only in "not without"."""
+    cleared = cue("false_negation").sub(lambda found: " " * len(found[0]), before)
+    found = last("negation", cleared)
+    if found and not has("negation_ends", cleared[found.end() :]):
+        return None if cleared[: found.end()].lower().endswith("not without") else found.start()
+    return len(before) if has("negated_after", after) else None
+
+
+def _leads(before: str) -> bool:
+    """Whether the negation is all the clause says of its subject: "Patients without X"."""
+    found = cue("negation").search(before)
+    if not found or len(before[found.end() :].split()) > 5 or has("proviso", before[found.end() :]):
+        return False
+    return has("subject_only", before[: found.start()]) and not has("unwilling", before)

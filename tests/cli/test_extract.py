@@ -159,3 +159,14 @@ def test_the_demo_needs_no_network_even_with_a_model_set(cli, monkeypatch):
     assert batch["extraction_model"] == "rules"
     assert {criterion["criteria_type"] for criterion in batch["criteria"]} == {"inclusion", "exclusion"}
     assert any("10⁹" in criterion["text"] and "≥" in criterion["text"] for criterion in batch["criteria"])
+
+
+@pytest.mark.parametrize(("form", "key"), [("fhir", "resourceType"), ("usdm", "usdmVersion")])
+def test_a_standard_is_written_for_one_source_at_a_time(cli, form, key):
+    name = saved("a.txt", criteria_text().encode())
+    printed = cli("extract", name, "--format", form).stdout
+    cli("extract", name, "--format", form, "-o", "out.json")
+    assert key in json.loads(printed)
+    assert TEXTS[2] in printed
+    assert json.loads(Path("out.json").read_bytes()) == json.loads(printed)
+    assert "one source at a time" in cli("extract", name, name, "--format", form).stderr

@@ -52,6 +52,18 @@ def test_an_export_has_a_safe_name(client, store, form, start):
     assert reply.headers["Content-Disposition"] == f"attachment; filename=a-b-c-criteria.{form}"
 
 
+@pytest.mark.parametrize(("form", "media"), [("fhir", "application/fhir+json"), ("usdm", "application/json")])
+def test_a_standard_export_is_of_the_batch_as_reviewed(client, store, form, media):
+    url = store()
+    assert "Urate ≥ 6.8" in client.get(f"{url}/export?format={form}").text
+    client.post(f"{url}/criteria/i1a/reject", json={"revision": 0})
+    reply = client.get(f"{url}/export?format={form}")
+    assert "Tophi" in reply.text
+    assert "Urate" not in reply.text
+    assert reply.mimetype == media
+    assert reply.headers["Content-Disposition"] == f"attachment; filename=gout-criteria.{form}.json"
+
+
 def test_only_a_pdf_can_be_highlighted(client, store):
     assert client.get(f"{store(source_kind='text')}/export?format=pdf").status_code == 422
 

@@ -10,11 +10,12 @@ from picoline.cli.many_sources import Failure, expand, extract_all, is_folder
 from picoline.cli.tree import render_batch
 from picoline.criteria.exports import to_csv, to_xlsx
 from picoline.criteria.records import Batch
+from picoline.criteria.standards import to_standard
 from picoline.errors import InputError
 from picoline.local_sources import Source
 from picoline.wiring import App
 
-_FORMATS = ("text", "json", "csv", "xlsx", "pdf")
+_FORMATS = ("text", "json", "csv", "xlsx", "pdf", "fhir", "usdm")
 
 
 @click.command("extract")
@@ -24,7 +25,8 @@ _FORMATS = ("text", "json", "csv", "xlsx", "pdf")
     "--format",
     "chosen",
     type=click.Choice(_FORMATS),
-    help="pdf is the protocol with each criterion highlighted. Default: by --output's ending, else text.",
+    help="pdf is the protocol with each criterion highlighted; fhir (R5) and usdm (v4) are JSON. "
+    "Default: by --output's ending, else text.",
 )
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file.")
 @click.option("--again", is_flag=True, help="Extract anew even if the project has a result for these bytes.")
@@ -82,6 +84,8 @@ def _check_output(form: str, output: Path | None, many: bool, sources: Sequence[
         raise InputError(f"The {form} format is not text. Add --output FILE.")
     if form == "pdf" and many:
         raise InputError("A highlighted PDF is made from one source at a time.")
+    if form in ("fhir", "usdm") and many:
+        raise InputError(f"A {form.upper()} file holds one study. Give one source at a time.")
     if output and os.path.realpath(output) in map(
         os.path.realpath, (s for s in sources if isinstance(s, str))
     ):
@@ -101,6 +105,8 @@ def _render(
             return to_xlsx(batches)
         case "pdf":
             return app.criteria.highlighted_pdf(project_id, batches[0])
+        case "fhir" | "usdm":
+            return to_standard(batches[0], form)
     trees = "\n\n".join(render_batch(batch, terminal_width()) for batch in batches)
     return trees if colour else click.unstyle(trees)
 

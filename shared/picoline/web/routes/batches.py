@@ -20,7 +20,10 @@ _MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "pdf": "application/pdf",
+    "fhir": "application/fhir+json",
+    "usdm": "application/json",
 }
+_ENDINGS = {"fhir": "fhir.json", "usdm": "usdm.json"}
 
 
 class BatchList(Paged):
@@ -37,7 +40,7 @@ class CriteriaList(Paged):
 
 
 class ExportQuery(BaseModel):
-    format: Literal["json", "csv", "xlsx", "pdf"] = "json"
+    format: Literal["json", "csv", "xlsx", "pdf", "fhir", "usdm"] = "json"
 
 
 @routes.get("/projects/{project_id}/batches")
@@ -74,10 +77,14 @@ def criteria(app: App, project_id: str, batch_id: str, query: CriteriaQuery) -> 
     )
 
 
-@routes.get(_BATCH + "/export", produces=tuple(_MEDIA_TYPES.values()))
+@routes.get(_BATCH + "/export", produces=tuple(dict.fromkeys(_MEDIA_TYPES.values())))
 def export(app: App, project_id: str, batch_id: str, query: ExportQuery) -> Download:
-    """Download a batch with its reviews. `pdf` is the protocol with each criterion highlighted."""
+    """Download a batch with its reviews. `pdf` is the protocol with each criterion highlighted.
+
+    `fhir` is a FHIR R5 EvidenceVariable, and `usdm` a CDISC USDM v4 study.
+    """
     from picoline.criteria.exports import to_csv, to_xlsx
+    from picoline.criteria.standards import to_standard
 
     batch = app.reviews.reviewed_batch(project_id, batch_id)
     match query.format:
@@ -89,9 +96,10 @@ def export(app: App, project_id: str, batch_id: str, query: ExportQuery) -> Down
             content = to_xlsx([batch])
         case "pdf":
             content = app.criteria.highlighted_pdf(project_id, batch)
-    return Download(
-        content, f"{_file_stem(batch.source)}-criteria.{query.format}", _MEDIA_TYPES[query.format]
-    )
+        case "fhir" | "usdm":
+            content = to_standard(batch, query.format).encode()
+    ending = _ENDINGS.get(query.format, query.format)
+    return Download(content, f"{_file_stem(batch.source)}-criteria.{ending}", _MEDIA_TYPES[query.format])
 
 
 def _file_stem(source: str) -> str:

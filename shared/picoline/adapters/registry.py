@@ -3,11 +3,13 @@
 import json
 import re
 import time
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError, seconds_to_wait
 from picoline.errors import InputError, NotFoundError, ServiceError, TooLargeError
+from picoline.ports.registry import Reference
 
 if TYPE_CHECKING:
     from requests import Response
@@ -19,6 +21,8 @@ _NCT = re.compile(r"NCT[0-9]{8}")
 _FILENAME = re.compile(r"[A-Za-z0-9][\w.-]{0,100}\.pdf", re.ASCII | re.IGNORECASE)
 _MAX_REDIRECTS = 5
 _DOWNLOAD_SECONDS = 480
+_PMIDS_PER_SEARCH = 50
+_MAX_PAGES = 50
 
 
 class ClinicalTrialsRegistry:
@@ -31,12 +35,14 @@ class ClinicalTrialsRegistry:
         retries: Retries | None = None,
         timeout: float = 20,
         max_bytes: int = MAX_DOWNLOAD_BYTES,
+        wait_for_turn: Callable[[], None] = lambda: None,
     ) -> None:
         self._api = (base_url or _API).rstrip("/")
         self._documents = _origin(base_url) if base_url else _DOCUMENTS
         self._retries = retries or Retries()
         self._timeout = timeout
         self._max_bytes = max_bytes
+        self._wait_for_turn = wait_for_turn
 
     def study(self, nct: str) -> dict[str, Any]:
         nct = _checked(nct)
@@ -50,12 +56,44 @@ class ClinicalTrialsRegistry:
         url = f"{self._documents}/large-docs/{nct[-2:]}/{nct}/{filename}"
         return self._retries.run(lambda: _as_pdf(self._get(url, f"document {filename} of {nct}")))
 
+    def references(self, pmids: Sequence[str]) -> list[Reference]:
+        if not all(pmid.isascii() and pmid.isdecimal() for pmid in pmids):
+            raise InputError("A PMID is made of digits only.")
+        found: list[Reference] = []
+        for start in range(0, len(pmids), _PMIDS_PER_SEARCH):
+            asked = pmids[start : start + _PMIDS_PER_SEARCH]
+            found += (reference for reference in self._listed_beside(asked) if reference.pmid in asked)
+        return found
+
+    def _listed_beside(self, pmids: Sequence[str]) -> Iterator[Reference]:
+        """All references of the studies that list any of these."""
+        query = {
+            "query.term": f"AREA[ReferencePMID]({' OR '.join(pmids)})",
+            "fields": "NCTId,ReferencePMID,ReferenceType",
+            "pageSize": "1000",
+        }
+        for _ in range(_MAX_PAGES):
+            references, token = self._search_page(f"{self._api}/studies?{urlencode(query)}")
+            yield from references
+            if not token:
+                return
+            query["pageToken"] = token
+        raise ServiceError(f"ClinicalTrials.gov's search by PMID did not end after {_MAX_PAGES} pages.")
+
+    def _search_page(self, url: str) -> tuple[list[Reference], str | None]:
+        try:
+            return self._retries.run(lambda: _as_references(self._get(url, "search by PMID")))
+        except InputError as error:
+            # A search that finds nothing is an empty list, so this is the service's fault.
+            raise ServiceError(str(error)) from error
+
     def _get(self, url: str, wanted: str) -> bytes:
         # The site often refuses httpx, which the other adapters use.
         import requests
 
         try:
             for _ in range(_MAX_REDIRECTS):
+                self._wait_for_turn()
                 with requests.get(url, stream=True, allow_redirects=False, timeout=self._timeout) as response:
                     if not response.is_redirect:
                         _raise_for_status(response, wanted)
@@ -123,11 +161,32 @@ def _raise_for_status(response: "Response", wanted: str) -> None:
         )
 
 
-def _as_record(body: bytes) -> dict[str, Any]:
+def _as_json(body: bytes) -> Any:
     try:
-        record = json.loads(body)
+        return json.loads(body)
     except (ValueError, RecursionError) as error:
         raise TransientError("ClinicalTrials.gov answered with something that is not JSON.") from error
+
+
+def _as_references(body: bytes) -> tuple[list[Reference], str | None]:
+    page = _as_json(body)
+    try:
+        sections = [study["protocolSection"] for study in page["studies"]]
+        return [
+            Reference(
+                _checked(section["identificationModule"]["nctId"]),
+                str(listed.get("pmid", "")).strip(),
+                listed.get("type", ""),
+            )
+            for section in sections
+            for listed in section.get("referencesModule", {}).get("references", [])
+        ], page.get("nextPageToken")
+    except (KeyError, TypeError, AttributeError) as error:
+        raise TransientError("ClinicalTrials.gov answered with JSON that is no list of studies.") from error
+
+
+def _as_record(body: bytes) -> dict[str, Any]:
+    record = _as_json(body)
     if not isinstance(record, dict) or "protocolSection" not in record:
         raise TransientError("ClinicalTrials.gov answered with JSON that is not a study record.")
     return record

@@ -40,6 +40,10 @@ class Upload:
     provenance: Provenance
 
 
+def protocol_id_of(project_id: str, sha256: str) -> str:
+    return derived_id(project_id, sha256)
+
+
 class Protocol(Record):
     KIND = "protocol"
 
@@ -92,7 +96,7 @@ class Protocols:
         if not upload.content:
             raise InputError("The file is empty.")
         sha256 = hashlib.sha256(upload.content).hexdigest()
-        protocol_id = derived_id(project_id, sha256)
+        protocol_id = protocol_id_of(project_id, sha256)
         if known := self._records.get(Protocol, project_id, protocol_id):
             return known
         name = f"projects/{project_id}/protocols/{protocol_id}"

@@ -1,17 +1,16 @@
 """Extraction for a caller who waits for the result."""
 
-import json
 import re
 from dataclasses import dataclass
 
 from picoline.criteria.exports import highlights
 from picoline.criteria.flags import Flag
 from picoline.criteria.pipeline import Pipeline
-from picoline.criteria.protocols import Protocol, Protocols, Provenance, StoredBatch, Upload
+from picoline.criteria.protocols import Protocol, Protocols, StoredBatch, Upload
 from picoline.criteria.records import Batch
 from picoline.criteria.review import Reviews
 from picoline.criteria.review.wording import signature
-from picoline.criteria.sources.registry import read_record
+from picoline.criteria.sources.trial import FetchedTrial
 from picoline.errors import ConflictError, InputError
 from picoline.jobs import JobRunner
 from picoline.ports.pages import PdfReader
@@ -48,23 +47,14 @@ class CriteriaService:
 
     def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
         """Read the trial's posted protocol when there is one, else the registry's own text."""
-        record = self.registry.study(nct.upper())
-        entry = read_record(record)
-        notice = "No protocol is posted for this trial."
-        if entry.protocol_file:
-            provenance = Provenance(
-                name=f"{entry.nct}/{entry.protocol_file}", title=entry.title, nct=entry.nct
-            )
-            try:
-                content = self.registry.document(entry.nct, entry.protocol_file)
-                return self.extract(project_id, Upload(content, provenance), again=again)
-            except InputError as error:
-                notice = f"The posted protocol {entry.protocol_file} could not be used: {error}"
-        warning = f"{notice} These criteria are the registry's, which often lists only the main ones."
-        content = json.dumps(record, sort_keys=True).encode()
-        return self.extract(
-            project_id, Upload(content, Provenance(name=entry.nct, warnings=[warning])), again=again
-        )
+        trial = FetchedTrial.fetch(self.registry, nct)
+        try:
+            if posted := trial.posted_protocol():
+                return self.extract(project_id, posted, again=again)
+            unusable = None
+        except InputError as error:
+            unusable = str(error)
+        return self.extract(project_id, trial.registry_text(unusable), again=again)
 
     def highlighted_pdf(self, project_id: str, batch: Batch) -> bytes:
         if batch.source_kind != "pdf":

@@ -1,6 +1,16 @@
-"""A trial registry. Both calls raise NotFoundError for what it does not have, ServiceError for an outage."""
+"""A trial registry. It raises NotFoundError for what it does not have, and ServiceError for an outage."""
 
-from typing import Any, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+
+class Reference(NamedTuple):
+    """A paper that a study's record lists."""
+
+    nct: str
+    pmid: str
+    type: str
+    """RESULT, DERIVED or BACKGROUND; empty when the record does not say."""
 
 
 class Registry(Protocol):
@@ -9,3 +19,6 @@ class Registry(Protocol):
 
     def document(self, nct: str, filename: str) -> bytes:
         """A posted PDF, by the number and file name that the study's record gives."""
+
+    def references(self, pmids: Sequence[str]) -> list[Reference]:
+        """Every place where a study lists one of these papers."""

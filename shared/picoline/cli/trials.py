@@ -1,0 +1,76 @@
+import click
+
+from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.errors import PicolineError
+from picoline.studied.linking.replies import FoundBy, LinkedTrial, Paper, TrialReport
+from picoline.wiring import App
+
+_FOUND_BY: dict[FoundBy, str] = {
+    "data_bank": "PubMed's data-bank list",
+    "text": "title or abstract",
+    "registry_result": "the registry's result references",
+    "registry_derived": "the registry's derived references",
+}
+_CRITERIA_FROM = {"protocol": "criteria from the protocol", "registry": "criteria from the registry only"}
+
+
+@click.command("trials")
+@project_option
+@json_option
+def command(project: str, as_json: bool) -> None:
+    """Find the trials behind the library's papers, and read their criteria."""
+    app = App()
+    project_id = app.projects.named(project).id
+    app.linked_trials.drive(project_id, _tell)
+    result = app.linked_trials.report(project_id)
+    if not result.progress.papers:
+        report("The library is empty. Fill it with `picoline library add`.", "Warning")
+    if as_json:
+        click.echo(to_json(result.model_dump(mode="json")))
+    else:
+        _show(result)
+    if failed := result.progress.trials["failed"]:
+        raise PicolineError(f"{failed:,} of {len(result.trials):,} trials failed. Run this again to retry.")
+
+
+def _tell(what: str, done: int, total: int) -> None:
+    if done:
+        click.echo(f"{what}: {done:,} of {total:,}", err=True)
+
+
+def _show(result: TrialReport) -> None:
+    click.secho(f"Trials: {len(result.trials):,}. Papers read: {result.progress.papers_read:,}.", bold=True)
+    for trial in result.trials:
+        _show_trial(trial)
+    if result.unknown_numbers:
+        click.secho("\nNumbers that ClinicalTrials.gov does not know", bold=True)
+    for trial in result.unknown_numbers:
+        click.echo(f"  {trial.nct}")
+        _show_papers(trial)
+    if result.papers_without_trial:
+        click.secho("\nPapers with no trial found on ClinicalTrials.gov", bold=True)
+    for paper in result.papers_without_trial:
+        click.echo(f"  {_named(paper)}")
+    if result.not_followed:
+        click.secho("\nNot followed: other registries' ids and mistyped numbers", bold=True)
+    for paper in result.not_followed:
+        click.echo(f"  {harmless(', '.join(paper.not_followed))} in {_named(paper)}")
+
+
+def _show_trial(trial: LinkedTrial) -> None:
+    also = f" (also {', '.join(trial.aliases)})" if trial.aliases else ""
+    click.secho(f"\n{trial.nct}{also} {harmless(trial.title or '')}".rstrip(), bold=True)
+    state = _CRITERIA_FROM.get(trial.criteria_from or "", trial.status).capitalize()
+    click.echo("  " + harmless(f"{state}. {trial.error or ''} {trial.reason or ''}"))
+    _show_papers(trial)
+
+
+def _show_papers(trial: LinkedTrial) -> None:
+    for paper in trial.papers:
+        click.echo(f"  - {_named(paper)}")
+        click.secho(f"    found in {', '.join(_FOUND_BY[how] for how in paper.found_by)}", dim=True)
+
+
+def _named(paper: Paper) -> str:
+    mark = click.style("[RETRACTED] ", fg="red", bold=True) if paper.retracted else ""
+    return mark + harmless(paper.title) + (f" (PMID {paper.pmid})" if paper.pmid else "")

@@ -1,0 +1,151 @@
+"""Starting the search for a library's trials, following it and reading its result."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from picoline.errors import ConflictError, InputError, NotFoundError, ServiceError
+from picoline.jobs import Job, JobQueue, JobRunner
+from picoline.literature.library import Library
+from picoline.ports.bus import JobRef
+from picoline.storage import Records
+from picoline.studied.linking.numbers import one_number
+from picoline.studied.linking.replies import LinkedTrial, Paper, Progress, TrialReport, TrialStatus
+from picoline.studied.linking.standing import Standing, shown, standings
+from picoline.studied.linking.stored import ReadPaper, Scan, Trial, taking_turns
+
+log = logging.getLogger(__name__)
+
+_MOST_OUTAGES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class LinkedTrials:
+    records: Records
+    queue: JobQueue
+    runner: JobRunner
+    library: Library
+
+    @taking_turns
+    def start(self, project_id: str) -> None:
+        """Read the papers that are new or changed. A run under way is left alone; a failed one goes on."""
+        scan = Scan.of(self.records, project_id)
+        if not scan.reading:
+            self.queue.commit(scan, scan.next_job())
+        elif (job := self.records.get(Job, project_id, scan.job_id)) and job.status == "failed":
+            self.queue.retry(job)
+
+    @taking_turns
+    def add(self, project_id: str, nct: str) -> LinkedTrial:
+        trial = Trial.of(self.records, project_id, one_number(nct))
+        trial.added_by_number = True
+        self.queue.commit(*trial.with_first_job())
+        return self.get(project_id, trial.id)
+
+    def retry(self, project_id: str, nct: str) -> LinkedTrial:
+        """For a trial that failed, or a number that the registry did not know."""
+        standing = self._standing(project_id, nct)
+        if standing.status == "unknown":
+            self.queue.commit(standing.trial, standing.trial.next_job())
+        elif standing.job and standing.status == "failed":
+            self.queue.retry(standing.job)
+        else:
+            raise ConflictError(f"Only a failed trial can be retried, and this one is {standing.status}.")
+        return self.get(project_id, nct)
+
+    def drive(self, project_id: str, tell: Callable[[str, int, int], None]) -> None:
+        """Do the jobs here, failed ones too, for a caller who waits. `tell` gets: what, done, total."""
+        self.start(project_id)
+        while (scan := Scan.of(self.records, project_id)).reading:
+            tell("Papers", scan.papers_read, self.library.count(project_id))
+            self.runner.run_now(JobRef(project_id, scan.job_id))
+        waiting = [each.trial.id for each in self._all(project_id) if each.status in ("running", "failed")]
+        outages = 0
+        for done, nct in enumerate(waiting, 1):
+            try:
+                self._finish(project_id, nct)
+                outages = 0
+            except ServiceError as error:
+                outages += 1
+                if outages == _MOST_OUTAGES_IN_A_ROW:
+                    raise ServiceError(f"{error} What is done is kept; run this again to go on.") from error
+            tell("Trials", done, len(waiting))
+
+    def get(self, project_id: str, nct: str) -> LinkedTrial:
+        return shown(self.records, project_id, [self._standing(project_id, nct)])[0]
+
+    def page(self, project_id: str, *, after: str | None, limit: int) -> tuple[list[LinkedTrial], str | None]:
+        """By NCT number. Aliases are left out, so a page may be short."""
+        listing = self.records.page(Trial, project_id, after=after, limit=limit)
+        return shown(self.records, project_id, self._listed(project_id, listing.records)), listing.next_after
+
+    def papers_without_trial(
+        self, project_id: str, *, after: str | None, limit: int
+    ) -> tuple[list[Paper], str | None]:
+        listing = self.records.page(ReadPaper, project_id, prefix="unlinked/", after=after, limit=limit)
+        return [each.paper for each in listing.records if each.paper], listing.next_after
+
+    def protocol_ids(self, project_id: str) -> list[str]:
+        """The protocols of the trials that are done, by NCT number, each once."""
+        done = (each.trial.protocol_id for each in self._all(project_id) if each.status == "done")
+        return list(dict.fromkeys(filter(None, done)))
+
+    def progress(self, project_id: str) -> Progress:
+        scan = Scan.of(self.records, project_id)
+        job = self.records.get(Job, project_id, scan.job_id) if scan.reading else None
+        counts = Counter(each.status for each in self._all(project_id))
+        stopped = job is not None and job.status == "failed"
+        progress = Progress(
+            status="done" if scan.step or counts else "not_started",
+            error=job.error if job else None,
+            papers=self.library.count(project_id),
+            papers_read=scan.papers_read,
+            up_to_date=next(self.library.changes(project_id, scan.cursor), None) is None,
+            trials={status: counts[status] for status in get_args(TrialStatus)},
+        )
+        if counts["running"] or (scan.reading and not stopped):
+            progress.status = "running"
+        elif counts["failed"] or stopped:
+            progress.status = "failed"
+        return progress
+
+    def report(self, project_id: str) -> TrialReport:
+        trials = shown(self.records, project_id, self._all(project_id))
+        read = list(self.records.all(ReadPaper, project_id))
+        return TrialReport(
+            progress=self.progress(project_id),
+            trials=[trial for trial in trials if trial.status != "unknown"],
+            unknown_numbers=[trial for trial in trials if trial.status == "unknown"],
+            papers_without_trial=[each.paper for each in read if each.paper and not each.numbers],
+            not_followed=[each.paper for each in read if each.paper and each.paper.not_followed],
+        )
+
+    def _finish(self, project_id: str, nct: str) -> None:
+        """Runs each of a trial's jobs once. A job's failure stays with it, where the report finds it."""
+        tried = set()
+        while (job := self._standing(project_id, nct).job) and job.status != "done" and job.id not in tried:
+            tried.add(job.id)
+            try:
+                self.runner.run_now(job.ref)
+            except InputError as error:
+                log.info("%s: %s", nct, error)
+            except ServiceError:
+                raise
+            except Exception:
+                log.exception("%s failed unexpectedly.", nct)
+
+    def _standing(self, project_id: str, nct: str) -> Standing:
+        trial = self.records.get(Trial, project_id, one_number(nct))
+        if trial and trial.alias_of:
+            trial = self.records.get(Trial, project_id, trial.alias_of)
+        if trial is None:
+            raise NotFoundError("Trial not found")
+        return standings(self.records, project_id, [trial])[0]
+
+    def _all(self, project_id: str) -> list[Standing]:
+        return self._listed(project_id, list(self.records.all(Trial, project_id)))
+
+    def _listed(self, project_id: str, trials: Sequence[Trial]) -> list[Standing]:
+        return [each for each in standings(self.records, project_id, trials) if each.is_listed]

@@ -1,0 +1,104 @@
+"""What linking keeps in the store."""
+
+from pydantic import Field
+from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
+
+from picoline.errors import ConflictError
+from picoline.jobs import Job
+from picoline.storage import Record, Records, derived_id
+from picoline.studied.linking import FETCH_TRIAL, LINK_PAPERS
+from picoline.studied.linking.replies import CriteriaFrom, FoundBy, Paper
+
+taking_turns = retry(
+    retry=retry_if_exception_type(ConflictError),
+    wait=wait_random_exponential(multiplier=0.01, max=0.5),
+    stop=stop_after_delay(60),
+    reraise=True,
+)
+"""For a function that reads, decides and commits: it starts over when someone else wrote first."""
+
+
+class Scan(Record):
+    """How far the library's changes have been read. One job at a time moves it on."""
+
+    KIND = "trial_scan"
+
+    id: str = "scan"
+    cursor: str | None = None
+    step: int = 0
+    reading: bool = False
+    papers_read: int = 0
+
+    @classmethod
+    def of(cls, records: Records, project_id: str) -> "Scan":
+        return records.get(cls, project_id, "scan") or cls(space=project_id)
+
+    @property
+    def job_id(self) -> str:
+        return derived_id(LINK_PAPERS, str(self.step))
+
+    def next_job(self) -> Job:
+        self.step += 1
+        self.reading = True
+        return Job(space=self.space, id=self.job_id, task=LINK_PAPERS, payload={})
+
+
+class ReadPaper(Record):
+    """Under its library entry's id."""
+
+    KIND = "trial_paper"
+
+    paper: Paper | None
+    """None once it has left the library."""
+    numbers: list[str] = Field(default_factory=list)
+
+    def order(self) -> str:
+        """Sorted into groups, so that each list is one query."""
+        if self.paper is None:
+            return f"removed/{self.id}"
+        return f"{'linked' if self.numbers else 'unlinked'}/{self.id}"
+
+
+class Trial(Record):
+    """Under an NCT number as it was cited, which may turn out to be an alias or unknown."""
+
+    KIND = "trial"
+
+    papers: dict[str, list[FoundBy]] = Field(default_factory=dict)
+    added_by_number: bool = False
+    alias_of: str | None = None
+    aliases: list[str] = Field(default_factory=list)
+    run: int = 0
+    """Counts fetches. Only the current one's job may write its outcome."""
+    unknown: bool = False
+    title: str | None = None
+    protocol_id: str | None = None
+    criteria_from: CriteriaFrom | None = None
+    reason: str | None = None
+
+    @property
+    def job_id(self) -> str:
+        return derived_id(FETCH_TRIAL, self.id, str(self.run))
+
+    def next_job(self, unusable: str | None = None) -> Job:
+        """With `unusable`, which says what is wrong with the posted protocol, the registry's text is read."""
+        self.run += 1
+        self.unknown, self.protocol_id, self.criteria_from, self.reason = False, None, None, None
+        payload = {"nct": self.id, "unusable": unusable}
+        return Job(space=self.space, id=self.job_id, task=FETCH_TRIAL, payload=payload)
+
+    def with_first_job(self) -> list[Record]:
+        """What to commit. A number gets its job when it is first stored, and so is fetched once."""
+        return [self] if self.run else [self, self.next_job()]
+
+    @classmethod
+    def of(cls, records: Records, project_id: str, nct: str) -> "Trial":
+        return records.get(cls, project_id, nct) or cls(space=project_id, id=nct)
+
+
+class PostedProtocol(Record):
+    """The trials that posted one file, under its protocol id. Sister trials often share a protocol."""
+
+    KIND = "trial_protocol"
+
+    trials: list[str] = Field(default_factory=list)

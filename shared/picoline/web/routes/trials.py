@@ -1,0 +1,79 @@
+from pydantic import Field
+
+from picoline.projects import Project
+from picoline.studied.linking.replies import LinkedTrial, Paper, Progress
+from picoline.web.failures import without_locations
+from picoline.web.paging import Paged, PageQuery, page_token
+from picoline.web.routing import Body, Routes
+from picoline.wiring import App
+
+routes = Routes()
+
+_LINKING = "/projects/{project_id}/linking"
+_TRIALS = "/projects/{project_id}/trials"
+
+
+class NewTrial(Body):
+    nct: str = Field(max_length=40)
+
+
+class TrialList(Paged):
+    trials: list[LinkedTrial]
+
+
+class PaperList(Paged):
+    papers: list[Paper]
+
+
+@routes.post(_LINKING, status=202)
+def start(app: App, project: Project) -> Progress:
+    """Find the trials of the library's new and changed papers, and read their criteria."""
+    app.linked_trials.start(project.id)
+    return progress(app, project)
+
+
+@routes.get(_LINKING)
+def progress(app: App, project: Project) -> Progress:
+    """Read how far linking has come."""
+    found = app.linked_trials.progress(project.id)
+    return found.model_copy(update={"error": _safe(app, found.error)})
+
+
+@routes.get(_LINKING + "/papers-without-trial")
+def papers_without_trial(app: App, project: Project, query: PageQuery) -> PaperList:
+    """List the papers that were read and led to no NCT number."""
+    papers, after = app.linked_trials.papers_without_trial(project.id, after=query.after, limit=query.limit)
+    return PaperList(papers=papers, next_page_token=page_token(after))
+
+
+@routes.get(_TRIALS)
+def page(app: App, project: Project, query: PageQuery) -> TrialList:
+    """List the trials with their papers, and the numbers that the registry does not know."""
+    trials, after = app.linked_trials.page(project.id, after=query.after, limit=query.limit)
+    return TrialList(trials=[_shown(app, trial) for trial in trials], next_page_token=page_token(after))
+
+
+@routes.post(_TRIALS, status=202)
+def add(app: App, project: Project, body: NewTrial) -> LinkedTrial:
+    """Add a trial by its NCT number alone."""
+    return _shown(app, app.linked_trials.add(project.id, body.nct))
+
+
+@routes.get(_TRIALS + "/{nct}")
+def get(app: App, project: Project, nct: str) -> LinkedTrial:
+    """Read one trial, by its number or an alias."""
+    return _shown(app, app.linked_trials.get(project.id, nct))
+
+
+@routes.post(_TRIALS + "/{nct}/retry", status=202)
+def retry(app: App, project: Project, nct: str) -> LinkedTrial:
+    """Try again a trial that failed, or a number that the registry did not know."""
+    return _shown(app, app.linked_trials.retry(project.id, nct))
+
+
+def _shown(app: App, trial: LinkedTrial) -> LinkedTrial:
+    return trial.model_copy(update={"error": _safe(app, trial.error), "reason": _safe(app, trial.reason)})
+
+
+def _safe(app: App, message: str | None) -> str | None:
+    return message and without_locations(message, app.settings.home)

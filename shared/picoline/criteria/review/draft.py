@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from picoline.criteria.records import Criterion, Decision
 from picoline.criteria.review.applying import added_id, applied, review_of
+from picoline.criteria.review.carrying import Handover, LeftBehind
 from picoline.criteria.review.editing import edited
 from picoline.criteria.review.requests import Addition, Approval, Edit, Write
 from picoline.criteria.review.stored import Head, Stamp, Verdict
@@ -86,6 +87,12 @@ class Draft:
             raise ConflictError("The batch is not approved, so it is open already.")
         self._head.review.approved_by = self._head.review.approved_at = None
         return {}
+
+    def carry_over(self, handover: Handover) -> tuple[Changes, list[LeftBehind]]:
+        changes, left_behind = handover.onto(self.criteria, self._verdicts, self._stamp)
+        if changes:
+            self._require_open()
+        return changes, left_behind
 
     def _decided(self, criterion_id: str, decision: Decision, note: str | None) -> Verdict:
         verdict = self._verdicts.get(criterion_id) or Verdict(written=self._stamp)

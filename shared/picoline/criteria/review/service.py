@@ -2,17 +2,27 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
 from picoline.criteria.protocols import Protocol, StoredBatch
 from picoline.criteria.records import Batch, BatchReview, Criterion
 from picoline.criteria.review.applying import applied, counted, reviewed
+from picoline.criteria.review.carrying import Carried, Handover
 from picoline.criteria.review.draft import Changes, Draft
 from picoline.criteria.review.ledger import Ledger
 from picoline.criteria.review.requests import Addition, Approval, Edit, Write
-from picoline.criteria.review.stored import Action, Event, Head, HistoryEntry, Stamp, Verdict, numbered
+from picoline.criteria.review.stored import (
+    Action,
+    CarriedDecision,
+    Event,
+    Head,
+    HistoryEntry,
+    Stamp,
+    Verdict,
+    numbered,
+)
 from picoline.criteria.review.summaries import BatchSummary, summary
 from picoline.errors import ConflictError, NotFoundError, ServiceError
 from picoline.storage import Records, now
@@ -101,6 +111,23 @@ class Reviews:
     def reopen(self, project_id: str, batch_id: str, by: str, write: Write) -> Outcome:
         return self._commit(project_id, batch_id, by, "reopen", write, lambda d: d.reopen(write))
 
+    def carry_over(
+        self, project_id: str, old_id: str, new_id: str, untouched: Mapping[str, str], by: str
+    ) -> Carried:
+        """Copy the decisions that still hold, in one write. `untouched` maps old ids to new ids."""
+        verdicts = Ledger.read(self._records, project_id, old_id).verdicts()
+        handover = Handover(self.extracted_batch(project_id, old_id).criteria, verdicts, untouched)
+        result = Carried(from_batch_id=old_id)
+
+        def change(draft: Draft) -> Changes:
+            changes, result.left_behind = draft.carry_over(handover)
+            result.carried = list(changes)
+            return changes
+
+        outcome = self._commit(project_id, new_id, by, "carry_over", Write(revision=0), change, old_id)
+        result.pending = outcome.review.counts.get("pending", 0)
+        return result
+
     def _commit(
         self,
         project_id: str,
@@ -109,6 +136,7 @@ class Reviews:
         action: Action,
         write: Write,
         change: Callable[[Draft], Changes],
+        carried_from: str | None = None,
     ) -> Outcome:
         extracted = self.extracted_batch(project_id, batch_id).criteria
         deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.01
@@ -119,13 +147,22 @@ class Reviews:
             draft = Draft(extracted, head, verdicts, stamp)
             changes = change(draft)
             criteria = applied(extracted, verdicts | changes)
-            head.last, head.review.revision = stamp, stamp.revision
             head.review.counts = counted(criteria.values())
+            if carried_from and not changes:
+                return Outcome(criterion=None, review=head.review)
+            head.last, head.review.revision = stamp, stamp.revision
             entry = HistoryEntry(**dict(stamp), action=action, note=write.note, criterion_ids=list(changes))
             event = Event(
                 space=project_id, id=numbered(batch_id, stamp.revision), batch_id=batch_id, entry=entry
             )
-            if action not in ("approve_batch", "reopen"):
+            if carried_from:
+                entry.carried_from = carried_from
+                entry.carried = [
+                    CarriedDecision(criterion_id=key, decision=v.decision, by=v.decided.by, at=v.decided.at)
+                    for key, v in changes.items()
+                    if v.decided
+                ]
+            elif action not in ("approve_batch", "reopen"):
                 (key,) = changes
                 entry.before, entry.after = draft.criteria.get(key), criteria.get(key)
                 event.replaced = verdicts.get(key)

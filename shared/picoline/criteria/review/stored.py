@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from picoline.criteria.records import BatchReview, Criterion, Decision
 from picoline.storage import Record
 
-Action = Literal["approve", "edit", "reject", "add", "undo", "approve_batch", "reopen"]
+Action = Literal["approve", "edit", "reject", "add", "undo", "approve_batch", "reopen", "carry_over"]
 
 
 class Stamp(BaseModel):
@@ -53,6 +53,15 @@ class Part(Record):
     verdicts: dict[str, Verdict] = Field(default_factory=dict)
 
 
+class CarriedDecision(BaseModel):
+    """Who made it and when, on the earlier batch."""
+
+    criterion_id: str
+    decision: Decision
+    by: str
+    at: datetime
+
+
 class HistoryEntry(BaseModel):
     revision: int
     action: Action
@@ -62,6 +71,8 @@ class HistoryEntry(BaseModel):
     criterion_ids: list[str] = Field(description="For a batch's approval, those that were approved with it.")
     before: Criterion | None = None
     after: Criterion | None = None
+    carried_from: str | None = Field(default=None, description="The batch whose decisions were carried over.")
+    carried: list[CarriedDecision] = []
 
 
 class Event(Record):

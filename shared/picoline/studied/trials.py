@@ -38,7 +38,7 @@ class Trials:
     def of_project(
         self, project_id: str, protocol_ids: Sequence[str] | None = None
     ) -> tuple[list[Trial], list[str]]:
-        """The chosen protocols, or all from the oldest on, and a warning for each that has no criteria yet."""
+        """The chosen protocols, or all from the oldest on, and a warning for each without criteria yet."""
         if protocol_ids is None:
             chosen = self._all(project_id)
         else:
@@ -91,7 +91,7 @@ class Trials:
 
 
 def unique_names(batches: Sequence[Batch]) -> list[str]:
-    """The NCT number, else the file's name. Namesakes are told apart by kind, then by file, then by number."""
+    """The NCT number, else the file's name. Namesakes are told apart by kind, file or number."""
     choices = [_names(batch) for batch in batches]
     counts = Counter(name for names in choices for name in set(names))
     taken: set[str] = set()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from picoline.wiring.linking import LinkingWiring
 
 if TYPE_CHECKING:
+    from picoline.studied.comparing import Comparer
     from picoline.studied.trials import Trials
 
 
@@ -17,3 +18,9 @@ class ComparingWiring(LinkingWiring):
         from picoline.studied.trials import Trials
 
         return Trials(self.protocols, self.reviews, self.blobs, self.pdf)
+
+    @cached_property
+    def comparer(self) -> Comparer:
+        from picoline.studied.comparing import Comparer
+
+        return Comparer(self.vocabulary)

@@ -1,0 +1,50 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from picoline.errors import ConflictError, InputError
+from picoline.studied.records import Comparison
+from picoline.studied.reports import MEDIA_TYPES, Format, export
+from picoline.web.routing import Body, Download, Routes
+from picoline.wiring import App
+
+routes = Routes()
+
+_COMPARISON = "/projects/{project_id}/comparison"
+_MAX_PROTOCOL_IDS = 500
+_ProtocolId = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,200}$")]
+
+
+class ComparisonRequest(Body):
+    protocol_ids: list[_ProtocolId] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=_MAX_PROTOCOL_IDS,
+        description="In the order of the columns. Left out, all of the project's protocols.",
+    )
+    about: list[str] = Field(default=[], description='Topics to add, such as "dialysis".')
+
+
+class ComparisonExport(ComparisonRequest):
+    format: Format = "html"
+
+
+@routes.post(_COMPARISON)
+def compare(app: App, project_id: str, body: ComparisonRequest) -> Comparison:
+    """Compare who may take part in the project's trials. Nothing is stored."""
+    from picoline.studied.comparing import check_topics
+
+    check_topics(body.about)
+    trials, warnings = app.trials.of_project(project_id, body.protocol_ids)
+    if not trials and warnings:
+        raise ConflictError(f"There is nothing to compare yet. {' '.join(warnings)}")
+    if not trials:
+        raise InputError("protocol_ids: The project has no protocol to compare.")
+    return app.comparer.compare(trials, body.about, warnings)
+
+
+@routes.post(_COMPARISON + "/export", produces=tuple(MEDIA_TYPES.values()))
+def download(app: App, project_id: str, body: ComparisonExport) -> Download:
+    """Download a comparison as a report or a spreadsheet."""
+    content = export(compare(app, project_id, body), body.format)
+    return Download(content, f"comparison.{body.format}", MEDIA_TYPES[body.format])

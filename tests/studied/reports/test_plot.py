@@ -1,0 +1,67 @@
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from picoline.studied.reports.plot import range_plots
+from tests.doubles.comparisons import SILENT, comparison_of, limited
+
+
+def drawn(plot):
+    return ElementTree.fromstring(plot.svg)
+
+
+def ticks(svg):
+    return {float(text.text): float(text.get("x")) for text in svg.findall("{*}text")[:-1]}
+
+
+def words(svg):
+    return [line.findall("{*}text")[-1].text for line in svg.findall("{*}g")]
+
+
+def test_ends_stand_at_their_values_and_open_ends_are_arrows():
+    cells = [limited(low=20, high=60, high_inclusive=False), limited(low=40), limited(high=40), SILENT]
+    (svg,) = map(drawn, range_plots(comparison_of({"Age": cells})))
+    closed, from_40, up_to_40, silent = svg.findall("{*}g")
+    at = ticks(svg)
+    dots = [(float(dot.get("cx")), dot.get("fill") == "#fff") for dot in closed.findall("{*}circle")]
+    assert dots == [(at[20], False), (at[60], True)]
+    assert closed.find("{*}path") is None
+    assert float(from_40.find("{*}path").get("d").split()[0][1:]) > max(at.values())
+    assert float(up_to_40.find("{*}path").get("d").split()[0][1:]) < min(at.values())
+    assert silent.find("{*}line") is None
+    assert words(svg) == ["≥ 20 and < 60 years", "≥ 40 years", "≤ 40 years", "not stated"]
+
+
+def test_an_axis_has_one_unit():
+    cells = [limited(low=53, unit="mmol/mol"), limited(low=7, unit="%"), limited(high=10, unit="%")]
+    percent, molar = range_plots(comparison_of({"HbA1c": cells}))
+    assert words(drawn(percent)) == ["in another unit: see below", "≥ 7 %", "≤ 10 %"]
+    assert words(drawn(molar)) == ["≥ 53 mmol/mol"]
+
+
+def test_age_is_plotted_for_one_trial_and_a_measure_only_when_shared():
+    one, both = [limited(low=18), SILENT], [limited(low=18)] * 2
+    plots = range_plots(comparison_of({"Age": one, "BMI": one, "eGFR": both, "Sex": [SILENT] * 2}))
+    assert [plot.topic for plot in plots] == ["Age", "eGFR"]
+
+
+def test_rows_with_the_same_limits_are_plotted_once():
+    cells = [limited("eGFR ≥ 30", low=30, unit="mL/min")] * 2
+    plots = range_plots(comparison_of({"Kidney function": cells, "eGFR": cells}))
+    assert [plot.topic for plot in plots] == ["eGFR"]
+
+
+@pytest.mark.parametrize("span", [{"low": 60, "high": 20}, {"low": float("inf")}, {}])
+def test_a_range_that_cannot_be_drawn_gets_no_bar(span):
+    (plot,) = range_plots(comparison_of({"Age": [limited(**span), limited(low=18)]}))
+    assert words(drawn(plot)) == ["restricted", "≥ 18 years"]
+
+
+@given(st.lists(st.integers(-(10**9), 10**9).map(lambda number: number / 1000), min_size=1, max_size=4))
+def test_every_limit_lies_on_the_axis(values):
+    (svg,) = map(drawn, range_plots(comparison_of({"Age": [limited(low=value) for value in values]})))
+    at = ticks(svg)
+    assert 2 <= len(at) <= 9
+    assert min(at) <= min(values) <= max(values) < max(at)

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from picoline.criteria.protocols import Provenance, Upload
+from picoline.criteria.review.requests import Edit, Write
+from picoline.errors import InputError, NotFoundError
+from picoline.studied.trials import unique_names
+from picoline.wiring import App
+from tests.doubles.batches import small_batch
+from tests.doubles.documents import criteria_text, pdf_of, registry_record
+
+
+@pytest.fixture
+def app():
+    return App()
+
+
+@pytest.fixture
+def project_id(app):
+    return app.projects.named("trials").id
+
+
+@pytest.fixture
+def extract(app, project_id):
+    def run(content, name, **options):
+        return app.criteria.extract(project_id, Upload(content, Provenance(name=name)), **options)
+
+    return run
+
+
+def test_a_reviewers_edit_wins_and_a_rejected_criterion_is_gone(app, project_id, extract):
+    batch = extract(criteria_text().encode(), "a.txt")
+    age, *kept, pregnancy = batch.criteria
+    app.reviews.edit(project_id, batch.batch_id, age.id, "ada", Edit(revision=0, text="Age over 40 years"))
+    app.reviews.reject(project_id, batch.batch_id, pregnancy.id, "ada", Write(revision=0))
+    for (trial,) in (app.trials.of_batches(project_id, [batch]), app.trials.of_project(project_id)[0]):
+        assert [c.text for c in trial.batch.criteria] == ["Age over 40 years", *(c.text for c in kept)]
+
+    extract(criteria_text().encode(), "a.txt", again=True)
+    assert app.trials.of_project(project_id)[1] == [
+        "a.txt was extracted again after its review, which is not applied here."
+    ]
+
+
+def test_protocols_without_criteria_are_named(app, project_id, extract):
+    extract(json.dumps(registry_record()).encode(), "record.json")
+    with pytest.raises(InputError):
+        extract(b"not a PDF", "broken.pdf")
+    app.protocols.register(project_id, Upload(criteria_text().encode(), Provenance(name="late.txt")))
+    trials, (failed, queued) = app.trials.of_project(project_id)
+    assert [trial.name for trial in trials] == ["NCT00000001"]
+    assert failed.startswith("broken.pdf is left out, as its extraction failed: ")
+    assert queued == "late.txt is left out, as its extraction is still queued."
+
+
+def test_chosen_protocols_keep_their_order_and_must_be_the_projects(app, project_id, extract):
+    a, _, c = (extract(criteria_text(age).encode(), f"{age}.txt").protocol_id for age in (18, 19, 20))
+    assert [trial.name for trial in app.trials.of_project(project_id, [c, a, c])[0]] == ["20.txt", "18.txt"]
+    assert app.trials.of_project(project_id, []) == ([], [])
+    with pytest.raises(NotFoundError):
+        app.trials.of_project(app.projects.named("other").id, [a])
+
+
+def test_abbreviations_come_from_the_cached_pages(app, project_id, extract, monkeypatch):
+    batch = extract(pdf_of("A study in chronic kidney disease (CKD)\n\n" + criteria_text()), "a.pdf")
+    monkeypatch.setattr(type(app.pdf), "open", lambda *_: pytest.fail("The PDF was parsed again."))
+    (trial,) = app.trials.of_batches(project_id, [batch])
+    assert trial.abbreviations == {"CKD": "chronic kidney disease"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "names"),
+    [
+        ([{}, {"nct": None, "source": "in/b.pdf"}], ["NCT00000001", "b.pdf"]),
+        ([{}, {"source_kind": "registry"}], ["NCT00000001 (protocol)", "NCT00000001 (registry)"]),
+        ([{"source": "v1.pdf"}, {"source": "v2.pdf"}], ["NCT00000001 (v1.pdf)", "NCT00000001 (v2.pdf)"]),
+        ([{"nct": None, "source": f"{folder}/p.pdf"} for folder in "ab"], ["a/p.pdf", "b/p.pdf"]),
+        ([{"nct": None}] * 3, ["gout.pdf", "gout.pdf (2)", "gout.pdf (3)"]),
+    ],
+)
+def test_namesakes_are_told_apart(changes, names):
+    assert unique_names([small_batch(**change) for change in changes]) == names

@@ -9,6 +9,7 @@ from picoline.studied.trials import unique_names
 from picoline.wiring import App
 from tests.doubles.batches import small_batch
 from tests.doubles.documents import criteria_text, pdf_of, registry_record
+from tests.doubles.registry_server import RegistryServer
 
 
 @pytest.fixture
@@ -52,6 +53,24 @@ def test_protocols_without_criteria_are_named(app, project_id, extract):
     assert [trial.name for trial in trials] == ["NCT00000001"]
     assert failed.startswith("broken.pdf is left out, as its extraction failed: ")
     assert queued == "late.txt is left out, as its extraction is still queued."
+
+
+def test_a_linked_trial_is_named_until_its_criteria_are_there(monkeypatch):
+    with RegistryServer() as registry:
+        registry.add("NCT00000001")
+        monkeypatch.setenv("PICOLINE_REGISTRY_URL", registry.api)
+        app = App()
+        project_id = app.projects.named("linked").id
+        for nct in ("NCT00000001", "NCT00000002"):
+            app.linked_trials.add(project_id, nct)
+        assert (
+            app.trials.of_project(project_id)[1][0]
+            == "NCT00000001 is left out, as it is still being fetched."
+        )
+        app.linked_trials.drive(project_id, lambda *_: None)
+    trials, warnings = app.trials.of_project(project_id)
+    assert [trial.name for trial in trials] == ["NCT00000001"]
+    assert warnings == ["NCT00000002 is left out, as the registry has no such number."]
 
 
 def test_chosen_protocols_keep_their_order_and_must_be_the_projects(app, project_id, extract):

@@ -1,7 +1,7 @@
 """Stored batches as trials: reviewed, named, and with the abbreviations that their protocols define."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -13,6 +13,7 @@ from picoline.decoding import decode_text
 from picoline.ports.blobs import Blobs
 from picoline.ports.pages import PdfReader
 from picoline.studied.abbreviations import defined_in
+from picoline.studied.linking.service import LinkedTrials
 from picoline.studied.records import Trial
 
 _PAGE = 200
@@ -24,6 +25,7 @@ class Trials:
     reviews: Reviews
     blobs: Blobs
     pdf: PdfReader
+    linked: LinkedTrials
 
     def of_batches(self, project_id: str, batches: Sequence[Batch]) -> list[Trial]:
         """One trial for each batch, in order, as its review stands now."""
@@ -39,11 +41,12 @@ class Trials:
         self, project_id: str, protocol_ids: Sequence[str] | None = None
     ) -> tuple[list[Trial], list[str]]:
         """The chosen protocols, or all from the oldest on, and a warning for each without criteria yet."""
+        warnings = list(self._not_fetched(project_id)) if protocol_ids is None else []
         if protocol_ids is None:
             chosen = self._all(project_id)
         else:
             chosen = [self.protocols.get(project_id, key) for key in dict.fromkeys(protocol_ids)]
-        ready, batches, warnings = [], [], []
+        ready, batches = [], []
         for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
             name = protocol.provenance.name
             if job.status == "failed":
@@ -67,6 +70,21 @@ class Trials:
             found += listing.records
             if not (after := listing.next_after):
                 return found[::-1]
+
+    def _not_fetched(self, project_id: str) -> Iterator[str]:
+        """The papers' trials that have no protocol in the project to stand for them."""
+        after = None
+        while True:
+            linked, after = self.linked.page(project_id, after=after, limit=_PAGE)
+            for trial in linked:
+                if trial.status == "unknown":
+                    yield f"{trial.nct} is left out, as the registry has no such number."
+                elif trial.protocol_id is None and trial.status == "failed":
+                    yield f"{trial.nct} is left out, as it could not be fetched: {trial.error}"
+                elif trial.protocol_id is None:
+                    yield f"{trial.nct} is left out, as it is still being fetched."
+            if not after:
+                return
 
     def _reviews_left_behind(self, protocol: Protocol) -> bool:
         head = self.reviews.last_reviewed(protocol) if protocol.run > 1 else None

@@ -17,7 +17,7 @@ class ComparingWiring(LinkingWiring):
     def trials(self) -> Trials:
         from picoline.studied.trials import Trials
 
-        return Trials(self.protocols, self.reviews, self.blobs, self.pdf)
+        return Trials(self.protocols, self.reviews, self.blobs, self.pdf, self.linked_trials)
 
     @cached_property
     def comparer(self) -> Comparer:

@@ -72,4 +72,4 @@ def _compiled(patterns: list[str] | None) -> re.Pattern[str] | None:
     for name, part in _table()["parts"].items():
         source = source.replace(f"<{name}>", f"(?:{part})")
     source = _SET_OR_SPACE.sub(lambda found: found[0].strip() or "[ ‐‑-]", source)
-    return re.compile(rf"(?<![^\W_])(?:{source})(?![^\W_])", re.IGNORECASE)
+    return re.compile(rf"(?:(?<![^\W_])|(?<=\bnon))(?:{source})(?![^\W_])", re.IGNORECASE)

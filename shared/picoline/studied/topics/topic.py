@@ -154,11 +154,13 @@ class Topic:
         other = bytearray(len(text))
         for found in (found for each in self.wordings if each.never for found in each.never.finditer(text)):
             other[found.start() : found.end()] = b"\1" * len(found[0])
-        return [
-            (start, end)
-            for start, end in spans
-            if not all(other[start:end]) and not cue("opposite").search(text, max(0, start - 6), start)
-        ]
+        return [span for span in spans if not all(other[span[0] : span[1]]) and not _prefixed(text, span[0])]
+
+
+def _prefixed(text: str, start: int) -> bool:
+    return bool(cue("opposite").search(text, max(0, start - 7), start)) and not cue("lacked").match(
+        text, start
+    )
 
 
 @lru_cache(maxsize=1024)

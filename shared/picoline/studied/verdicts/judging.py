@@ -1,5 +1,7 @@
 """The verdict of one trial on one topic, from every place that names it."""
 
+from collections import Counter
+
 from picoline.studied.measures import measure_of
 from picoline.studied.records import Cell
 from picoline.studied.topics import Topic
@@ -24,7 +26,8 @@ def on_topic(topic: Topic, reading: Reading) -> Cell:
         cell = on_measure(measure.name, reading)
         if cell.quote:
             return cell
-        is_function = True
+        in_words = [each for each in _findings(topic, reading) if not each.criterion.numeric_thresholds]
+        return _on_function(reading, in_words, [])
     found = _findings(topic, reading)
     limits = binding([limit for limit in reading.limits if _measures(topic, limit, reading)])
     if is_function or (limits and not topic.wordings and not _is_a_dose(limits[0])):
@@ -40,7 +43,7 @@ def _findings(topic: Topic, reading: Reading) -> list[Finding]:
     ]
     named = [each for each in named if each.stance is not Stance.MENTIONED]
     if named:
-        return named
+        return sorted(named, key=lambda each: not each.criterion.text.startswith(each.quote))
     wider = [
         reading.finding(criterion, *span)
         for criterion in reading.criteria
@@ -73,11 +76,12 @@ def _on_condition(topic: Topic, reading: Reading, found: list[Finding], limits: 
     barred = [each for each in found if each.stance is Stance.BARRED]
     needed = [each for each in found if each.stance is Stance.NEEDED]
     options = [each for each in found if each.stance is Stance.OPTION]
-    if len(options) > 1 and len({each.criterion.id for each in options}) == 1:
-        needed += options  # "Colon cancer or rectal cancer": every way in has it.
+    if options and _every_way_in(topic, options, reading):
+        needed += options
     outright = [each for each in barred if _is_outright(topic, each, reading)]
     # A heart failure trial that bars acute heart failure still studies only people with heart failure.
-    if needed and not outright and not (barred and has("another", topic.text)):
+    ruled_both_ways = {each.criterion.id for each in needed} <= {each.criterion.id for each in barred}
+    if needed and not outright and not ruled_both_ways and not (barred and has("another", topic.text)):
         return reading.cell("required", [*needed, *found, *limits])
     if barred:
         first = min(outright or barred, key=lambda each: _qualifier(topic, each, reading) is not None)
@@ -85,6 +89,18 @@ def _on_condition(topic: Topic, reading: Reading, found: list[Finding], limits: 
     if found:
         return reading.cell("allowed", [*found, *limits])
     return restricted(reading, limits) if limits else reading.silent()
+
+
+def _every_way_in(topic: Topic, options: list[Finding], reading: Reading) -> bool:
+    """ "Colon cancer or rectal cancer" requires cancer, and so does a list whose every item names one."""
+    named = Counter(each.criterion.id for each in options)
+    parents = {each.criterion.parent_id for each in options} - {None}
+    lacking = {each.parent_id for each in reading.criteria if each.id not in named}
+    alone = [each for each in options if not each.criterion.parent_id]
+    if parents - lacking or any(named[each.criterion.id] > 1 for each in alone):
+        return True
+    is_the_disease_studied = topic.find(reading.trial.batch.title, reading.abbreviations)
+    return bool(is_the_disease_studied) and any(has("diagnosis", each.quote) for each in options)
 
 
 def _is_outright(topic: Topic, finding: Finding, reading: Reading) -> bool:

@@ -11,6 +11,8 @@ from picoline.studied.verdicts.stance import Stance
 
 _IN_A_YEAR = {"year": 1, "month": 12, "week": 52.18, "day": 365.25, "hour": 8766, "minute": 525_960}
 _ADULT, _OLD = 18, 65
+_OPENING = 40
+"""Characters within which a criterion names whom it is about."""
 _ONLY = {"FEMALE": "female only", "MALE": "male only"}
 
 
@@ -31,7 +33,7 @@ def age(reading: Reading) -> Cell:
 def sex(reading: Reading) -> Cell:
     registry = reading.trial.batch.registry_limits
     registered = (registry.sex or "").upper() if registry else ""
-    said = _sexes_named(reading)
+    said = _sexes_named(reading, count_passing=not registered)
     who = registered or next((each for each in ("ALL", "FEMALE", "MALE") if said[each]), "")
     if not registered and said["FEMALE"] and said["MALE"]:
         who, said["ALL"] = "ALL", said["ALL"] or [*said["FEMALE"], *said["MALE"]]
@@ -66,10 +68,9 @@ def _age_group(first: float, past: float, reading: Reading) -> Cell:
 
 
 def _is_own_age(limit: Limit) -> bool:
-    """Not the age that defines menopause, or a relative's. A criterion that opens with it is trusted."""
-    other = cue("not_own_age").search(limit.quote)
-    opens = limit.criterion.category == "demographics" and limit.criterion.parent_id is None
-    return not other or (opens and not has("about_fertility", limit.quote[: other.end() + 40]))
+    """Not the age that defines menopause, or a relative's."""
+    is_detail = limit.criterion.parent_id is not None or len(limit.context) > _OPENING
+    return not has("not_own_age", limit.quote if is_detail else limit.context)
 
 
 def _registered_age(reading: Reading) -> Cell | None:
@@ -95,7 +96,7 @@ def _years(field: str | None) -> float | None:
     return round(int(number) / scale, 3) if scale and number.isdecimal() else None
 
 
-def _sexes_named(reading: Reading) -> dict[str, list[Finding]]:
+def _sexes_named(reading: Reading, *, count_passing: bool) -> dict[str, list[Finding]]:
     said: dict[str, list[Finding]] = {"ALL": [], "FEMALE": [], "MALE": []}
     in_passing: dict[str, list[Finding]] = {"FEMALE": [], "MALE": []}
     for criterion in (each for each in reading.criteria if each.criteria_type == "inclusion"):
@@ -105,11 +106,11 @@ def _sexes_named(reading: Reading) -> dict[str, list[Finding]]:
             if found := cue(who.lower()).search(criterion.text):
                 finding = reading.finding(criterion, *found.span())
                 is_rule = finding.stance is Stance.NEEDED and not has("about_fertility", finding.quote)
-                if is_rule and found.start() < 40 and not criterion.parent_id:
+                if is_rule and found.start() < _OPENING and not criterion.parent_id:
                     said[who].append(finding)
                 if not has("partner", criterion.text[max(0, found.start() - 20) : found.end() + 20]):
                     passing.append(finding)
-    if not any(said.values()) and all(in_passing.values()):
+    if count_passing and not any(said.values()) and all(in_passing.values()):
         said["ALL"] = [in_passing["FEMALE"][0], in_passing["MALE"][0]]
     return said
 

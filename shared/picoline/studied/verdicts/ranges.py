@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from picoline.studied.measures import convert
 from picoline.studied.records import Cell, EligibleRange
+from picoline.studied.verdicts.cues import has
 from picoline.studied.verdicts.reading import Finding, Limit, Reading
 from picoline.studied.verdicts.stance import Stance
 
@@ -12,9 +13,10 @@ _FIRM = (Stance.NEEDED, Stance.BARRED)
 
 
 def binding(limits: Sequence[Limit]) -> list[Limit]:
-    """Those that hold for everyone, or failing that the alternatives."""
+    """Those that hold for everyone; failing that, for a subgroup; failing that, the alternatives."""
     firm = [limit for limit in limits if limit.stance in _FIRM]
-    return firm or [limit for limit in limits if limit.stance is Stance.OPTION]
+    for_all = [limit for limit in firm if not has("for_some", limit.context)]
+    return for_all or firm or [limit for limit in limits if limit.stance is Stance.OPTION]
 
 
 def restricted(reading: Reading, limits: Sequence[Limit], also: Sequence[Finding] = ()) -> Cell:

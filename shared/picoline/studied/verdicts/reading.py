@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from picoline.criteria.records import Criterion, NumericThreshold
-from picoline.studied.measures import Measure, measure_of
+from picoline.studied.measures import Measure, measures_of
 from picoline.studied.records import Cell, EligibleRange, Evidence, Trial, Verdict
 from picoline.studied.topics import defined_in
 from picoline.studied.verdicts.clauses import place_of
@@ -23,6 +23,8 @@ class Finding:
 class Limit(Finding):
     threshold: NumericThreshold
     measure: Measure | None
+    context: str
+    """Its clause up to the limit."""
 
     @property
     def name(self) -> str:
@@ -76,7 +78,8 @@ class Reading:
             position = start = start if start >= 0 else max(criterion.text.find(threshold.quote), 0)
             end = start + len(threshold.quote)
             stance = self._stances.at(criterion, start, end, is_limit=True)
-            measure = measure_of(threshold.variable, self.abbreviations) if threshold.variable else None
-            sentence = place_of(criterion.text, start, end).sentence
-            limits.append(Limit(criterion, sentence, stance, threshold, measure))
+            place = place_of(criterion.text, start, end)
+            measures: list[Measure | None] = [*measures_of(threshold.variable, self.abbreviations)]
+            for measure in measures or [None]:
+                limits.append(Limit(criterion, place.sentence, stance, threshold, measure, place.before))
         return limits

@@ -1,5 +1,6 @@
 """What a criterion says of people who have the thing named at one place in its text."""
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -40,16 +41,23 @@ class Stances:
     def _passed_down(self, parent: Criterion) -> Stance:
         own = self._inherited[parent.id]
         end = len(parent.text.rstrip(" .:"))
-        place = place_of(parent.text, end, end)
-        stance = _read(place, own, _sets_limits(parent), is_limit=True)
-        if parent.logic == "except" and not has("exception", place.before):
-            bars = own is Stance.BARRED or has("commands", parent.text) or _sets_limits(parent)
+        lead = place_of(parent.text, end, end).before
+        forbids = own is Stance.BARRED or has("commands", lead)
+        if parent.logic == "except" or (has("ends_in_exception", lead) and parent.text.endswith(":")):
+            bars = forbids or has("commands", parent.text) or _sets_limits(parent)
             return Stance.ADMITTED if bars else Stance.BARRED
-        if parent.logic != "except" and own is Stance.BARRED and not parent.text.rstrip().endswith(":"):
-            return own
-        if stance is Stance.MENTIONED and not has("exception", place.before):
-            stance = own
-        return Stance.OPTION if stance is Stance.NEEDED and parent.logic == "any" else stance
+        if has("exception", lead):
+            return Stance.MENTIONED if parent.text.endswith(":") and has("proviso_list", lead) else own
+        ruling = _ruling(lead, "") if parent.text.endswith(":") else None
+        if ruling is Stance.ADMITTED and own is Stance.BARRED:
+            return Stance.MENTIONED if has("proviso", lead) else ruling
+        if own is Stance.BARRED:
+            return Stance.NEEDED if has("falls_short", lead) else own
+        if own in (Stance.NEEDED, Stance.OPTION) and (
+            ruling is Stance.BARRED or forbids or has("ends_in_negation", lead)
+        ):
+            return Stance.BARRED
+        return Stance.OPTION if own is Stance.NEEDED and parent.logic == "any" else own
 
 
 def _sets_limits(criterion: Criterion) -> bool:
@@ -62,7 +70,7 @@ def _read(place: Place, inherited: Stance, sets_limits: bool, is_limit: bool) ->
     before, after = place.before, place.after
     if has("either_way", before):
         return Stance.MENTIONED if inherited is Stance.BARRED else Stance.ADMITTED
-    if exception := last("exception", before):
+    if exception := _exception(before):
         rule = _plain(before[: exception.start()], "", inherited, place)
         if ruling := _ruling(before[: exception.start()], ""):
             rule = ruling
@@ -71,8 +79,18 @@ def _read(place: Place, inherited: Stance, sets_limits: bool, is_limit: bool) ->
         is_the_rule = place.is_first and inherited is Stance.NEEDED and (is_limit or has("only", before))
         if ruling is Stance.BARRED or not is_the_rule:
             return _under_ruling(ruling, before, after)
-    stance = _plain(before, after, inherited, place)
+    if is_limit and not has("governs_a_limit", cue("false_negation").sub(" ", before)):
+        before, after = cue("negation").sub(" ", before), ""
+    stance = _plain(before, "" if is_limit else after, inherited, place)
     return _needed(place, sets_limits, is_limit) if stance is Stance.NEEDED else stance
+
+
+def _exception(before: str) -> re.Match[str] | None:
+    """In "A, B other than C, or D" the exception is over before D."""
+    found = last("exception", before)
+    if found and "," in before[: found.start()].rstrip(", ") and has("list_resumes", before[found.end() :]):
+        return None
+    return found
 
 
 def _ruling(before: str, after: str) -> Stance | None:
@@ -120,6 +138,8 @@ def _plain(before: str, after: str, inherited: Stance, place: Place) -> Stance:
     if has("no_rule", clause) and not (place.is_first and inherited is Stance.BARRED):
         return Stance.MENTIONED
     if inherited is Stance.BARRED:
+        if has("refusal", before):
+            return Stance.NEEDED
         if negation is None:
             is_remark = has("note", place.sentence) or (not place.is_first and has("demands", clause))
             return Stance.MENTIONED if is_remark else inherited
@@ -129,7 +149,9 @@ def _plain(before: str, after: str, inherited: Stance, place: Place) -> Stance:
         return Stance.NEEDED if _leads(before) and place.is_first else _beside_a_negation(before, negation)
     if negation is None:
         return inherited
-    return Stance.BARRED if inherited in (Stance.NEEDED, Stance.OPTION) else Stance.MENTIONED
+    is_a_test = has("negative", clause)
+    is_a_rule = inherited is Stance.NEEDED or (inherited is Stance.OPTION and is_a_test)
+    return Stance.BARRED if is_a_rule else Stance.MENTIONED
 
 
 def _beside_a_negation(before: str, negation: int) -> Stance:
@@ -139,14 +161,20 @@ def _beside_a_negation(before: str, negation: int) -> Stance:
 
 def _needed(place: Place, sets_limits: bool, is_limit: bool) -> Stance:
     before, after = place.before, place.after
-    if has("subgroup", before):
+    if has("subgroup", before) and not has("if_leads", before):
         return Stance.OPTION if is_limit else Stance.ADMITTED if sets_limits else Stance.MENTIONED
     if is_limit:
         return Stance.NEEDED
+    if has("if_leads", before):
+        return Stance.ADMITTED if "," not in before and has("demands", after) else Stance.MENTIONED
+    if has("in_passing", before) or has("in_passing_after", after):
+        return Stance.MENTIONED
     if has("subgroup_leads", before) and has("demands", after) and not has("demands", before):
         return Stance.MENTIONED if place.is_first else Stance.ADMITTED
-    if has("note", place.sentence) or has("example", before) or (place.aside and place.aside[0].strip()):
-        return Stance.MENTIONED
+    if has("note", place.sentence) or (place.aside and place.aside[0].strip()):
+        return Stance.OPTION if has("one_or_more", before) else Stance.MENTIONED
+    if has("example", before):
+        return Stance.OPTION if has("one_or_more", before) else Stance.MENTIONED
     if has("alternative_before", cue("either_of_two").sub("", before)) or has("alternative_after", after):
         return Stance.OPTION
     return Stance.NEEDED if place.is_first or has("demands", before) else Stance.MENTIONED

@@ -87,7 +87,7 @@ def _factor(source: str, target: str, measure: Measure | None) -> float | None:
     if have is None or want is None:
         return None
     units = _registry()
-    bridges = [units.Quantity(1)]
+    bridges = [units.Quantity(1.0)]
     if measure and measure.molar_mass:
         bridges.append(units.Quantity(measure.molar_mass, "gram/mole"))
     if measure and measure.charge:

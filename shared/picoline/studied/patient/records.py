@@ -1,0 +1,64 @@
+"""A patient's facts and what follows from them. Neither is ever stored or logged."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from picoline.criteria.records import CriteriaType
+
+NOTICE = "An aid to reading evidence, not a clinical decision."
+MAX_FACTS = 50
+Status = Literal["met", "not_met", "unknown"]
+Sex = Literal["female", "male"]
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class _Private(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
+
+
+class Lab(_Private):
+    name: _Name
+    value: float = Field(ge=0)
+    unit: str | None = Field(default=None, max_length=40)
+    uln: float | None = Field(default=None, gt=0, description="The upper limit of normal, in the same unit.")
+
+
+class Patient(_Private):
+    age: float | None = Field(default=None, ge=0, le=130, description="In years.")
+    sex: Sex | None = None
+    labs: list[Lab] = Field(default=[], max_length=MAX_FACTS)
+    conditions: list[_Name] = Field(
+        default=[], max_length=MAX_FACTS, description='Present now. "history of …" is a past one.'
+    )
+    drugs: list[_Name] = Field(default=[], max_length=MAX_FACTS, description="Taken now.")
+    without: list[_Name] = Field(
+        default=[], max_length=MAX_FACTS, description='Absent now. "history of …" means never had.'
+    )
+
+
+class CriterionCheck(BaseModel):
+    criterion_id: str | None = Field(description="Null for the registry's age and sex fields.")
+    parent_id: str | None = None
+    criteria_type: CriteriaType
+    status: Status = Field(description="An exclusion is met when the patient has what it excludes.")
+    rules_out: bool = False
+    reason: str
+    quote: str
+    page: int | None = None
+
+
+class TrialCheck(BaseModel):
+    trial: str
+    title: str
+    outcome: Literal["eligible", "ineligible", "unknown"]
+    reason: str
+    counts: dict[Status, int] = Field(description="Of top-level criteria.")
+    criteria: list[CriterionCheck]
+
+
+class Eligibility(BaseModel):
+    notice: str = NOTICE
+    trials: list[TrialCheck]
+    unused_facts: list[str] = Field(description="Each fact that settled nothing, and why.")
+    warnings: list[str] = []

@@ -1,0 +1,213 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from picoline.criteria.records import Batch, Criterion, RegistryLimits
+from picoline.criteria.rules import annotate_text
+from picoline.errors import InputError
+from picoline.ports.vocabulary import Concept
+from picoline.studied.patient.check import check_patient
+from picoline.studied.patient.records import Patient
+from picoline.studied.patient.typed_labs import parse_lab
+from picoline.studied.records import Trial
+
+HEADINGS = [
+    (Concept("D1", "Diabetes Mellitus", ("C19.246",)), ["diabetes"]),
+    (Concept("D2", "Diabetes Mellitus, Type 2", ("C19.246.300",)), ["type 2 diabetes"]),
+    (Concept("D3", "Prediabetic State", ("C19.246.774",)), ["prediabetes"]),
+    (Concept("D4", "Pancreatitis", ("C06.689.750",)), ["acute pancreatitis"]),
+    (Concept("D5", "Asthma", ("C08.127",)), []),
+    (Concept("D6", "Neoplasms", ("C04",)), ["cancer"]),
+    (Concept("D7", "Lipoma", ("C04.557",)), []),
+    (Concept("D8", "Warfarin", ("D03.383",)), []),
+    (Concept("D9", "Anticoagulants", ("D27.505",)), []),
+    (Concept("D10", "Melanoma", ("C04.600",)), []),
+    (Concept("D11", "Pregnancy", ("G08.686",)), []),
+]
+
+
+class Headings:
+    def lookup(self, name):
+        return [concept for concept, names in HEADINGS if name.lower() in (concept.heading.lower(), *names)]
+
+    def members(self, concept):
+        return self.lookup("warfarin") if concept.id == "D9" else []
+
+
+def item(text, kind="inclusion", **fields):
+    said = annotate_text(text).model_dump() | {"id": text} | fields
+    return Criterion(text=text, criteria_type=kind, confidence=0.9, **said)
+
+
+def check(criteria, limits=None, labs=(), **facts):
+    batch = Batch(
+        batch_id="b",
+        protocol_id="p",
+        title="A trial",
+        protocol_summary="",
+        extraction_model="rules",
+        source="a.txt",
+        source_kind="text",
+        created_at=datetime(2026, 1, 1, tzinfo=UTC),
+        registry_limits=limits,
+        criteria=criteria,
+    )
+    patient = Patient(labs=[parse_lab(lab) for lab in labs], **facts)
+    return check_patient(patient, [Trial("a", batch)], Headings())
+
+
+def status(text, kind="inclusion", **facts):
+    return check([item(text, kind)], **facts).trials[0].criteria[0].status
+
+
+@pytest.mark.parametrize(
+    ("text", "labs", "expected"),
+    [
+        ("eGFR ≥ 45", ["eGFR=45"], "met"),
+        ("eGFR > 45", ["eGFR=45"], "not_met"),
+        ("Creatinine clearance ≥ 45 mL/min", ["eGFR=80"], "unknown"),
+        ("Neutrophils ≥ 1.1 x 10^9/L", ["ANC=1100 /mm3"], "met"),
+        ("Neutrophils > 1.1 x 10^9/L", ["ANC=1100 /mm3"], "not_met"),
+        ("Neutrophils > 1.1 x 10^9/L", ["ANC=1100"], "unknown"),
+        ("HbA1c ≥ 48 mmol/mol (6.5%)", ["HbA1c=6.5 %"], "met"),
+        ("HbA1c ≥ 48 mmol/mol", ["HbA1c=6.5 %"], "unknown"),
+        ("HbA1c ≥ 48 mmol/mol", ["HbA1c=8 %"], "met"),
+        ("ALT ≤ 3 x ULN", ["ALT=90 U/L"], "unknown"),
+        ("ALT ≤ 3 x ULN", ["ALT=90 U/L (ULN 30)"], "met"),
+        ("AST and ALT ≤ 3 x ULN", ["ALT=20 U/L (ULN 30)"], "unknown"),
+        ("AST and ALT ≤ 3 x ULN", ["ALT=91 U/L (ULN 30)"], "not_met"),
+        ("AST or ALT ≤ 3 x ULN", ["ALT=91 U/L (ULN 30)", "AST=9 U/L (ULN 30)"], "unknown"),
+        ("BMI ≥ 25 and able to swim", ["BMI=30"], "unknown"),
+        ("BMI ≥ 25 and able to swim", ["BMI=20"], "not_met"),
+        ("BMI ≥ 25 or able to swim", ["BMI=20"], "unknown"),
+        ("BMI ≥ 25 or able to swim", ["BMI=30"], "met"),
+        ("BMI ≥ 25 (≥ 23 in Asian participants)", ["BMI=24"], "unknown"),
+        ("BMI ≥ 25 for at least 2 years", ["BMI=30"], "unknown"),
+        ("Bilirubin ≤ 2 mg/dL unless due to haemolysis", ["bilirubin=3 mg/dL"], "unknown"),
+        ("Patients with asthma must have a BMI < 30", ["BMI=40"], "unknown"),
+        ("Must not have an eGFR < 30", ["eGFR=20"], "not_met"),
+        ("Adequate renal function, defined as eGFR ≥ 50", ["eGFR=60"], "met"),
+        ("Change in weight < 5 kg", ["weight=80 kg"], "unknown"),
+        ("History of potassium > 6 mmol/L", ["potassium=4 mmol/L"], "unknown"),
+    ],
+)
+def test_a_limit_is_decided_only_when_the_whole_criterion_is(text, labs, expected):
+    assert status(text, labs=labs) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "facts", "expected"),
+    [
+        ("Diabetes", {"conditions": ["type 2 diabetes"]}, "met"),
+        ("Type 2 diabetes", {"conditions": ["diabetes"]}, "unknown"),
+        ("Type 2 diabetes", {"without": ["diabetes"]}, "not_met"),
+        ("Diabetes", {"without": ["type 2 diabetes"]}, "unknown"),
+        ("Diabetes", {"conditions": ["asthma"]}, "unknown"),
+        ("Diabetes", {"conditions": ["prediabetes"]}, "unknown"),
+        ("Cancer", {"conditions": ["lipoma"]}, "unknown"),
+        ("Prior cancer", {"conditions": ["melanoma"]}, "unknown"),
+        ("Acute pancreatitis", {"conditions": ["pancreatitis"]}, "unknown"),
+        ("Severe asthma", {"conditions": ["asthma"]}, "unknown"),
+        ("Severe asthma", {"without": ["asthma"]}, "not_met"),
+        ("Severe asthma or diabetes", {"conditions": ["diabetes"]}, "unknown"),
+        ("Asthma or diabetes", {"conditions": ["diabetes"]}, "met"),
+        ("Asthma or diabetes", {"without": ["diabetes"]}, "unknown"),
+        ("Asthma and diabetes", {"without": ["diabetes"]}, "unknown"),
+        ("Asthma", {"conditions": ["history of asthma"]}, "unknown"),
+        ("History of asthma", {"without": ["asthma"]}, "unknown"),
+        ("History of asthma", {"without": ["history of asthma"]}, "not_met"),
+        ("Family history of asthma", {"conditions": ["asthma"]}, "unknown"),
+        ("Pancreatitis within 6 months", {"conditions": ["pancreatitis"]}, "unknown"),
+        ("Patients must not have asthma", {"conditions": ["asthma"]}, "met"),
+        ("Use of anticoagulants", {"drugs": ["warfarin"]}, "met"),
+        ("Allergy to warfarin", {"drugs": ["warfarin"]}, "unknown"),
+        ("Allergy to warfarin", {"without": ["warfarin"]}, "unknown"),
+        ("Pregnant or nursing", {"sex": "male"}, "not_met"),
+        ("Pregnant or nursing", {"sex": "female"}, "unknown"),
+        ("Pregnant women", {"sex": "female", "conditions": ["pregnancy"]}, "met"),
+        ("Pregnant, or with a pregnant partner", {"sex": "male"}, "unknown"),
+        ("Hb < 11 g/dL for women or < 13 g/dL for men", {"sex": "male", "labs": ["Hb=120 g/L"]}, "met"),
+        ("Hb < 11 g/dL for women or < 13 g/dL for men", {"sex": "female", "labs": ["Hb=120 g/L"]}, "not_met"),
+        ("Hb < 11 g/dL for women or < 13 g/dL for men", {"labs": ["Hb=120 g/L"]}, "unknown"),
+        ("Age > 75 years", {"age": 75}, "unknown"),
+        ("Age ≥ 75 years", {"age": 75}, "met"),
+        ("Age < 18 months", {"age": 1}, "unknown"),
+    ],
+)
+def test_an_exclusion_is_met_when_the_patient_surely_has_it(text, facts, expected):
+    assert status(text, "exclusion", **facts) == expected
+
+
+def nested(lead, logic, parts, kind="inclusion"):
+    return [item(lead, kind, logic=logic), *(item(part, kind, parent_id=lead) for part in parts)]
+
+
+@pytest.mark.parametrize(
+    ("lead", "logic", "bmi", "outcome"),
+    [
+        ("Any of the following:", "any", 35, "eligible"),
+        ("Any of the following:", "any", 20, "unknown"),
+        ("All of the following:", "all", 35, "unknown"),
+        ("All of the following:", "all", 20, "ineligible"),
+        ("Smokers must meet all of the following:", "all", 20, "unknown"),
+        ("None of the following:", "all", 20, "unknown"),
+    ],
+)
+def test_parts_combine_in_three_values(lead, logic, bmi, outcome):
+    assert (
+        check(nested(lead, logic, ["BMI ≥ 30", "Asthma"]), labs=[f"BMI={bmi}"]).trials[0].outcome == outcome
+    )
+
+
+@pytest.mark.parametrize(
+    ("facts", "outcome"),
+    [
+        ({"conditions": ["diabetes"]}, "unknown"),
+        ({"conditions": ["diabetes"], "without": ["type 2 diabetes"]}, "ineligible"),
+        ({"without": ["diabetes"]}, "eligible"),
+    ],
+)
+def test_an_exclusion_holds_only_when_no_exception_can(facts, outcome):
+    criteria = nested("Diabetes, except:", "except", ["Type 2 diabetes"], "exclusion")
+    assert check(criteria, **facts).trials[0].outcome == outcome
+
+
+def test_alternatives_listed_as_separate_inclusions_rule_nobody_out():
+    criteria = [item("BMI ≥ 32"), item("BMI ≥ 28 and < 32 with asthma")]
+    assert check(criteria, labs=["BMI=29"]).trials[0].outcome == "unknown"
+    assert check(criteria, labs=["BMI=20"]).trials[0].outcome == "ineligible"
+
+
+def test_a_doubtful_extraction_is_unknown():
+    criteria = [item("BMI ≥ 30", flags=["from_scan: page 2"])]
+    assert check(criteria, labs=["BMI=20"]).trials[0].outcome == "unknown"
+
+
+def test_the_registrys_fields_count_but_cannot_make_a_patient_eligible():
+    limits = RegistryLimits(minimum_age="18 Years", maximum_age="65 Years", sex="FEMALE")
+    assert "Maximum age" in check([], limits, age=66).trials[0].reason
+    assert check([], limits, sex="male").trials[0].outcome == "ineligible"
+    fits = check([], limits, age=65, sex="female").trials[0]
+    assert (fits.outcome, fits.counts["met"]) == ("unknown", 3)
+
+
+def test_facts_that_settle_nothing_are_named():
+    result = check([item("BMI ≥ 30")], labs=["BMI=31", "urea=3 cups", "zest=1"], conditions=["asthma"])
+    assert [note.split(":")[0] for note in result.unused_facts] == ["urea 3 cups", "zest 1", "asthma"]
+    assert "unit" in result.unused_facts[0]
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {},
+        {"labs": ["eGFR=20", "GFR=90"]},
+        {"labs": ["creatinine=1,125 mg/dL"]},
+        {"labs": ["eGFR=20-30"]},
+        {"labs": ["eGFR<20"]},
+        {"conditions": ["type 2 diabetes"], "without": ["diabetes"]},
+    ],
+)
+def test_unclear_facts_are_refused(facts):
+    with pytest.raises(InputError):
+        check([], **facts)

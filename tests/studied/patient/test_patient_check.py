@@ -131,6 +131,9 @@ def test_a_limit_is_decided_only_when_the_whole_criterion_is(text, labs, expecte
         ("Hb < 11 g/dL for women or < 13 g/dL for men", {"labs": ["Hb=120 g/L"]}, "unknown"),
         ("Age > 75 years", {"age": 75}, "unknown"),
         ("Age ≥ 75 years", {"age": 75}, "met"),
+        ("Age 12 to 15.5 years", {"age": 15}, "unknown"),
+        ("Age 12 to 15.5 years", {"age": 15.2}, "met"),
+        ("Female or asthma", {"sex": "female", "without": ["asthma"]}, "unknown"),
         ("Age < 18 months", {"age": 1}, "unknown"),
     ],
 )

@@ -26,7 +26,7 @@ def check_patient(
         return _check(patient, trials, vocabulary, warnings)
     except PicolineError:
         raise
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         # A fault is logged, and its message could quote a fact. Its kind and place are enough.
         fault = RuntimeError(f"{type(error).__name__} in the patient check")
         raise fault.with_traceback(error.__traceback__) from None

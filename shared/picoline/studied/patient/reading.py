@@ -82,7 +82,7 @@ class Reader:
     def _by_sex(self, clauses: Sequence[Clause], past: bool, forbids: bool) -> Finding:
         if forbids and self.sex == "female" and not any(c.limits or "male" in c.sexes for c in clauses):
             named = [clause for clause in clauses if wording.strange_words(clause.text)]
-            if named:
+            if named and (named == clauses or named[0].joint == "with"):
                 return _joined([self._part(clause, past, forbids) for clause in named], forbids)
         if any(len(clause.sexes) != 1 or clause.leftover for clause in clauses):
             return _UNREAD

@@ -92,10 +92,11 @@ def _ages(age: float, unit: str | None, limit: NumericThreshold, measure: Measur
     want = _unit(limit.unit, measure)
     given = convert(age, unit, want, measure) or 0
     latest = convert(age + 0.999, unit, want, measure) or 0
+    whole = limit.value.is_integer() and (limit.upper_value or 0.0).is_integer()
     if not age.is_integer():
-        return [math.floor(given)] if limit.value.is_integer() else []
-    over = limit.comparator == ">" or limit.lower_inclusive is False
-    return [latest if (over and given == limit.value) or not limit.value.is_integer() else math.floor(latest)]
+        return [math.floor(given)] if whole else []
+    over = (limit.comparator == ">" or limit.lower_inclusive is False) and given == limit.value
+    return [math.floor(latest) if whole and not over else latest]
 
 
 def _within(value: float, limit: NumericThreshold) -> bool:

@@ -6,6 +6,8 @@ from picoline.frameworks import all_frameworks, framework_named
 from picoline.questions import read_question, role_of
 
 TYPED = {
+    "metformin and diabetes": "P diabetes|I metformin",
+    "metformin and neuropathy": "I metformin|O neuropathy",
     "does metformin help old people with diabetes?": "P old people with diabetes|I metformin",
     "is ibuprofen better than paracetamol for migraine": "P migraine|I ibuprofen|C paracetamol",
     "in children with asthma, budesonide versus placebo for pain": (
@@ -27,6 +29,8 @@ TYPED = {
     "side effects of metformin in women": "P women|I metformin|O side effects",
 }
 NEGATED = {
+    "antibiotics in sepsis excluding appendicitis": "P sepsis excluding appendicitis|I antibiotics",
+    "drugs other than aspirin for gout": "P gout|I drugs other than aspirin",
     "aspirin in adults without diabetes": "P adults without diabetes|I aspirin",
     "aspirin in adults who do not have diabetes": "P adults who do not have diabetes|I aspirin",
     "aspirin in adults not taking warfarin": "P adults not taking warfarin|I aspirin",
@@ -58,6 +62,7 @@ WORD_BY_WORD = {
     "reduces cardiovascular mortality": "O cardiovascular mortality",
 }
 BY_FRAMEWORK = [
+    ("CoCoPop", "what is the prevalence of depression after stroke", "C depression|P stroke"),
     (
         "PICOT",
         "In adults with asthma, does budesonide compared with placebo reduce flares over 6 months?",

@@ -150,7 +150,7 @@ def test_many_classes_stay_within_the_wildcards_of_pubmed():
         ({"P": "people of any age"}, InputError, "nothing to search"),
         ({"X": "gout"}, InputError, "no field 'X'"),
         ({"P": "gout " * 1000}, TooLargeError, "4,000"),
-        ({"P": ", ".join(f"zorba{n}x" for n in range(60))}, TooLargeError, "40 concepts"),
+        ({"P": ", ".join(f"zorba{n}x" for n in range(120))}, TooLargeError, "100 concepts"),
     ],
 )
 def test_unusable_fields_are_refused_with_the_reason(fields, error, message):

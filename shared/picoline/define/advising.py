@@ -30,6 +30,7 @@ class Adviser:
         warnings: list[str],
         engine: str,
         asked: str | None,
+        skipped: frozenset[str],
     ) -> ChatResponse:
         fields, language = project.framework_data, situation.language
         vague = vague_terms(fields, project.framework, language, self._vocabulary)
@@ -51,7 +52,7 @@ class Adviser:
             language=language,
             direction=direction_of(language),
             recommended_framework=self.recommend(_question(situation), language),
-            suggested_prompts=suggested_prompts(project.framework, fields, language, asked),
+            suggested_prompts=suggested_prompts(project.framework, fields, language, asked, skipped),
             citation_suggestions=citations,
         )
 

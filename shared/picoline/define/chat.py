@@ -96,6 +96,7 @@ class Chat:
             turn.situation,
             message=answer.message[:MAX_REPLY_LENGTH],
             asked=answer.asked,
+            skipped=answer.skipped,
             warnings=[*turn.warnings, *answer.warnings, *warnings],
             engine=engine,
         )

@@ -41,6 +41,8 @@ class Answer:
     """Fields that this message itself sets, corrects or clears. Only these override an edit by hand."""
     asked: str | None = None
     warnings: list[str] = field(default_factory=list)
+    skipped: frozenset[str] = frozenset()
+    """Fields that the user has left empty on purpose."""
 
 
 def unheard(_text: str) -> None:

@@ -13,6 +13,8 @@ from picoline.questions.words import DURATION, Span, Word, read_words
 _BARE_TIME = re.compile(
     rf"(?:[a-z]+ ){{0,3}}{DURATION}(?: (?:of )?follow-up)?\.?|(?:long|short)[ -]term", re.I
 )
+_EXCEPT = re.compile(r",? (?:excluding|except(?: for| in)?|other than) (?:the )?", re.I)
+_HARM = re.compile(r"bleed|ha?emorrhag|toxic|injur|induced|acidosis|deficiency|pathy|lysis|hypo", re.I)
 _JOINERS = ("", "in", "among", "in the", "after", "during", "through", "of", "living in", "admitted to")
 _RESEARCH_LINKS = ("changes", "versus", "counts", "detects", "relates", "aims", "takes")
 
@@ -21,7 +23,10 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
     """The spans of `text` for each field found, in the framework's order."""
     words = read_words(text, vocabulary)
     reading = read_roles(words)
+    _place_bare_pair(reading, framework, text, words)
     _place_condition(reading, framework, text)
+    if not framework.excluded:
+        _keep_exceptions(reading, text)
     if reading.has("population") and not {"setting", "context"} & {field.role for field in framework.fields}:
         people = reading.spans["population"]
         near = _joined(people + reading.spans["setting"][:1], text)
@@ -42,6 +47,28 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
             if role == "given":
                 _part_from_given(fields, framework, reading)
     return {key: _distinct(fields[key], text) for key in framework.keys if key in fields}
+
+
+def _place_bare_pair(reading: Reading, framework: Framework, text: str, words: list[Word]) -> None:
+    """ "Metformin and diabetes" names what is treated, where "warfarin and bleeding" names a harm."""
+    found = {role: spans for role, spans in reading.spans.items() if spans}
+    if found.keys() != {"intervention", "outcome"} or all(f.role != "intervention" for f in framework.fields):
+        return
+    start, end = found["outcome"][0]
+    kinds = {word.kind for word in words if start <= word.start < end}
+    is_bare = text[found["intervention"][-1][1] : start].strip().lower() == "and"
+    is_bare &= not any(word.link == "relates" for word in words)
+    if is_bare and "disease" in kinds and "outcome" not in kinds and not _HARM.search(text[start:end]):
+        reading.spans["condition"] = reading.spans.pop("outcome")
+
+
+def _keep_exceptions(reading: Reading, text: str) -> None:
+    """With no field for exclusions, "sepsis excluding COVID-19" stays whole."""
+    for start, end in reading.spans["exclusions"][:3]:
+        for spans in reading.spans.values():
+            for place, (first, last) in enumerate(spans):
+                if _EXCEPT.fullmatch(text, last, start):
+                    spans[place] = (first, end)
 
 
 def _part_from_given(fields: dict[str, list[Span]], framework: Framework, reading: Reading) -> None:
@@ -113,6 +140,8 @@ def _place_condition(reading: Reading, framework: Framework, text: str) -> None:
     """A disease says who is studied, unless the framework has a field for it or the people have their own."""
     roles, spans = {field.role for field in framework.fields}, reading.spans
     if "condition" in roles and reading.has("counted"):
+        # In "the prevalence of depression after stroke", the stroke says who is counted.
+        spans["population"] = _joined(spans["population"] + spans["condition"], text)
         spans["condition"] = spans.pop("counted")
     if not reading.has("condition") or "condition" in roles:
         return

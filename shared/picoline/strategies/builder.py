@@ -1,7 +1,7 @@
 """Builds a search from a question. The same question always gives the same search."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from picoline.errors import InputError, TooLargeError
@@ -11,7 +11,9 @@ from picoline.queries.tree import Strategy
 from picoline.strategies.expansion import Expander
 from picoline.strategies.facets import Reading, read_field, read_qualifiers, read_topic
 from picoline.strategies.lines import Demand, assemble, with_rct_filter
+from picoline.strategies.negation import ruled_out
 from picoline.strategies.spelling import key
+from picoline.strategies.units import read_units
 from picoline.strategies.widening import Widening, name_the_prevented
 from picoline.terms.rendering import Language
 from picoline.terms.translation import Translators
@@ -27,6 +29,8 @@ class Built:
     framework: str = ""
     fields: Mapping[str, str] | None = None
     """The English fields that it was built from. A topic has none."""
+    left_out: Sequence[str] = ()
+    """A topic's words that would only lose papers. The caller reports them, in the user's language."""
 
 
 class QueryBuilder:
@@ -75,13 +79,17 @@ class QueryBuilder:
         return self._from_fields(framework, fields, rct_filter, warnings, asked=True)
 
     def from_topic(self, english_text: str) -> Built:
-        """A short, precise search that demands every concept in the text, outcomes too."""
+        """A short, precise search that demands every concept in the text but those `ruled_out`."""
         reading = read_topic(_limited(english_text), self._vocabulary)
-        if not reading.facets:
-            reading = read_qualifiers(english_text, self._vocabulary)
-        demands = [("Topic", facet) for facet in reading.facets]
+        facets = reading.facets or read_qualifiers(english_text, self._vocabulary).facets
+        demands = [("Topic", facet) for facet in facets]
         strategy, cuts = assemble(self._expander.precise, demands, [])
-        return Built(strategy, _left_out("The topic", reading) + cuts)
+        left_out = reading.left_out if reading.facets else []
+        return Built(strategy, cuts, left_out=left_out)
+
+    def ruled_out(self, english_text: str) -> list[str]:
+        """What a topic negates. Its search neither demands nor excludes these."""
+        return ruled_out(read_units(_limited(english_text), self._vocabulary))
 
     def _from_fields(
         self,

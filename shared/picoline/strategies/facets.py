@@ -1,26 +1,25 @@
 """Decides which of a field's words a paper must have, which are alternatives, and which only lose papers."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from picoline.ports.vocabulary import Vocabulary
-from picoline.strategies.units import Unit, read_units
+from picoline.strategies.negation import affirmed
+from picoline.strategies.units import CONTENT, Unit, read_units
 
 Alternative = list[Unit]
 """All of these."""
 Facet = list[Alternative]
 """Any of these. A facet becomes a line."""
 
-_CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
 _DESCRIBING = ("al", "ed", "ous", "ive", "ary")
 _PROCEDURE = re.compile(
     r"(?:tomy|stomy|plasty|scopy|graphy|metry|pexy|desis|tripsy|centesis|vasculari[sz]ation)$"
 )
+_SCANS = ("ultrasound", "ct", "mri")
 _MOST_UNITS = 2
 _MOST_FACETS = 2
-_ENDS_A_NEGATION = {",", ";", "(", ")", "\n", "with", "undergoing", "in"}
 
 
 @dataclass
@@ -32,7 +31,7 @@ class Reading:
 def read_field(text: str, vocabulary: Vocabulary, *, about_people: bool) -> Reading:
     """For a sensitive search. A population is searched by its condition, where it has one."""
     units = read_units(text, vocabulary)
-    parts = [_alternatives(part, vocabulary) for part in _parts(list(_affirmed(units)))]
+    parts = [_alternatives(part, vocabulary) for part in _parts(affirmed(units))]
     facets = [[core for each in part if (core := _core(each, about_people))] for part in parts]
     facets = _worth_demanding([facet for facet in facets if facet], about_people)
     return Reading(facets, _left_out(units, facets))
@@ -43,15 +42,15 @@ def read_topic(text: str, vocabulary: Vocabulary) -> Reading:
     units = read_units(text, vocabulary)
     facets: list[Facet] = []
     joins_last = False
-    for unit in _affirmed(units):
-        if unit.kind in _CONTENT:
+    for unit in affirmed(units):
+        if unit.kind in CONTENT:
             if joins_last and facets:
                 facets[-1].append([unit])
             else:
                 facets.append([[unit]])
-        if unit.kind in (*_CONTENT, "or", "and"):
+        if unit.kind in (*CONTENT, "or", "and"):
             joins_last = unit.text.lower() in ("or", "/", "(")
-    return Reading(facets, _left_out(units, facets))
+    return Reading(facets, _left_out(affirmed(units), facets))
 
 
 def conditions(reading: Reading) -> Facet:
@@ -62,21 +61,9 @@ def conditions(reading: Reading) -> Facet:
 def read_qualifiers(text: str, vocabulary: Vocabulary) -> Reading:
     """The last resort for a field such as "women" or "injections", which has nothing stronger."""
     units = read_units(text, vocabulary)
-    facet = [[unit] for unit in _affirmed(units) if unit.kind == "qualifier"]
+    facet = [[unit] for unit in affirmed(units) if unit.kind == "qualifier"]
     facets = [facet] if facet else []
     return Reading(facets, _left_out(units, facets))
-
-
-def _affirmed(units: list[Unit]) -> Iterator[Unit]:
-    """Skips "without heart failure": a search would find the opposite."""
-    negated = False
-    for unit in units:
-        word = unit.text.lower()
-        if unit.kind == "not":
-            negated = True
-        elif not negated or word in _ENDS_A_NEGATION:
-            negated = False
-            yield unit
 
 
 def _parts(units: list[Unit]) -> list[list[Unit]]:
@@ -112,7 +99,7 @@ def _alternatives(part: list[Unit], vocabulary: Vocabulary) -> list[list[Unit]]:
 
 def _with_shared_noun(run: list[Unit], following: list[Unit], vocabulary: Vocabulary) -> list[Unit]:
     """ "Hip or knee osteoarthritis" is hip osteoarthritis too, and "type 1 or type 2 diabetes" both types."""
-    words = " ".join(unit.text for unit in following if unit.kind in _CONTENT).split()
+    words = " ".join(unit.text for unit in following if unit.kind in CONTENT).split()
     if len(words) < 2 or any(unit.kind in ("condition", "agent", "group") for unit in run):
         return run
     joined = read_units(" ".join([*(unit.text for unit in run), words[-1]]), vocabulary)
@@ -121,12 +108,14 @@ def _with_shared_noun(run: list[Unit], following: list[Unit], vocabulary: Vocabu
 
 
 def _core(run: list[Unit], about_people: bool) -> Alternative:
-    content = [unit for unit in run if unit.kind in _CONTENT]
+    content = [unit for unit in run if unit.kind in CONTENT]
     kinds = {unit.kind for unit in content}
     if about_people and "condition" in kinds:
         content = [unit for unit in content if unit.kind in ("condition", "anatomy")]
     elif about_people and "group" in kinds and "agent" not in kinds:
         content = [unit for unit in content if unit.kind == "group"][-1:]
+    elif not about_people and content and content[-1].text.lower() in _SCANS:
+        content = content[-1:]  # "Point-of-care lung ultrasound" is first of all ultrasound.
     elif not about_people and any(map(_is_a_named_procedure, content)):
         content = [unit for unit in content if _is_a_named_procedure(unit) or _is_substance(unit)][:1]
     elif any(map(_stands_alone, content)):

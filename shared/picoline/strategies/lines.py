@@ -26,7 +26,7 @@ from picoline.strategies.facets import Facet
 from picoline.strategies.spelling import spellings
 from picoline.strategies.units import Unit
 
-MAX_CONCEPTS = 40
+MAX_CONCEPTS = 100
 _MOST_WILDCARDS = 240
 """PubMed fails above 256. The rest is room for a person's own additions."""
 _NAMES_PER_CONCEPT = (120, 40, 15, 6, 2)

@@ -8,6 +8,8 @@ from picoline.ports.vocabulary import Concept, Vocabulary
 from picoline.strategies.spelling import is_abbreviation, key
 from picoline.strategies.thesaurus import Entry, entries, entries_by_heading, weak_words
 
+CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
+"""The kinds of unit that can be searched for."""
 _LONGEST_NAME = 7
 _FIELD_TAG = re.compile(r"\[(?:mh|mesh|majr|tiab|ti|ab|tw|pt|sh|nm|all)\b[\w :~/]{0,20}\]?", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+|[,;/()\[\]\n?]")
@@ -19,6 +21,22 @@ _LINKS = {
     "not": "without excluding except not no",
 }
 _LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
+_PAIRS = {
+    "other than": "not",
+    "apart from": "not",
+    "aside from": "not",
+    "free of": "not",
+    "free from": "not",
+    "absence of": "not",
+    "never event": "word",
+    "never events": "word",
+    "not only": "grammar",
+    "instead of": "or",
+    "rather than": "or",
+    "rule out": "empty",
+    "ruling out": "empty",
+}
+_NOT_UNLESS_A_NAME = ("never", "neither", "nor")
 _CONDITIONS = ("C", "F03", "F01.145.126", "F01.470.132")
 """Diseases, mental disorders, behavioural symptoms and anxiety."""
 _AGENTS = ("D", "B", "E", "F04")
@@ -41,6 +59,7 @@ class Unit:
 def read_units(text: str, vocabulary: Vocabulary) -> list[Unit]:
     """Only letters and digits reach a unit's text, so nothing a user types can become syntax."""
     plain = _FIELD_TAG.sub(" ", unicodedata.normalize("NFKC", text))
+    plain = re.sub(r"(?i)n['’]t\b", " not", re.sub(r"(?i)\bcan(?:['’]t|not)\b", "can not", plain))
     words = _TOKEN.findall(re.sub(r"['’]s\b", "", plain))
     units, place = [], 0
     while place < len(words):
@@ -62,6 +81,8 @@ def is_substance(unit: Unit, vocabulary: Vocabulary) -> bool:
 
 
 def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
+    if kind := _PAIRS.get(" ".join(words[:2]).lower()):
+        return Unit(" ".join(words[:2]), kind), 2
     reach = next((place for place, word in enumerate(words) if not word.isalnum()), len(words))
     for length in range(reach, 0, -1):
         if unit := _named(words[:length], vocabulary):
@@ -69,6 +90,8 @@ def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
     word = words[0]
     if word.lower() == "non" and reach > 1:
         return Unit(f"non-{words[1]}", "empty"), 2
+    if word.lower() in _NOT_UNLESS_A_NAME:
+        return Unit(word, "not"), 1
     kind = _LINK_KIND.get(word.lower()) or weak_words().get(key(word))
     return Unit(word, kind or ("empty" if is_weak(word) else "word")), 1
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from picoline.ports.vocabulary import Vocabulary
 from picoline.strategies import relatives
 from picoline.strategies.facets import Facet, Reading, conditions, read_field
-from picoline.strategies.lines import MAX_CONCEPTS
 from picoline.strategies.spelling import key
 from picoline.strategies.thesaurus import entries, wider_entry
 from picoline.strategies.units import Unit, is_substance
@@ -21,8 +20,8 @@ _HARMS = re.compile(r"\b(?:adverse|safety|harms?\b|side.effect|toxicit|tolerab)"
 _PREVENTING = re.compile(r"\b(?:prevent|incidence|risk of|prophyla)", re.IGNORECASE)
 _A_CLASS = re.compile(r"\b(?:drugs|agents|medications|inhibitors|(?:ant)?agonists|blockers)\b", re.IGNORECASE)
 _MOST_ADDED = 5
-_ROOM = MAX_CONCEPTS - 10
-"""Widening stops here, so that it never makes a search too large to build."""
+_ROOM = 30
+"""Widening stops here, so that a long search does not grow longer."""
 
 
 @dataclass

@@ -44,3 +44,9 @@ def test_every_language_has_every_sentence_and_label(language):
     assert blanks(wording(language)) == blanks(wording("en"))
     labels = {field.label for framework in all_frameworks().values() for field in framework.fields}
     assert wording(language).labels.keys() == labels
+
+
+def test_a_skipped_field_is_not_suggested_again():
+    talk = Talk("metformin for diabetes", "skip", "skip")
+    prompts = suggested_prompts(talk.framework, talk.fields, "en", talk.asked, talk.answer.skipped)
+    assert prompts == ["Change the intervention to exercise", "Help"]

@@ -52,6 +52,17 @@ def ris(*lines):
     return article
 
 
+@pytest.mark.parametrize("text", [RIS, NBIB], ids=["ris", "nbib"])
+@pytest.mark.parametrize("junk", ["\x1b[1;32m", "\u200f", "\x0c", "\ufffd", "> ", "\t", "  "])
+def test_junk_before_a_tag_does_not_hide_its_field(text, junk):
+    assert read(text.replace("\nTI ", f"\n{junk}TI ").replace("\nAB ", f"\n{junk}AB ")) == read(text)
+
+
+@pytest.mark.parametrize("text", [RIS, NBIB], ids=["ris", "nbib"])
+def test_a_file_saved_from_a_coloured_terminal_reads_the_same(text):
+    assert read("".join(f"\x1b[36m{line[:2]}\x1b[0m{line[2:]}\n" for line in text.splitlines())) == read(text)
+
+
 @pytest.mark.parametrize("text", [RIS, NBIB, ROW], ids=["ris", "nbib", "jsonl"])
 @pytest.mark.parametrize("how", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(text, how):

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from picoline.terms.czech.stems import fold
 
 QUESTIONS = {
+    "raná mobilizace u dětí, ne u dospělých": "early mobilization in children, not in adults",
+    "obezita u nediabetiků": "obesity in people without diabetes",
     "Snižuje metformin úmrtnost u dospělých s diabetem ve srovnání s placebem?": (
         "does metformin reduce mortality in adults with diabetes compared with placebo?"
     ),

@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 SENTENCES = {
+    "האם סטטינים גורמים לדמנציה?": "do statins cause dementia?",
+    "מהם הגורמים לדמנציה?": "what are the causes of dementia?",
     "האם מטפורמין מפחית תמותה מכל סיבה בקרב חולי סוכרת מבוגרים בהשוואה לפלצבו?": (
         "does metformin reduce all-cause mortality in adults with diabetes compared with placebo?"
     ),

@@ -14,17 +14,21 @@ def missing_fields(framework: Framework, settled: Collection[str]) -> list[Frame
 
 
 def suggested_prompts(
-    framework: Framework, fields: Mapping[str, str], language: Language, asked: str | None = None
+    framework: Framework,
+    fields: Mapping[str, str],
+    language: Language,
+    asked: str | None = None,
+    skipped: Collection[str] = (),
 ) -> list[str]:
-    """For the field that was `asked` about, or else the next empty one."""
+    """For the field that was `asked` about, or else the next empty one that was not skipped."""
     words = wording(language)
     filled = {key for key in framework.keys if fields.get(key, "").strip()}
-    missing = missing_fields(framework, filled)
+    missing = missing_fields(framework, {*filled, *skipped} if filled else ())
     if not missing:
-        last = framework.fields[-1]
-        other = next(each for each in words.examples[last.role] if each != fields[last.key])
-        spare = next(field for field in framework.fields if field.key not in framework.searched)
-        return [words.command("change", last, other), words.command("remove", spare), words.say("ask_help")]
+        given = [field for field in framework.fields if field.key in filled]
+        other = next(each for each in words.examples[given[-1].role] if each != fields[given[-1].key])
+        spare = [words.command("remove", field) for field in given if field.key not in framework.searched]
+        return [words.command("change", given[-1], other), *spare[:1], words.say("ask_help")]
     field = next((each for each in missing if each.key == asked), missing[0])
     answers = [words.labelled(field, example) for example in words.examples[field.role]]
     if not filled:

@@ -35,8 +35,10 @@ class RulesEngine:
         for act in acts:
             editor.apply(act)
 
-        reply, asked = write_reply(draft, acts[-1].kind, declined(draft, situation.history), situation.asked)
+        skipped = set() if draft.is_new else declined(draft, situation.history)
+        skipped |= draft.touched - draft.values.keys()
+        reply, asked = write_reply(draft, acts[-1].kind, skipped, situation.asked)
         for line in reply.splitlines(keepends=True):
             on_text(line)
         fields = draft.values if draft.touched or draft.is_new else None
-        return Answer(reply, fields, frozenset(draft.touched), asked, draft.warnings)
+        return Answer(reply, fields, frozenset(draft.touched), asked, draft.warnings, frozenset(skipped))

@@ -28,8 +28,7 @@ def last_set(draft: Draft, history: Sequence[Turn]) -> str | None:
 
 def write_reply(draft: Draft, kind: str, skipped: set[str], asked: str | None) -> tuple[str, str | None]:
     """The reply, and the field it asks about."""
-    emptied = draft.touched - draft.values.keys()
-    missing = missing_fields(draft.framework, {*draft.values, *emptied, *(() if draft.is_new else skipped)})
+    missing = missing_fields(draft.framework, {*draft.values, *skipped})
     if not draft.touched and not draft.is_new:
         missing.sort(key=lambda field: field.key != asked)
     closing = _question(draft, missing[0]) if missing else _conclusion(draft)

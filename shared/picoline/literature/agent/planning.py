@@ -54,8 +54,6 @@ _JOURNALS = {
     "cochrane": "Cochrane Database Syst Rev",
     "cochrane library": "Cochrane Database Syst Rev",
 }
-_NEGATION = re.compile(r"\b(?:not|without|except|excluding|other than)\b[^,;]*", re.IGNORECASE)
-_LEFT_OUT = re.compile(r"The topic: left out (.+), which would lose papers\..*")
 
 
 class Part(NamedTuple):
@@ -94,7 +92,7 @@ class Planner:
             return Plan(None, warnings)
         filters = request.query.filters
         english = self._english(request.topic, written_in, language, warnings) if request.topic else ""
-        parts = self._concepts(self._affirmed(english, language, warnings), language, warnings)
+        parts = self._concepts(english, language, warnings)
         # A journal's latest papers need no topic, but never stand in for one that was lost.
         if not parts and (request.topic or not filters.journal):
             return Plan(None, warnings)
@@ -123,21 +121,9 @@ class Planner:
         warnings.append(say("untranslated", language, unknown))
         return rendering.english
 
-    def _affirmed(self, english: str, language: Language, warnings: list[str]) -> str:
-        """Cuts what is ruled out, or the query would demand it. "Migraine without aura" is a name."""
-        if not _NEGATION.search(english):
-            return english
-        names = [part.name.lower() for part in self._concepts(english, language, [])]
-
-        def cut(match: re.Match[str]) -> str:
-            if any(" ".join(match[0].lower().strip("?.! ").split()[:2]) in name for name in names):
-                return match[0]
-            warnings.append(say("negated", language, quoted([match[0].strip("?.! ")], language)))
-            return ""
-
-        return _NEGATION.sub(cut, english)
-
     def _concepts(self, english: str, language: Language, warnings: list[str]) -> list[Part]:
+        if ruled_out := self._builder.ruled_out(english):
+            warnings.append(say("negated", language, quoted(ruled_out, language)))
         try:
             built = self._builder.from_topic(english)
         except TooLargeError:
@@ -145,9 +131,9 @@ class Planner:
         except InputError:
             # The builder found no topic in it, which the reply says in the user's language.
             return []
-        for warning in built.warnings:
-            left_out = _LEFT_OUT.fullmatch(warning)
-            warnings.append(say("left_out", language, left_out[1]) if left_out else warning)
+        if built.left_out:
+            warnings.append(say("left_out", language, quoted(list(built.left_out), language)))
+        warnings += built.warnings
         lines = built.strategy.lines
         last = lines[-1].node
         is_joined = isinstance(last, And) and all(isinstance(part, Ref) for part in last.operands)

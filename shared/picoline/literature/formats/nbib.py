@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from picoline.literature.formats import values
-from picoline.literature.formats.tagged import Tagged, articles_from
+from picoline.literature.formats.tagged import JUNK, Tagged, articles_from
 from picoline.literature.formats.values import RETRACTED_TYPE, Warn, one_line
 from picoline.ports.articles import Article
 
 OPENING = re.compile(r"^PMID ?[-\u2013](?:\s|$)", re.M)
-_TAG = re.compile(r"(?=[A-Z\s]{4}[-\u2013]|PMID -)([A-Z]{2,4})\s{0,2}[-\u2013](?:\s|$)")
+_TAG = re.compile(JUNK + r"(?=[A-Z\s]{4}[-\u2013]|PMID -)([A-Z]{2,4})\s{0,2}[-\u2013](?:\s|$)")
 _OPENING_TAGS = ("PMID", "PMC", "OWN", "TI")
 _SUBSTANCE = re.compile(r"(?:EC )?\S+ \((.+)\)")
 _NCT = re.compile(r"NCT\d{8}")

@@ -7,12 +7,12 @@ from itertools import pairwise
 from typing import Any
 
 from picoline.literature.formats import values
-from picoline.literature.formats.tagged import Tagged, articles_from
+from picoline.literature.formats.tagged import JUNK, Tagged, articles_from
 from picoline.literature.formats.values import Warn, one_line
 from picoline.ports.articles import Article
 
 OPENING = re.compile(r"^[ \t]{0,8}TY[ \t\xa0]{0,4}[-\u2013]\s?[A-Za-z]", re.M)
-_TAG = re.compile(r"([A-Z][A-Z0-9]|DOI|PMID)[ \xa0]{2}[-\u2013](?:\s|$)")
+_TAG = re.compile(JUNK + r"([A-Z][A-Z0-9]|DOI|PMID)[ \xa0]{2}[-\u2013](?:\s|$)")
 _LOOSE_TAG = re.compile(r"[ \t]{0,8}([A-Z][A-Z0-9])[ \t\xa0]{0,4}[-\u2013]\s?")
 _LOOSE_END = re.compile(r"\s*ER\s{0,4}-\s*$")
 _PUBMED_LINK = re.compile(

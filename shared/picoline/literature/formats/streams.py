@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -13,6 +14,8 @@ from picoline.errors import InputError, TooLargeError
 
 MEGABYTE = 1024 * 1024
 MAX_RECORD_LENGTH = 8 * MEGABYTE
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
+_UNSEEN_AT_LINE_START = re.compile(r"\n[\x01-\x08\x0b-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060-\u2069]+")
 _BLOCK = MEGABYTE
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -155,5 +158,8 @@ def _as_utf8(line: bytes) -> str | None:
 
 
 def _tidied(text: str) -> str:
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\ufeff", "").replace("\x1a", "").replace("\x00", "")
+    text = text.replace("\ufeff", "").replace("\x1a", "").replace("\x00", "")
+    return _UNSEEN_AT_LINE_START.sub("\n", "\n" + text)[1:]

@@ -6,6 +6,9 @@ from picoline.literature.formats.streams import MAX_RECORD_LENGTH, too_long
 from picoline.literature.formats.values import Warn, composed, is_blank, one_line
 from picoline.ports.articles import Article
 
+JUNK = r"""[^\w(\["']{0,5}"""
+"""What may stand before a tag: an indent, a mail's ">", a damaged character. Six spaces continue a value."""
+
 
 class Tagged:
     def __init__(self, line_number: int) -> None:

@@ -11,6 +11,7 @@ from picoline.terms.czech.stems import fold
 _SAMPLE = 2000
 _SHORT_REPLIES = ("ne", "jo", "nic")
 _WORD = re.compile(r"[^\W\d_]+")
+_KINASE = re.compile(r"\bjak(?:[ -]?\d|[ -](?:inhibit(?:ors?|ion)|stat)\b)", re.I)
 _CZECH_LETTER = re.compile("[ěřůťďňčšžýáíú]")
 _CZECH_ENDING = re.compile(
     r"...(?:ick[ye]|[nkv]ych|[nkv]eho|nich|niho|ovani|itid[auy]|[ai]nem|[aio][lb]em|[fmp]ie)$"
@@ -25,6 +26,7 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     words = _WORD.findall(unicodedata.normalize("NFC", text[:_SAMPLE]))
     if not text.isupper():
         words = [word for word in words if not word.isupper()]
+    words = [word for word in words if not _is_a_name(word, text)]
     in_english = sum(word.lower() in english.FUNCTION_WORDS for word in words)
     in_czech = sum(_is_plainly_czech(word) for word in words)
     if in_english or in_czech:
@@ -48,6 +50,11 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
         and 3 * in_czech >= len(doubtful)
         and 5 * in_czech >= sum(len(word) > 2 for word in words)
     )
+
+
+def _is_a_name(word: str, text: str) -> bool:
+    """ "Jak" asks how, except in "jak inhibitors" and "Jak2"."""
+    return word.lower() == "jak" and _KINASE.search(text[:_SAMPLE]) is not None
 
 
 def _is_plainly_czech(word: str) -> bool:

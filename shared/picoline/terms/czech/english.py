@@ -23,7 +23,7 @@ HOMOGRAPHS = _words(
     name note plane prove rude sour state type use vale vane ran run man men dehiscence emboli deny
     leper medium menu naval novo oval place plan poke poly prime senior senna septa septum sites
     sole star stars states step stria style such vase zebra struma situs situ inhibitory proto rete
-    mana pylori coli novo vitro vivo"""
+    mana pylori coli novo vitro vivo tele"""
 )
 """English words that could be read as Czech ones, so prove nothing."""
 

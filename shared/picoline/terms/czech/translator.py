@@ -55,7 +55,8 @@ class CzechTranslator:
         if self._is_english(text):
             return Rendering(text, [Piece(*word.span(), word[0]) for word in re.finditer(r"\S+|\n", text)])
         tokens = self._tokens(text)
-        units, place = [], 0
+        units: list[Unit] = []
+        place = 0
         while place < len(tokens):
             ahead = tokens[place : place + _LONGEST_TERM]
             unit, length = self._read(ahead, after_word=place > 0 and tokens[place - 1][2].isalnum())

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from picoline.terms.hebrew.lexicon import NOUNS
+from picoline.terms.hebrew.lexicon import NOUNS, TERMS
 from picoline.terms.hebrew.units import Unit
 
 _SUFFERERS = "patients with"
+_BEFORE_A_VERB = TERMS | {"adjective", "foreign", "unknown"}
 _AWAITING = {"between": "and", "change": "to"}
 """What the next "ל" becomes after these words."""
 
 
 def choose_prepositions(units: list[Unit]) -> None:
+    _tell_cause_from_factors(units)
     before, awaited = None, None
     for unit, after in pairwise(units):
         if before and unit.key:
@@ -39,6 +41,17 @@ def _govern(unit: Unit, prefix: Unit) -> None:
             unit.english, unit.role, prefix.english = joined.english, joined.role, ""
         else:  # Graded, as in "קשור יותר ל".
             prefix.english = joined.english.removeprefix(unit.node.english or "").strip()
+
+
+def _tell_cause_from_factors(units: list[Unit]) -> None:
+    """ "גורמים ל" is a verb after its subject, and otherwise "causes of"."""
+    for before, unit, after in zip([None, *units], units, units[1:], strict=False):
+        if unit.english == "factors" and after.key == "ל-":
+            if before and (before.role in _BEFORE_A_VERB or before.english == "not") and not unit.definite:
+                unit.english, unit.role, after.english = "cause", "verb", ""
+                unit.node = None
+            else:
+                unit.english = "causes"
 
 
 def _choose(before: Unit, unit: Unit, after: Unit) -> None:

@@ -152,6 +152,7 @@ def nested(lead, logic, parts, kind="inclusion"):
         ("Any of the following:", "any", 20, "unknown"),
         ("All of the following:", "all", 35, "unknown"),
         ("All of the following:", "all", 20, "ineligible"),
+        ("Laboratory results within the following ranges:", "all", 20, "ineligible"),
         ("Smokers must meet all of the following:", "all", 20, "unknown"),
         ("None of the following:", "all", 20, "unknown"),
     ],

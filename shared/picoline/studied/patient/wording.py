@@ -30,7 +30,8 @@ ASIDE = _cue(
     r"|at (?:the )?(?:time of )?(?:signing (?:the )?)?(?:informed )?consent(?: form)?"
     r"|(?:as )?(?:measured |assessed )?(?:by (?:the )?)?"
     r"(?:central|local) (?:lab(?:oratory)?|assessment)(?: value)?"
-    r"|ckd[- ]epi|years? of age|years? old|performance (?:status|score)"
+    r"|ckd[- ]epi|years? of age|years? old|performance (?:status|score)(?: grade)?"
+    r"|(?<=\()(?:see )?(?:appendix|attachment) \w{1,3}(?=\))"
     rf"|{_MALE}(?: or | and |/| and/or ){_FEMALE}|{_FEMALE}(?: or | and |/| and/or ){_MALE}"
 )
 RESTATED_UNIT = re.compile(r"\((?:kg/m\^?[2²]|%|[dm]?L|m?g|min|[IU]*ULN)\)")
@@ -43,6 +44,8 @@ LABEL = re.compile(
 )
 ANNOUNCEMENT = _cue(
     rf"adequate {_ORGAN}(?:(?:,| and|, and) {_ORGAN}){{0,4}} functions?"
+    r"|(?:(?:ha?ematolog\w{1,4}|biochemical|chemistry|laboratory) )?(?:values|results|parameters)"
+    r"(?: must be)? within the following (?:limits|ranges)|criterion modified per amendment [\w-]{1,10}"
     r"|(?:with |meets? |meeting |fulfill?ing )?"
     r"(?:(?:at least |any )?(?:one|1)(?: or more)? of |(?:any|all|both|either) of )?"
     r"the following(?: criteria| conditions| laboratory values)?|as follows|both the criteria"

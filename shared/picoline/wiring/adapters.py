@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from picoline.ports.inbox import Inbox
     from picoline.ports.model import Model
     from picoline.ports.pages import PdfReader
-    from picoline.ports.registry import Registry
     from picoline.ports.store import Store
     from picoline.ports.vocabulary import Vocabulary
 
@@ -92,12 +91,6 @@ class Adapters:
         from picoline.adapters.pdf import PyMuPdfReader
 
         return PyMuPdfReader()
-
-    @cached_property
-    def registry(self) -> Registry:
-        from picoline.adapters.registry import ClinicalTrialsRegistry
-
-        return ClinicalTrialsRegistry(self.settings.registry_url)
 
     @cached_property
     def model(self) -> Model | None:

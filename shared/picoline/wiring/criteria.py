@@ -15,9 +15,21 @@ if TYPE_CHECKING:
     from picoline.criteria.pipeline import Pipeline
     from picoline.criteria.review import Reviews
     from picoline.criteria.service import CriteriaService
+    from picoline.ports.registry import Registry
 
 
 class CriteriaWiring(Core):
+    @cached_property
+    def registry(self) -> Registry:
+        """The registry, with its shared rate limit."""
+        from picoline.adapters.registry import ClinicalTrialsRegistry
+        from picoline.adapters.registry_pacing import RegistryPace, is_loopback
+
+        url = self.settings.registry_url
+        if is_loopback(url):
+            return ClinicalTrialsRegistry(url)
+        return ClinicalTrialsRegistry(url, wait_for_turn=RegistryPace(self.records).wait_for_turn)
+
     @cached_property
     def arrivals(self) -> Arrivals:
         from picoline.criteria.arrivals import Arrivals

@@ -15,24 +15,12 @@ from picoline.wiring.criteria import CriteriaWiring
 from picoline.wiring.pubmed import PubMedWiring
 
 if TYPE_CHECKING:
-    from picoline.ports.registry import Registry
     from picoline.studied.linking.fetching import TrialFetcher
     from picoline.studied.linking.scanning import PaperScanner
     from picoline.studied.linking.service import LinkedTrials
 
 
 class LinkingWiring(CriteriaWiring, PubMedWiring):
-    @cached_property
-    def registry(self) -> Registry:
-        """The registry, with its shared rate limit."""
-        from picoline.adapters.registry import ClinicalTrialsRegistry
-        from picoline.adapters.registry_pacing import RegistryPace, is_loopback
-
-        url = self.settings.registry_url
-        if is_loopback(url):
-            return ClinicalTrialsRegistry(url)
-        return ClinicalTrialsRegistry(url, wait_for_turn=RegistryPace(self.records).wait_for_turn)
-
     @cached_property
     def linked_trials(self) -> LinkedTrials:
         from picoline.studied.linking.service import LinkedTrials

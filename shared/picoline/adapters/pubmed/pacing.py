@@ -8,7 +8,6 @@ import random
 import threading
 import time
 from collections.abc import Callable
-from typing import ClassVar
 
 from picoline.errors import ConflictError, ServiceError
 from picoline.ports.store import GLOBAL
@@ -23,7 +22,7 @@ _BUSY = "PubMed is throttling: more requests are waiting than its rate limit all
 
 
 class Lane(Record):
-    KIND: ClassVar[str] = "pubmed_lane"
+    KIND = "pubmed_lane"
 
     space: str = GLOBAL
     turn: float = 0

@@ -37,7 +37,7 @@ _NEXT = pattern(
     r"(?: \([a-zµ]{1,5}\))? ?(?:/|per\b|(?:a|each|every)(?= (?:day|week|night|month)\b)) ?"
     rf"({_spellings('after_a_slash', 'measures')}){_END}"
 )
-_PER_SURFACE = pattern(r"[\s*×x·]{1,3}(1[.,]73 ?m\^?[2²])")
+_PER_SURFACE = pattern(r"(?:[\s*×x·]{1,3}(?=1)| (?=s))(1[.,]73 ?m\^?[2²]|square met(?:er|re)\b)")
 _DAILY = pattern(r" (?:(?:(?P<day>daily)|weekly))\b")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from picoline.errors import InputError
-from picoline.studied.topics import Topic, defined_in
+from picoline.studied.topics import Topic
 
 
 def found(topic, text, vocabulary, abbreviations=None):
@@ -58,10 +58,6 @@ def test_a_protocols_own_abbreviations_are_followed(vocabulary):
     assert found("dialysis", "On PD", vocabulary, {"PD": "peritoneal dialysis"}) == ["PD"]
     assert found("dialysis", "On PD", vocabulary, {"PD": "progressive disease"}) == []
     assert found("heart attack", "Had MI", vocabulary, {"MI": "motivational interviewing"}) == []
-
-
-def test_a_definition_in_passing_is_read():
-    assert defined_in("Has chronic kidney disease (CKD) in Europe (UK)") == {"CKD": "chronic kidney disease"}
 
 
 @pytest.mark.parametrize("text", ["", " ? ", "word " * 100])

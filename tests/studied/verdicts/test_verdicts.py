@@ -70,6 +70,12 @@ CASES = {
         ("stroke", "- Stroke (an old lacunar infarct is allowed)"),
         ("stroke", "- Stroke, but people with migraine are eligible"),
         ("stroke", "- Stroke; people with migraine are eligible"),
+        ("stroke", "- Stroke within 6 months, people with older events are eligible"),
+        ("stroke", "- Stroke or any state that would not let a person be included"),
+        ("stroke", "- Lack of consent or stroke"),
+        ("stroke", "+ Stroke has been ruled out"),
+        ("pregnancy", "- Women without a negative pregnancy test"),
+        ("stroke", "- Disabling stroke Recovered patients with old lesions are eligible"),
         ("melanoma", "+ Any solid tumour except melanoma"),
         ("HIV", "+ HIV-negative"),
         ("HIV", "+ Negative tests for syphilis and HIV"),
@@ -81,6 +87,8 @@ CASES = {
         ("pregnancy", "+ Non-pregnant, non-lactating women"),
         ("pregnancy", "- Positive pregnancy test"),
         ("brain metastases", "- Untreated brain metastases. Those with treated brain metastases may enroll."),
+        ("kidney function", "- Severe renal or hepatic impairment"),
+        ("cirrhosis", "+ Liver fibrosis on biopsy", "- Known cirrhosis"),
         ("children", "+ Age 18 years or older"),
     ],
     "required": [
@@ -91,6 +99,9 @@ CASES = {
         ("cancer", "+ Non-small cell lung cancer", "- Another malignancy within 3 years"),
         ("cancer", "+ One of these:|any", "> Lymphoma", "> Myeloma"),
         ("pregnancy", "+ Pregnant with one fetus"),
+        ("colon cancer", "+ Adenocarcinoma of the colon", "+ No prior treatment for colon cancer"),
+        ("non-alcoholic steatohepatitis", "+ Biopsy shows NASH"),
+        ("stroke", "+ People with stroke who are not eligible for thrombolysis"),
         ("women", "+ Women aged 40 to 60 years"),
     ],
     "allowed": [
@@ -111,6 +122,8 @@ CASES = {
         ("pregnancy", "+ Agrees to use contraception to avoid pregnancy"),
         ("pregnancy", "- Women capable of becoming pregnant who use no contraception"),
         ("stroke", "+ Family history of stroke"),
+        ("pregnancy", "+ Pregnancy test within 7 days"),
+        ("HIV", "+ A known status of HIV"),
         ("surgery", "+ Consent given before surgery"),
         ("HIV", "- Hepatitis. HIV testing is not required."),
         ("type 2 diabetes", "- Type 1 diabetes"),
@@ -144,6 +157,8 @@ def test_the_verdict_follows_the_wording(verdict, case, cell):
         ["+ Patients with eGFR < 30 mL/min are excluded"],
         ["+ These values, without transfusion:|all", "> eGFR ≥ 30 mL/min"],
         ["+ Platelets normal without transfusion in the week before the visit, eGFR ≥ 30 mL/min"],
+        ["+ These values, unless otherwise stated:|all", "> eGFR ≥ 30 mL/min"],
+        ["- Abnormal tests; however, a person may be included if:|all", "> eGFR ≥ 30 mL/min"],
         ["- Any of these, including but not restricted to:|any", "> eGFR < 30 mL/min"],
         ["+ Must not have eGFR < 30 mL/min; for patients on metformin, eGFR < 45 mL/min"],
     ],
@@ -179,3 +194,9 @@ def test_rows_are_the_defaults_then_shared_measures_then_what_was_asked(vocabula
     usual = ["age", "sex", "pregnancy", "kidney function", "liver function"]
     assert [row.topic for row in table.rows] == [*usual, "HbA1c", "Heart Failure"]
     assert all([each.trial for each in row.cells] == ["A", "B"] for row in table.rows)
+
+
+def test_the_initials_of_the_disease_in_the_title_stand_for_it(vocabulary):
+    trials = [trial("+ Has SCD", name="Exercise in Sickle Cell Disease"), trial("+ Has SCD", name="Exercise")]
+    row = compare(trials, ["sickle cell disease"], vocabulary).rows[-1]
+    assert [each.verdict for each in row.cells] == ["required", "not_stated"]

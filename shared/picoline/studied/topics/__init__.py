@@ -1,6 +1,5 @@
 """Finding a topic, such as "dialysis", in the words of a criterion."""
 
-from picoline.studied.topics.abbreviations import defined_in
 from picoline.studied.topics.topic import Topic
 
-__all__ = ["Topic", "defined_in"]
+__all__ = ["Topic"]

@@ -60,6 +60,11 @@ def _wording(title: str) -> Wording:
     )
 
 
+def usual_meaning(short: str) -> str | None:
+    meanings: dict[str, str] = _table()["usual_abbreviations"]
+    return meanings.get(short)
+
+
 @cache
 def cue(name: str) -> re.Pattern[str]:
     return re.compile(_table()["cues"][name], re.IGNORECASE)

@@ -9,8 +9,8 @@ from picoline.errors import InputError
 from picoline.ports.vocabulary import Concept, Vocabulary
 from picoline.strategies import thesaurus
 from picoline.strategies.spelling import is_abbreviation, key
-from picoline.studied.topics.abbreviations import defined_in
-from picoline.studied.topics.lexicon import Wording, cue, wording_of
+from picoline.studied.abbreviations import defined_in
+from picoline.studied.topics.lexicon import Wording, cue, usual_meaning, wording_of
 
 Span = tuple[int, int]
 
@@ -57,6 +57,10 @@ class Topic:
         return bool(wording_of(name) or key(name) in thesaurus.entries() or self.vocabulary.lookup(name))
 
     def _learn(self, name: str) -> None:
+        if not wording_of(name) and (long := usual_meaning(name)):
+            self._learn(long)
+        for each in _cancer_by_site(name):
+            self._add_name(each)
         concepts = self.vocabulary.lookup(name)[:1]
         entry = thesaurus.entries().get(key(name))
         other_names = [*(entry.names[:1] if entry else ()), *(concept.heading for concept in concepts)]
@@ -90,7 +94,9 @@ class Topic:
     def _add_name(self, name: str) -> None:
         if is_abbreviation(name):
             self._short.add(name)
-        elif words := key(name).split():
+            return
+        for spelling in {key(name), re.sub(r"\bnon ?", "non ", key(name)), key(name).replace("non ", "non")}:
+            words = spelling.split()
             self._names.add(" ".join(words))
             self._beginnings.update(" ".join(words[:count]) for count in range(1, len(words) + 1))
 
@@ -135,7 +141,7 @@ class Topic:
         inline = _defined_in(text)
         for found in _capitals(text):
             short = found[0] if found[0] in abbreviations else found[0].removesuffix("s")
-            long = inline.get(short) or abbreviations.get(short)
+            long = inline.get(short) or abbreviations.get(short) or usual_meaning(short)
             known = short in self._short or found[0] in self._short
             # A protocol may give a common short form a meaning of its own: MI, motivational interviewing.
             redefined = long and len(short) == 2 and self.wordings and short != self.text
@@ -157,6 +163,14 @@ class Topic:
         return [span for span in spans if not all(other[span[0] : span[1]]) and not _prefixed(text, span[0])]
 
 
+def _cancer_by_site(name: str) -> list[str]:
+    site = cue("cancer_of").match(name)
+    kinds = ("cancer", "carcinoma", "adenocarcinoma")
+    return (
+        [form for kind in kinds for form in (f"{site[1]} {kind}", f"{kind} of the {site[1]}")] if site else []
+    )
+
+
 def _prefixed(text: str, start: int) -> bool:
     return bool(cue("opposite").search(text, max(0, start - 7), start)) and not cue("lacked").match(
         text, start
@@ -173,7 +187,9 @@ def _capitals(text: str) -> tuple[re.Match[str], ...]:
     return tuple(found for found in _WORD.finditer(text) if is_abbreviation(found[0]))
 
 
-_defined_in = lru_cache(maxsize=1024)(defined_in)
+@lru_cache(maxsize=1024)
+def _defined_in(text: str) -> dict[str, str]:
+    return defined_in([text])
 
 
 def _apart(spans: list[Span]) -> list[Span]:

@@ -26,20 +26,23 @@ def on_topic(topic: Topic, reading: Reading) -> Cell:
         cell = on_measure(measure.name, reading)
         if cell.quote:
             return cell
-        in_words = [each for each in _findings(topic, reading) if not each.criterion.numeric_thresholds]
-        return _on_function(reading, in_words, [])
+        # "Haemoglobin A1c < 8%" holds the word, but limits another measure.
+        others = {each.criterion.id for each in reading.limits if topic.find(each.threshold.variable or "")}
+        in_words = [each for each in _findings(topic, reading) if each.criterion.id not in others]
+        return _on_measure_in_words(reading, in_words)
     found = _findings(topic, reading)
     limits = binding([limit for limit in reading.limits if _measures(topic, limit, reading)])
     if is_function or (limits and not topic.wordings and not _is_a_dose(limits[0])):
-        return _on_function(reading, found, limits)
+        return _on_function(topic, reading, found, limits)
     return _on_condition(topic, reading, found, limits)
 
 
 def _findings(topic: Topic, reading: Reading) -> list[Finding]:
+    abbreviations = reading.abbreviations_for(topic)
     named = [
         reading.finding(criterion, *span)
         for criterion in reading.criteria
-        for span in topic.find(criterion.text, reading.abbreviations)[:_MOST_PLACES]
+        for span in topic.find(criterion.text, abbreviations)[:_MOST_PLACES]
     ]
     named = [each for each in named if each.stance is not Stance.MENTIONED]
     if named:
@@ -64,9 +67,18 @@ def _is_a_dose(limit: Limit) -> bool:
     return limit.criterion.category in ("medications", "procedures") or has("grade", limit.quote)
 
 
-def _on_function(reading: Reading, found: list[Finding], limits: list[Limit]) -> Cell:
+def _on_function(topic: Topic, reading: Reading, found: list[Finding], limits: list[Limit]) -> Cell:
     if limits:
         return restricted(reading, limits, found)
+    tests = [each.measured_by for each in topic.wordings if each.measured_by]
+    barred = [each for each in found if each.stance is Stance.BARRED]
+    # "Severe renal impairment" bars a condition; "raised creatinine" limits a measure.
+    if conditions := [each for each in barred if not any(test.search(each.quote) for test in tests)]:
+        return reading.cell("excluded", [*conditions, *found], _qualifier(topic, conditions[0], reading))
+    return _on_measure_in_words(reading, found)
+
+
+def _on_measure_in_words(reading: Reading, found: list[Finding]) -> Cell:
     if rules := [each for each in found if each.stance in (Stance.BARRED, Stance.NEEDED)]:
         return reading.cell("restricted", [*rules, *found])
     return reading.cell("allowed", found) if found else reading.silent()
@@ -75,7 +87,8 @@ def _on_function(reading: Reading, found: list[Finding], limits: list[Limit]) ->
 def _on_condition(topic: Topic, reading: Reading, found: list[Finding], limits: list[Limit]) -> Cell:
     barred = [each for each in found if each.stance is Stance.BARRED]
     needed = [each for each in found if each.stance is Stance.NEEDED]
-    options = [each for each in found if each.stance is Stance.OPTION]
+    included = [each for each in found if each.criterion.criteria_type == "inclusion"]
+    options = [each for each in included if each.stance is Stance.OPTION]
     if options and _every_way_in(topic, options, reading):
         needed += options
     outright = [each for each in barred if _is_outright(topic, each, reading)]

@@ -1,11 +1,15 @@
 """One trial, prepared once for all the rows of a table."""
 
+import re
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from picoline.criteria.records import Criterion, NumericThreshold
+from picoline.studied.abbreviations import defined_in
 from picoline.studied.measures import Measure, measures_of
 from picoline.studied.records import Cell, EligibleRange, Evidence, Trial, Verdict
-from picoline.studied.topics import defined_in
+from picoline.studied.topics import Topic
 from picoline.studied.verdicts.clauses import place_of
 from picoline.studied.verdicts.stance import Stance, Stances
 
@@ -35,10 +39,17 @@ class Reading:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         self.criteria = trial.batch.criteria
-        inline = {short: long for each in self.criteria for short, long in defined_in(each.text).items()}
+        inline = defined_in([trial.batch.title, *(each.text for each in self.criteria)])
         self.abbreviations = {**inline, **trial.abbreviations}
         self._stances = Stances(self.criteria)
         self.limits = [limit for criterion in self.criteria for limit in self._limits_in(criterion)]
+
+    def abbreviations_for(self, topic: Topic) -> Mapping[str, str]:
+        """Criteria often shorten the disease in the title to its initials, without saying so."""
+        title = self.trial.batch.title
+        names = (title[start:end] for start, end in topic.find(title, self.abbreviations))
+        initials = {"".join(re.findall(r"\b\w", name)).upper(): name for name in names}
+        return ChainMap(self.abbreviations, initials)
 
     def finding(self, criterion: Criterion, start: int, end: int) -> Finding:
         sentence = place_of(criterion.text, start, end).sentence

@@ -36,6 +36,8 @@ class Stances:
         place = place_of(criterion.text, start, end)
         if not is_limit and (has("reference", place.before[-80:]) or has("reference_after", place.after)):
             return Stance.MENTIONED
+        if not is_limit and criterion.criteria_type == "inclusion" and has("treated_for", place.before):
+            return Stance.MENTIONED  # "No prior therapy for myeloma" bars the therapy.
         return _read(place, self._inherited[criterion.id], _sets_limits(criterion), is_limit)
 
     def _passed_down(self, parent: Criterion) -> Stance:
@@ -50,7 +52,7 @@ class Stances:
             return Stance.MENTIONED if parent.text.endswith(":") and has("proviso_list", lead) else own
         ruling = _ruling(lead, "") if parent.text.endswith(":") else None
         if ruling is Stance.ADMITTED and own is Stance.BARRED:
-            return Stance.MENTIONED if has("proviso", lead) else ruling
+            return Stance.OPTION if has("proviso", lead) else ruling
         if own is Stance.BARRED:
             return Stance.NEEDED if has("falls_short", lead) else own
         if own in (Stance.NEEDED, Stance.OPTION) and (
@@ -77,7 +79,8 @@ def _read(place: Place, inherited: Stance, sets_limits: bool, is_limit: bool) ->
         return _excepted(rule, before[exception.start() :], after, sets_limits)
     if ruling := _ruling(before, after):
         is_the_rule = place.is_first and inherited is Stance.NEEDED and (is_limit or has("only", before))
-        if ruling is Stance.BARRED or not is_the_rule:
+        is_of_others = place.is_first and inherited is Stance.BARRED and _admits_others(after)
+        if ruling is Stance.BARRED or not (is_the_rule or is_of_others):
             return _under_ruling(ruling, before, after)
     if is_limit and not has("governs_a_limit", cue("false_negation").sub(" ", before)):
         before, after = cue("negation").sub(" ", before), ""
@@ -107,6 +110,12 @@ def _ruling(before: str, after: str) -> Stance | None:
     if has("bars", clause):
         return Stance.BARRED
     return Stance.ADMITTED if has("admits", clause) else None
+
+
+def _admits_others(after: str) -> bool:
+    """In "stroke within a year, people with older events are eligible" the subject has changed."""
+    admits = cue("admits").search(after)
+    return admits is not None and has("new_subject", after[: admits.start()])
 
 
 def _under_ruling(ruling: Stance, before: str, after: str) -> Stance:
@@ -144,7 +153,7 @@ def _plain(before: str, after: str, inherited: Stance, place: Place) -> Stance:
             is_remark = has("note", place.sentence) or (not place.is_first and has("demands", clause))
             return Stance.MENTIONED if is_remark else inherited
         # An exclusion list often holds "must not have X", which bars X as it would anywhere.
-        if has("commands", before):
+        if has("commands", before) or has("no_negative_test", before):
             return inherited
         return Stance.NEEDED if _leads(before) and place.is_first else _beside_a_negation(before, negation)
     if negation is None:
@@ -156,7 +165,7 @@ def _plain(before: str, after: str, inherited: Stance, place: Place) -> Stance:
 
 def _beside_a_negation(before: str, negation: int) -> Stance:
     """In a list of things barred, a "not" belongs to its own item."""
-    return Stance.BARRED if "," in before[negation:] else Stance.MENTIONED
+    return Stance.BARRED if has("next_item", before[negation:]) else Stance.MENTIONED
 
 
 def _needed(place: Place, sets_limits: bool, is_limit: bool) -> Stance:
@@ -167,7 +176,8 @@ def _needed(place: Place, sets_limits: bool, is_limit: bool) -> Stance:
         return Stance.NEEDED
     if has("if_leads", before):
         return Stance.ADMITTED if "," not in before and has("demands", after) else Stance.MENTIONED
-    if has("in_passing", before) or has("in_passing_after", after):
+    is_bare_test = has("bare_test", after) and not has("positive", place.sentence)
+    if is_bare_test or has("in_passing", before) or has("in_passing_after", after):
         return Stance.MENTIONED
     if has("subgroup_leads", before) and has("demands", after) and not has("demands", before):
         return Stance.MENTIONED if place.is_first else Stance.ADMITTED
@@ -183,6 +193,7 @@ def _needed(place: Place, sets_limits: bool, is_limit: bool) -> Stance:
 def _negation(before: str, after: str) -> int | None:
     """Where the negation that reaches the thing starts. Two cancel out only in "not without"."""
     cleared = cue("false_negation").sub(lambda found: " " * len(found[0]), before)
+    cleared = cue("if_clause").sub(lambda found: " " * len(found[0]), cleared)
     found = last("negation", cleared)
     if found and not has("negation_ends", cleared[found.end() :]):
         return None if cleared[: found.end()].lower().endswith("not without") else found.start()
@@ -192,6 +203,7 @@ def _negation(before: str, after: str) -> int | None:
 def _leads(before: str) -> bool:
     """Whether the negation is all the clause says of its subject: "Patients without X"."""
     found = cue("negation").search(before)
-    if not found or len(before[found.end() :].split()) > 5 or has("proviso", before[found.end() :]):
+    rest = before[found.end() :] if found else ""
+    if not found or len(rest.split()) > 5 or has("proviso", rest) or has("next_item", rest):
         return False
     return has("subject_only", before[: found.start()]) and not has("unwilling", before)

@@ -18,9 +18,9 @@ ROOT = Path(__file__).resolve().parents[1]
 MESH = "picoline/adapters/mesh/mesh.sqlite"
 
 UNNEEDED = {
-    "api": ["waitress"],
-    "ingest": ["waitress", "pymupdf", "google-genai"],
-    "worker": ["waitress"],
+    "api": ["waitress", "mcp"],
+    "ingest": ["waitress", "mcp", "pymupdf", "google-genai"],
+    "worker": ["waitress", "mcp"],
 }
 """Direct dependencies only: pip would put back anything that another package requires."""
 

@@ -7,7 +7,7 @@ from picoline.web.routing import Body, Routes
 from picoline.web.site import build_site
 
 PROJECTS = "/api/v1/projects"
-PUBLIC = {"/api/v1/health", "/api/v1/openapi.json", "/api/v1/define/frameworks", "/sign-in"}
+PUBLIC = {"/api/v1/health", "/api/v1/openapi.json", "/api/v1/define/frameworks", "/sign-in", "/assets"}
 
 
 def call(client, route, project_id, **options):

@@ -23,6 +23,7 @@ _COMMANDS = (
     "eligible",
     "extract",
     "library",
+    "mcp",
     "mesh",
     "pubmed",
     "query",

@@ -1,4 +1,4 @@
-"""Every failure leaves as `{"detail": "…"}` with the status that fits its cause."""
+"""Every failure leaves as `{"detail": "…"}` with the status that fits its cause, or as a page."""
 
 import logging
 import re
@@ -9,7 +9,9 @@ from pydantic import BaseModel
 from werkzeug.exceptions import HTTPException
 
 from picoline import errors
+from picoline.settings import Settings
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE
+from picoline.web.rendering import page
 from picoline.web.routing import API
 
 log = logging.getLogger(__name__)
@@ -37,9 +39,12 @@ class Problem(BaseModel):
     detail: str
 
 
-def failure_response(error: Exception, home: Path) -> Response:
-    status, detail = describe(error, home)
-    response = Response(Problem(detail=detail).model_dump_json(), status, mimetype="application/json")
+def failure_response(error: Exception, settings: Settings) -> Response:
+    status, detail = describe(error, settings.home)
+    if "text/html" in request.headers.get("Accept", "") and not request.path.startswith(API):
+        response = page("failure.html", settings, status=status, code=status, detail=detail)
+    else:
+        response = Response(Problem(detail=detail).model_dump_json(), status, mimetype="application/json")
     if isinstance(error, HTTPException):
         response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     if status == 401:

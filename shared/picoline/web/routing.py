@@ -60,7 +60,7 @@ class Route:
 
     @property
     def name(self) -> str:
-        return f"{self.group}_{self.handler.__name__}"
+        return f"{'page_' if self.is_page else ''}{self.group}_{self.handler.__name__}"
 
     @property
     def group(self) -> str:

@@ -11,7 +11,7 @@ from werkzeug.test import run_wsgi_app
 from picoline import logs
 from picoline.errors import InputError
 from picoline.ports.identity import Identity
-from picoline.web import browsers, sign_in
+from picoline.web import browsers, pages, sign_in
 from picoline.web import routes as route_modules
 from picoline.web.dispatch import Dispatcher
 from picoline.web.failures import failure_response
@@ -51,8 +51,11 @@ def cloud_function(app: App) -> Callable[[Request], Response]:
 
 
 def all_routes() -> list[Route]:
-    names = (module.name for module in pkgutil.iter_modules(route_modules.__path__))
-    modules = (import_module(f"{route_modules.__name__}.{name}") for name in names)
+    modules = (
+        import_module(f"{package.__name__}.{module.name}")
+        for package in (route_modules, pages)
+        for module in pkgutil.iter_modules(package.__path__)
+    )
     return [route for module in modules for route in module.routes.declared]
 
 
@@ -62,7 +65,7 @@ def build_site(app: App, identity: Identity, routes: Sequence[Route]) -> Flask:
     site.url_map.merge_slashes = False
     site.extensions["routes"] = tuple(routes)
     dispatcher = Dispatcher(app, identity)
-    on_failure = partial(failure_response, home=app.settings.home)
+    on_failure = partial(failure_response, settings=app.settings)
 
     def view(route: Route, /, **path: object) -> Response:
         with logs.log_context(trace=logs.trace_from(request.headers)):

@@ -1,7 +1,8 @@
-from flask import Response, render_template
+from flask import Response
 
 from picoline.web.paging import PageQuery, page_token
-from picoline.web.routing import API, Routes
+from picoline.web.rendering import page
+from picoline.web.routing import Routes
 from picoline.wiring import App
 
 routes = Routes(prefix="")
@@ -11,4 +12,4 @@ routes = Routes(prefix="")
 def home(app: App, user: str, query: PageQuery) -> Response:
     listing = app.projects.page(user, after=query.after, limit=query.limit)
     more = page_token(listing.next_after)
-    return Response(render_template("home.html", api=API, user=user, projects=listing.records, more=more))
+    return page("home.html", app.settings, user=user, projects=listing.records, more=more)

@@ -1,0 +1,1 @@
+"""Picoline as tools for an assistant, over the Model Context Protocol."""

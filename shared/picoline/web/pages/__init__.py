@@ -1,0 +1,1 @@
+"""The workbench. Pages only read; their forms write through the API."""

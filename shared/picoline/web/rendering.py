@@ -1,0 +1,53 @@
+"""Fills the workbench's templates. Every value is escaped unless code has made it Markup."""
+
+import hashlib
+from functools import cache, partial
+from pathlib import Path
+
+from flask import Response, request
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from picoline.settings import Settings
+from picoline.terms.rendering import Language
+from picoline.web import languages
+from picoline.web.routing import API
+
+ASSETS = Path(__file__).with_name("assets")
+
+
+def page(template: str, settings: Settings, *, status: int = 200, **values: object) -> Response:
+    """Give `project` to a page that stands inside one."""
+    shared = {"engine": settings.engine_name, "in_cloud": bool(settings.cloud), "project": None}
+    html = environment(languages.chosen()).get_template(template).render(shared | values, request=request)
+    return Response(html, status, mimetype="text/html")
+
+
+@cache
+def environment(language: Language) -> Environment:
+    made = Environment(
+        loader=PackageLoader("picoline.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    made.policies["ext.i18n.trimmed"] = True
+    made.install_gettext_translations(languages.catalogue(language), newstyle=True)  # type: ignore[attr-defined]
+    made.filters["in_order"] = partial(languages.in_order, language=language)
+    made.filters["in_order_for"] = languages.in_order
+    made.globals.update(
+        api=API,
+        asset=_asset,
+        language=language,
+        language_names=languages.NAMES,
+        direction=languages.direction,
+    )
+    return made
+
+
+@cache
+def _asset(name: str) -> str:
+    """An address that changes with the content, so that browsers may keep the file."""
+    return f"/assets?name={name}&v={hashlib.sha256((ASSETS / name).read_bytes()).hexdigest()[:10]}"

@@ -1,5 +1,9 @@
+import html
 import json
+import re
+import subprocess
 
+import httpx
 import pytest
 
 from tests.doubles.documents import protocol_pdf
@@ -36,3 +40,24 @@ def test_the_prompts_are_shipped(programs, tmp_path):
 def test_the_mesh_index_is_shipped(programs, tmp_path):
     found = json.loads(call(programs / "picoline", "mesh", "lookup", "heart attack", "--json", cwd=tmp_path))
     assert found["concepts"][0]["heading"] == "Myocardial Infarction"
+
+
+def test_the_app_is_served_with_its_assets_and_translations(programs, tmp_path):
+    command = [programs / "picoline", "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            link = server.stdout.readline().split()[-1]
+            with httpx.Client(base_url=link.partition("/sign-in")[0], trust_env=False, timeout=60) as browser:
+                browser.get(link)
+                project = browser.post(
+                    "/api/v1/projects", json={"name": "A"}, headers={"X-Requested-With": "test"}
+                )
+                for step in ("question", "search", "library", "protocols", "studied"):
+                    page = browser.get(
+                        f"/projects/{project.json()['id']}/{step}", headers={"Accept-Language": "cs"}
+                    )
+                    assert (page.status_code, "Knihovna" in page.text) == (200, True), step
+                    assets = re.findall(r'"(/assets\?[^"]+)"', page.text)
+                    assert {browser.get(html.unescape(asset)).status_code for asset in assets} == {200}
+        finally:
+            server.terminate()

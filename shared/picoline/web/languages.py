@@ -33,7 +33,7 @@ def direction(language: str) -> str:
 
 @cache
 def catalogue(language: Language) -> gettext.NullTranslations:
-    """Compiled on first use from the language's .po files, one for each page, so that there is no build step."""
+    """Compiled on first use from the .po files, one for each page, so that there is no build step."""
     if language == "en":
         return gettext.NullTranslations()
     import polib

@@ -9,6 +9,7 @@ from picoline.wiring.linking import LinkingWiring
 
 if TYPE_CHECKING:
     from picoline.studied.comparing import Comparer
+    from picoline.studied.sample.service import SampleProject
     from picoline.studied.trials import Trials
 
 
@@ -24,3 +25,11 @@ class ComparingWiring(LinkingWiring):
         from picoline.studied.comparing import Comparer
 
         return Comparer(self.vocabulary)
+
+    @cached_property
+    def sample_project(self) -> SampleProject:
+        from picoline.studied.sample.service import SampleProject
+
+        return SampleProject(
+            self.projects, self.strategies, self.library, self.protocols, self.sample_protocol
+        )

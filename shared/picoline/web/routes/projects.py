@@ -68,6 +68,12 @@ def create(app: App, user: str, body: NewProject) -> ProjectView:
     return ProjectView.of(app.projects.create(user, body.name, body.framework_type, fields))
 
 
+@routes.post("/sample-project", status=201)
+def create_sample(app: App, user: str) -> ProjectView:
+    """Create a project with a question, a strategy, and fictional articles and protocols."""
+    return ProjectView.of(app.sample_project.create(user))
+
+
 @routes.get("/projects")
 def page(app: App, user: str, query: PageQuery) -> ProjectList:
     """List your projects, newest first."""

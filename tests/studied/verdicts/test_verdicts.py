@@ -200,3 +200,53 @@ def test_the_initials_of_the_disease_in_the_title_stand_for_it(vocabulary):
     trials = [trial("+ Has SCD", name="Exercise in Sickle Cell Disease"), trial("+ Has SCD", name="Exercise")]
     row = compare(trials, ["sickle cell disease"], vocabulary).rows[-1]
     assert [each.verdict for each in row.cells] == ["required", "not_stated"]
+
+
+@pytest.mark.parametrize(
+    ("line", "topic", "verdict"),
+    [
+        ("- Any cancer except skin cancer, heart failure, or stroke", "heart failure", "excluded"),
+        ("- Any cancer except skin cancer, heart failure, or stroke", "stroke", "excluded"),
+        ("- Any cancer except skin cancer or stroke", "stroke", "excluded"),
+        ("+ No cancer other than skin cancer, dementia, or stroke", "dementia", "excluded"),
+        ("- Hypertension unless controlled, heart failure, or stroke", "heart failure", "excluded"),
+        ("- Infection or cancer except skin cancer, tuberculosis, or gout", "tuberculosis", "excluded"),
+        ("- Any of these: cancer except skin cancer; asthma; gout", "asthma", "excluded"),
+        ("- Any cancer except skin cancer, or eGFR < 30", "eGFR", "restricted"),
+        ("- Any cancer except skin cancer, melanoma, or stroke", "melanoma", "allowed"),
+        ("- Any malignancy except treated, localised melanoma", "melanoma", "allowed"),
+        ("- Any medicine other than paracetamol or ibuprofen", "ibuprofen", "allowed"),
+        ("- Any chronic illness (except gout, asthma, or eczema)", "asthma", "allowed"),
+    ],
+)
+def test_an_exception_covers_only_things_of_its_own_kind(cell, line, topic, verdict):
+    assert cell(topic, line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("+ NYHA class I or II", "restricted"),
+        ("+ New York Heart Association (NYHA) class ≤ 2", "restricted"),
+        ("+ Heart failure of NYHA class II or III", "required"),
+        ("- NYHA class IV", "excluded"),
+    ],
+)
+def test_an_nyha_class_alone_does_not_require_heart_failure(cell, line, verdict):
+    assert cell("heart failure", line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "+ Not applicable per Amendment 2 - Age ≥ 21 years",
+        "+ Those ≥ 18 years old and < 21 years old must bring a guardian's signature",
+    ],
+)
+def test_a_withdrawn_criterion_or_an_age_of_assent_does_not_limit_age(cell, line):
+    assert cell("age", line, "+ Aged 18 to 70 years").limit == "Age ≥ 18 and ≤ 70 years"
+
+
+def test_bounds_that_leave_no_value_give_no_range(cell):
+    found = cell("BMI", "+ BMI ≥ 30", "- BMI ≥ 30")
+    assert (found.range, found.limit) == (None, "BMI ≥ 30")

@@ -38,6 +38,7 @@ _NEXT = pattern(
     rf"({_spellings('after_a_slash', 'measures')}){_END}"
 )
 _PER_SURFACE = pattern(r"(?:[\s*×x·]{1,3}(?=1)| (?=s))(1[.,]73 ?m\^?[2²]|square met(?:er|re)\b)")
+_ASIDE = pattern(r" ?[(\[]([^()\[\]0-9][^()\[\]]{0,24})[)\]]")
 _DAILY = pattern(r" (?:(?:(?P<day>daily)|weekly))\b")
 
 
@@ -49,6 +50,14 @@ class Unit:
 
 def read_unit(text: str, position: int) -> Unit:
     """The unit that starts at a position; without one, no symbol and the same position."""
+    unit = _unit_at(text, position)
+    aside = _ASIDE.match(text, unit.end) if "/" in (unit.symbol or "") else None
+    if aside and _unit_at(aside[1], 0) == Unit(unit.symbol, len(aside[1])):  # "grams per litre (g/L)"
+        return Unit(unit.symbol, aside.end())
+    return unit
+
+
+def _unit_at(text: str, position: int) -> Unit:
     if limit := _TIMES_LIMIT.match(text, position):
         return Unit(limit_symbol(limit), limit.end())
     if normal := _TIMES_NORMAL.match(text, position):

@@ -11,6 +11,8 @@ from typing import Literal
 Organ = Literal["kidney", "liver", "marrow", "heart", "lung"]
 _WORD = re.compile(r"\b(?:k|na)\+|[^\W_]+", re.IGNORECASE)
 _LONGEST_NAME = 8
+_CORRECTED_FOR = re.compile(r"\b(?:corrected|adjusted) (?:for|to|by) (?:the |serum )?$", re.IGNORECASE)
+_CORRECTS = re.compile(r"[ -](?:corrected|adjusted) (?!for\b|to\b|by\b|and\b|or\b)[a-z]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,12 @@ def measures_of(variable: str | None, abbreviations: Mapping[str, str] | None = 
         return []
     defined = abbreviations or {}
     spelt_out = _WORD.sub(lambda word: _meaning(word[0], defined), variable)
-    found = dict.fromkeys(measure for _, _, named in _names(spelt_out) for measure in named)
+    found = dict.fromkeys(
+        measure
+        for start, end, named in _names(spelt_out)
+        if not _only_corrects(spelt_out, start, end)
+        for measure in named
+    )
     rest = set(_WORD.findall(without_names(spelt_out).lower()))
     if rest & _catalogue().other_things:
         return []
@@ -56,6 +63,13 @@ def without_names(text: str) -> str:
     for start, end, _ in _names(text):
         letters[start:end] = " " * (end - start)
     return "".join(letters)
+
+
+def _only_corrects(text: str, start: int, end: int) -> bool:
+    """As heart rate does in "QT corrected for heart rate", and albumin in "albumin-adjusted calcium"."""
+    if _CORRECTED_FOR.search(text, max(0, start - 25), start):
+        return True
+    return bool(_CORRECTS.match(text, end)) and any(_names(text[end : end + 40]))
 
 
 def _meaning(word: str, abbreviations: Mapping[str, str]) -> str:

@@ -1,7 +1,9 @@
 """The verdict of one trial on one topic, from every place that names it."""
 
 from collections import Counter
+from dataclasses import replace
 
+from picoline.criteria.records import Criterion
 from picoline.studied.measures import measure_of
 from picoline.studied.records import Cell
 from picoline.studied.topics import Topic
@@ -40,7 +42,7 @@ def on_topic(topic: Topic, reading: Reading) -> Cell:
 def _findings(topic: Topic, reading: Reading) -> list[Finding]:
     abbreviations = reading.abbreviations_for(topic)
     named = [
-        reading.finding(criterion, *span)
+        _finding(topic, reading, criterion, *span)
         for criterion in reading.criteria
         for span in topic.find(criterion.text, abbreviations)[:_MOST_PLACES]
     ]
@@ -53,6 +55,16 @@ def _findings(topic: Topic, reading: Reading) -> list[Finding]:
         for span in topic.find_wider(criterion.text)[:_MOST_PLACES]
     ]
     return wider if all(each.stance is Stance.BARRED for each in wider) else []
+
+
+def _finding(topic: Topic, reading: Reading, criterion: Criterion, start: int, end: int) -> Finding:
+    """Asking for an NYHA class does not ask for heart failure: people without it have class I."""
+    finding = reading.finding(criterion, start, end)
+    scales = (each.measured_by for each in topic.wordings if each.measured_by and not each.is_function)
+    is_a_scale = any(scale.fullmatch(criterion.text[start:end]) for scale in scales)
+    if is_a_scale and finding.stance in (Stance.NEEDED, Stance.OPTION):
+        return replace(finding, stance=Stance.MENTIONED)
+    return finding
 
 
 def _measures(topic: Topic, limit: Limit, reading: Reading) -> bool:

@@ -68,7 +68,9 @@ def _age_group(first: float, past: float, reading: Reading) -> Cell:
 
 
 def _is_own_age(limit: Limit) -> bool:
-    """Not the age that defines menopause, or a relative's."""
+    """Not the age that defines menopause, or a relative's, or the age below which a parent signs."""
+    if has("age_of_assent", limit.quote) and not has("demands", limit.context):
+        return False
     is_detail = limit.criterion.parent_id is not None or len(limit.context) > _OPENING
     return not has("not_own_age", limit.quote if is_detail else limit.context)
 

@@ -52,7 +52,7 @@ def eligible_range(limits: Sequence[Limit]) -> EligibleRange | None:
         high = max(highs.values(), default=None) if len(highs) == ways else None
     else:
         low, high = max(lows.values(), default=None), min(highs.values(), default=None)
-    if not (low or high) or (low and high and low[0] > high[0]):
+    if not (low or high) or (low and high and _leave_nothing(low, high)):
         return None
     return EligibleRange(
         low=low[0] if low else None,
@@ -61,6 +61,11 @@ def eligible_range(limits: Sequence[Limit]) -> EligibleRange | None:
         high_inclusive=not high or high[1],
         unit=unit,
     )
+
+
+def _leave_nothing(low: tuple[float, bool], high: tuple[float, bool]) -> bool:
+    (bottom, is_open_below), (top, is_closed_above) = low, high
+    return bottom > top or (bottom == top and (is_open_below or not is_closed_above))
 
 
 def in_words(name: str, eligible: EligibleRange) -> str:

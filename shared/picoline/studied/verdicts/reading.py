@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from picoline.criteria.records import Criterion, NumericThreshold
+from picoline.ports.vocabulary import Vocabulary
 from picoline.studied.abbreviations import defined_in
 from picoline.studied.measures import Measure, measures_of
 from picoline.studied.records import Cell, EligibleRange, Evidence, Trial, Verdict
@@ -36,12 +37,12 @@ class Limit(Finding):
 
 
 class Reading:
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, vocabulary: Vocabulary) -> None:
         self.trial = trial
         self.criteria = trial.batch.criteria
         inline = defined_in([trial.batch.title, *(each.text for each in self.criteria)])
         self.abbreviations = {**inline, **trial.abbreviations}
-        self._stances = Stances(self.criteria)
+        self._stances = Stances(self.criteria, vocabulary)
         self.limits = [limit for criterion in self.criteria for limit in self._limits_in(criterion)]
 
     def abbreviations_for(self, topic: Topic) -> Mapping[str, str]:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from picoline.criteria.records import Criterion
+from picoline.ports.vocabulary import Vocabulary
 from picoline.studied.verdicts.clauses import Place, place_of
 from picoline.studied.verdicts.cues import cue, has, last
+from picoline.studied.verdicts.exceptions import covers
 
 
 class Stance(Enum):
@@ -21,7 +23,8 @@ class Stance(Enum):
 class Stances:
     """Reads the criteria of one trial, passing each parent's sense down to its sub-items."""
 
-    def __init__(self, criteria: Sequence[Criterion]) -> None:
+    def __init__(self, criteria: Sequence[Criterion], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
         self._inherited: dict[str, Stance] = {}
         by_id = {criterion.id: criterion for criterion in criteria}
         for criterion in criteria:
@@ -33,12 +36,27 @@ class Stances:
                 self._inherited[criterion.id] = Stance.NEEDED if is_inclusion else Stance.BARRED
 
     def at(self, criterion: Criterion, start: int, end: int, *, is_limit: bool = False) -> Stance:
+        if has("withdrawn", criterion.text):
+            return Stance.MENTIONED
         place = place_of(criterion.text, start, end)
         if not is_limit and (has("reference", place.before[-80:]) or has("reference_after", place.after)):
             return Stance.MENTIONED
         if not is_limit and criterion.criteria_type == "inclusion" and has("treated_for", place.before):
             return Stance.MENTIONED  # "No prior therapy for myeloma" bars the therapy.
-        return _read(place, self._inherited[criterion.id], _sets_limits(criterion), is_limit)
+        inherited = self._inherited[criterion.id]
+        stance = _read(place, inherited, _sets_limits(criterion), is_limit)
+        if stance is Stance.ADMITTED and (exception := _exception(place.before)):
+            rule, rest = place.before[: exception.start()], place.before[exception.end() :]
+            if not self._is_excepted(place, rule, rest, criterion.text[start:end], is_limit):
+                return Stance.BARRED if _rule(rule, inherited, place) is Stance.BARRED else Stance.MENTIONED
+        return stance
+
+    def _is_excepted(self, place: Place, rule: str, exception: str, thing: str, is_limit: bool) -> bool:
+        if place.aside and (has("exception", place.aside[0]) or _ruling(*place.aside)):
+            return True
+        if is_limit:
+            return not has("last_item", exception)
+        return covers(rule, exception, thing, self._vocabulary)
 
     def _passed_down(self, parent: Criterion) -> Stance:
         own = self._inherited[parent.id]
@@ -73,9 +91,7 @@ def _read(place: Place, inherited: Stance, sets_limits: bool, is_limit: bool) ->
     if has("either_way", before):
         return Stance.MENTIONED if inherited is Stance.BARRED else Stance.ADMITTED
     if exception := _exception(before):
-        rule = _plain(before[: exception.start()], "", inherited, place)
-        if ruling := _ruling(before[: exception.start()], ""):
-            rule = ruling
+        rule = _rule(before[: exception.start()], inherited, place)
         return _excepted(rule, before[exception.start() :], after, sets_limits)
     if ruling := _ruling(before, after):
         is_the_rule = place.is_first and inherited is Stance.NEEDED and (is_limit or has("only", before))
@@ -94,6 +110,11 @@ def _exception(before: str) -> re.Match[str] | None:
     if found and "," in before[: found.start()].rstrip(", ") and has("list_resumes", before[found.end() :]):
         return None
     return found
+
+
+def _rule(lead: str, inherited: Stance, place: Place) -> Stance:
+    """What holds outside the exception that follows `lead`."""
+    return _ruling(lead, "") or _plain(lead, "", inherited, place)
 
 
 def _ruling(before: str, after: str) -> Stance | None:

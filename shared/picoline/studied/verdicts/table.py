@@ -21,7 +21,7 @@ Judge = Callable[[Reading], Cell]
 def compare(trials: Sequence[Trial], about: Sequence[str], vocabulary: Vocabulary) -> Comparison:
     """The default topics, the measures these trials share, then the topics asked for."""
     asked = {text: _judge(text, vocabulary) for text in about}
-    readings = [Reading(trial) for trial in trials]
+    readings = [Reading(trial, vocabulary) for trial in trials]
     usual = {text: _judge(text, vocabulary) for text in DEFAULT_TOPICS}
     usual |= {name: partial(on_measure, name) for name in _shared_measures(readings)}
     reworded = {text.casefold() for text in asked} - set(asked)

@@ -1,0 +1,98 @@
+"""The tools `search` and `article`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from picoline.errors import NotFoundError
+from picoline.literature.records import MAX_RESULTS, CitationReference, Support
+from picoline.literature.searches.checks import read_pmid
+from picoline.mcp_server.arguments import Offset, ProjectName
+from picoline.mcp_server.paging import Paging, page_of
+from picoline.ports.articles import Article
+from picoline.ports.literature import DISCLAIMER_URL
+from picoline.projects import DEFAULT_PROJECT
+from picoline.terms.rendering import Language
+from picoline.wiring import App
+
+_MOST_PMIDS = 50
+_MOST_AUTHORS = 20
+
+
+class Answer(BaseModel):
+    warnings: list[str]
+    summary: str = Field(description="Its [n] are the numbers of `citations`.")
+    citations: list[CitationReference]
+    support: list[Support]
+    query: str | None = Field(description="What PubMed was asked.")
+    count: int = Field(description="All of PubMed's hits, cited or not.")
+    note: str | None
+    engine: str
+    disclaimer: str = DISCLAIMER_URL
+
+
+class Articles(BaseModel):
+    warnings: list[str]
+    missing: list[str] = Field(description="PMIDs for which PubMed has no record.")
+    paging: Paging
+    articles: list[Article]
+    disclaimer: str = DISCLAIMER_URL
+
+
+@dataclass(frozen=True)
+class LiteratureTools:
+    app: App
+
+    def search(
+        self,
+        message: Annotated[str, Field(description='Such as "3 meta-analyses of statins since 2020".')],
+        language: Annotated[
+            Language | None, Field(description="Of the reply. Default: the message's.")
+        ] = None,
+        project: ProjectName = DEFAULT_PROJECT,
+    ) -> Answer:
+        """Ask PubMed in English, Czech or Hebrew, and get a short answer that cites up to 10 papers.
+
+        Say dates, study types, a journal or the number of papers in the message. Claims come with the
+        abstract's own words, and retracted papers are marked. The papers join the project's library. Call
+        `article` for their abstracts. This is a quick look, not a systematic search.
+        """
+        found = self.app.research.ask(
+            self.app.projects.named(project).id, message, language, always_search=True
+        )
+        note = (
+            f"{len(found.citations)} of {found.count} hits are cited. Ask for up to {MAX_RESULTS} in the "
+            "message. To fetch all, give `query` to the command `picoline pubmed run --query`."
+        )
+        return Answer(
+            warnings=found.warnings,
+            summary=found.summary,
+            citations=found.citations,
+            support=found.support,
+            query=found.query,
+            count=found.count,
+            note=note if found.count > len(found.citations) else None,
+            engine=found.engine,
+        )
+
+    def article(
+        self,
+        pmids: Annotated[list[str | int], Field(max_length=_MOST_PMIDS, description='Such as ["31535829"].')],
+        offset: Offset = 0,
+    ) -> Articles:
+        """Read PubMed records by PMID: the whole abstract, authors, journal, DOI, MeSH and trial numbers.
+
+        Records come fresh from PubMed, so `retracted` is current. Nothing is stored.
+        """
+        fetched = self.app.pubmed.fetch(list(dict.fromkeys(read_pmid(str(pmid)) for pmid in pmids)))
+        if not fetched.articles:
+            raise NotFoundError(f"PubMed has no record with PMID {', '.join(fetched.missing)}.")
+        shortened = [a.model_copy(update={"authors": a.authors[:_MOST_AUTHORS]}) for a in fetched.articles]
+        articles, paging = page_of(shortened, offset)
+        warnings = [f"PMID {a.pmid} has been retracted." for a in fetched.articles if a.retracted] + [
+            f"PMID {a.pmid}: {_MOST_AUTHORS} of {len(a.authors)} authors are given. All are at {a.pubmed_url}"
+            for a in fetched.articles
+            if len(a.authors) > _MOST_AUTHORS
+        ]
+        return Articles(warnings=warnings, missing=fetched.missing, paging=paging, articles=articles)

@@ -1,0 +1,67 @@
+"""Criteria as an assistant gets them: with their pages, quotes and flags, and without boxes."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from picoline.criteria.records import Annotation, CriteriaType, Logic, RegistryLimits
+from picoline.mcp_server.paging import Paging
+from picoline.studied.diffing.records import Move, Side, ValueChange, WordChange
+from picoline.studied.records import Row, TrialHeading
+
+
+class CriterionText(BaseModel):
+    id: str
+    parent_id: str | None
+    label: str | None
+    text: str = Field(description="The source's own words, unless a reviewer edited them.")
+    criteria_type: CriteriaType
+    page: int | None
+    source_section: str | None
+    logic: Logic | None = Field(description="How the criteria under this one combine.")
+    flags: list[str]
+
+
+class AnnotatedCriterion(Annotation, CriterionText):
+    confidence: float
+
+
+class Extraction(BaseModel):
+    warnings: list[str]
+    batch_id: str
+    title: str
+    nct: str | None
+    protocol_summary: str
+    source: str
+    status: str
+    extraction_model: str
+    registry_limits: RegistryLimits | None
+    paging: Paging
+    criteria: list[AnnotatedCriterion]
+
+
+class WhoWasStudied(BaseModel):
+    warnings: list[str]
+    trials: list[TrialHeading]
+    engine: str
+    paging: Paging
+    rows: list[Row]
+
+
+class ChangedCriterion(BaseModel):
+    kind: Literal["added", "removed", "changed"]
+    old: CriterionText | None
+    new: CriterionText | None
+    words: list[WordChange]
+    limits: list[ValueChange]
+    windows: list[ValueChange]
+    structure: list[Move]
+
+
+class Amendment(BaseModel):
+    warnings: list[str]
+    old: Side
+    new: Side
+    unchanged: int
+    paging: Paging
+    changes: list[ChangedCriterion]

@@ -1,0 +1,101 @@
+"""The tools `define` and `query`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from picoline.define.conversations import ConversationFullError
+from picoline.define.records import ChatResponse
+from picoline.errors import InputError
+from picoline.frameworks import framework_named
+from picoline.mcp_server.arguments import FrameworkName, Offset, ProjectName
+from picoline.mcp_server.paging import PAGE_BYTES, Paging, page_of
+from picoline.projects import DEFAULT_PROJECT
+from picoline.queries.render import SYNTAXES
+from picoline.strategies.builder import Built
+from picoline.strategies.lines import with_rct_filter
+from picoline.strategies.pasting import read_pasted
+from picoline.strategies.saved import shown
+from picoline.terms.rendering import Language
+from picoline.wiring import App
+
+
+class StrategyLine(BaseModel):
+    number: int
+    label: str
+    query: str
+
+
+class WrittenStrategy(BaseModel):
+    warnings: list[str]
+    query: str | None = Field(description="The whole search as one expression. Null if it is too long.")
+    paging: Paging
+    lines: list[StrategyLine]
+
+
+@dataclass(frozen=True)
+class QuestionTools:
+    app: App
+
+    def define(
+        self,
+        message: Annotated[str, Field(description='A question, or a correction such as "O: mortality".')],
+        framework: FrameworkName = None,
+        language: Annotated[Language, Field(description="Of a new conversation.")] = "en",
+        project: ProjectName = DEFAULT_PROJECT,
+    ) -> ChatResponse:
+        """Turn a clinical question in English, Czech or Hebrew into the fields of a framework such as PICO.
+
+        Returns the fields in English, with MeSH headings and warnings. The project keeps them and later
+        messages change them, so use another project for an unrelated question. Then call `query`.
+        """
+        name = framework_named(framework).name if framework else None
+        try:
+            return self.app.chat.send(self.app.projects.named(project), message, name, language)
+        except ConversationFullError as error:
+            raise InputError(f"{error} Use another project, or `picoline define --clear`.") from error
+
+    def query(
+        self,
+        question: Annotated[str | None, Field(description="A question in plain words.")] = None,
+        fields: Annotated[dict[str, str] | None, Field(description='Such as {"P": "gout"}.')] = None,
+        strategy: Annotated[str | None, Field(description="A PubMed or Ovid strategy to convert.")] = None,
+        framework: FrameworkName = None,
+        syntax: Annotated[str, Field(description=f"One of {', '.join(SYNTAXES)}.")] = "pubmed",
+        rct: Annotated[bool, Field(description="Add Cochrane's filter for randomised trials.")] = False,
+        offset: Offset = 0,
+        project: ProjectName = DEFAULT_PROJECT,
+    ) -> WrittenStrategy:
+        """Write a systematic review's Boolean search strategy, line by line, in a database's syntax.
+
+        Give one of `question`, `fields` and `strategy`. With none, it is the project's saved strategy, or
+        one built from the fields that `define` filled. The strategy is neither run nor saved.
+        """
+        if sum(map(bool, (question, fields, strategy))) > 1:
+            raise InputError("Give only one of question, fields and strategy.")
+        if framework and not (question or fields):
+            raise InputError("framework goes with question or fields.")
+        if strategy:
+            built = read_pasted(strategy, self.app.vocabulary)
+        elif question:
+            built = self.app.query_builder.from_question(question, framework)
+        elif fields:
+            built = self.app.query_builder.build(framework or "PICO", fields)
+        else:
+            built = self._of_project(project)
+        search = with_rct_filter(built.strategy) if rct else built.strategy
+        rendered = shown(search, built.warnings, syntax.strip().lower())
+        lines, paging = page_of([StrategyLine(**line) for line in rendered.lines], offset)
+        if len(rendered.query) > PAGE_BYTES:
+            warnings = [
+                *rendered.warnings,
+                "The search is too long to give as one expression. Use its lines.",
+            ]
+            return WrittenStrategy(warnings=warnings, query=None, paging=paging, lines=lines)
+        return WrittenStrategy(warnings=rendered.warnings, query=rendered.query, paging=paging, lines=lines)
+
+    def _of_project(self, name: str) -> Built:
+        project = self.app.projects.named(name)
+        saved = self.app.strategies.find(project)
+        return Built(saved.strategy, saved.notes(project)) if saved else self.app.strategies.draft(project)

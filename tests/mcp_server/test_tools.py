@@ -1,0 +1,138 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.doubles.documents import criteria_text, protocol_pdf
+from tests.doubles.pubmed_server import ERROR_IN_200
+from tests.doubles.research import RETRACTED_PMID, paper
+
+
+def test_seven_tools_describe_themselves_and_their_arguments(served):
+    tools = served.portal.call(served.client.list_tools).tools
+    assert [t.name for t in tools] == ["define", "query", "search", "article", "extract", "compare", "diff"]
+    assert [t.name for t in tools if t.annotations.read_only_hint] == ["query", "article"]
+    for tool in tools:
+        assert tool.description
+        assert tool.output_schema
+        assert all(argument["description"] for argument in tool.input_schema["properties"].values())
+
+
+def test_a_defined_question_becomes_the_strategy_of_its_project_only(call, refusal):
+    defined = call("define", message="In adults with gout, does colchicine reduce pain?", project="gout")
+    assert "colchicine" in defined["framework_data"]["I"]
+    assert "colchicine" in call("query", project="gout")["query"].lower()
+    assert "no fields" in refusal("query", project="another")
+
+
+def test_a_strategy_is_converted_with_its_warnings(call):
+    converted = call("query", strategy="1. (heart adj3 fail*).ti,ab.")
+    assert "fail*" in converted["query"]
+    assert converted["warnings"]
+
+
+@pytest.mark.parametrize("blank", ["", " \t", None, [], [""], {}])
+def test_blank_optional_arguments_count_as_absent(call, blank):
+    optional = dict.fromkeys(
+        ["question", "strategy", "framework", "syntax", "rct", "offset", "project"], blank
+    )
+    assert call("query", fields={"P": "gout", "I": blank}, **optional) == call("query", fields={"P": "gout"})
+    assert call("define", message="P: adults with gout", language=blank)["language"] == "en"
+
+
+def test_an_answer_quotes_its_papers_and_says_how_many_it_leaves_out(call):
+    answer = call("search", message="studies on type 2 diabetes")
+    assert answer["support"]
+    assert all(each["quote"] in paper(each["pmid"]).abstract for each in answer["support"])
+    assert "5 of 41" in answer["note"]
+    assert call("search", message=f"PMID {RETRACTED_PMID}")["citations"][0]["retracted"]
+
+
+def test_articles_keep_retractions_and_name_what_is_missing_or_cut(call):
+    found = call("article", pmids=[RETRACTED_PMID, 200, "999"])
+    retracted, crowded = found["articles"]
+    assert retracted["retracted"]
+    assert retracted["abstract"] == paper(RETRACTED_PMID).abstract
+    assert len(crowded["authors"]) == 20
+    assert "20 of 300 authors" in found["warnings"][1]
+    assert found["missing"] == ["999"]
+
+
+def test_criteria_have_pages_and_quotes_but_no_boxes(call, tmp_path):
+    (tmp_path / "protocol.pdf").write_bytes(protocol_pdf())
+    criteria = call("extract", source=str(tmp_path / "protocol.pdf"))["criteria"]
+    assert [each["page"] for each in criteria] == [1, 1, 1, 1]
+    assert ">= 9" in criteria[1]["numeric_thresholds"][0]["quote"]
+    assert "boxes" not in json.dumps(criteria)
+
+
+def test_a_long_list_comes_in_pages_that_lose_nothing(call):
+    texts = [f"Platelets >= {number} x 10^9/L" for number in range(1, 121)]
+    source = "Inclusion Criteria\n" + "\n".join(f"{n}. {text}" for n, text in enumerate(texts, 1))
+    pages = [call("extract", source=source)]
+    while offset := pages[-1]["paging"]["next_offset"]:
+        assert f"offset={offset}" in pages[-1]["paging"]["note"]
+        pages.append(call("extract", source=source, offset=offset))
+    assert [each["text"] for page in pages for each in page["criteria"]] == texts
+    assert max(len(json.dumps(page)) for page in pages) < 30_000
+
+
+def test_trials_are_compared_from_sources_or_from_the_project(call, served):
+    served.registry.add("NCT00000001")
+    table = call("compare", sources=[criteria_text(), "NCT00000001"], about=["asthma"], project="two")
+    asthma = next(row for row in table["rows"] if row["topic"].lower() == "asthma")
+    assert [(c["verdict"], c["quote"]) for c in asthma["cells"]] == [
+        ("not_stated", None),
+        ("excluded", "Asthma"),
+    ]
+    assert len(call("compare", sources=[], project="two")["trials"]) == 2
+
+
+def test_a_diff_names_the_limit_that_moved(call):
+    found = call("diff", old=criteria_text(18), new=criteria_text(21))
+    (change,) = found["changes"]
+    assert change["limits"][0]["summary"] == "Age ≥ 18 years → ≥ 21 years"
+    assert found["unchanged"] == 3
+    assert "boxes" not in json.dumps(found)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("define", {"message": " "}, "message"),
+        ("define", {"message": "gout", "framework": "XYZ"}, "XYZ"),
+        ("query", {"question": "gout", "strategy": "gout"}, "only one"),
+        ("query", {"question": "gout", "syntax": "lycos"}, "lycos"),
+        ("search", {"message": "gout", "year": 2020}, "no argument 'year'"),
+        ("article", {"pmids": ["abc"]}, "abc"),
+        ("article", {"pmids": ["999"]}, "no record"),
+        ("extract", {"source": "absent.pdf"}, "absent.pdf: No such file"),
+        ("extract", {"source": criteria_text(), "offset": 4}, "past the end"),
+        ("compare", {"project": "empty"}, "no extracted protocol"),
+    ],
+)
+def test_bad_input_is_an_error_that_names_its_cause(refusal, tool, arguments, cause):
+    assert cause in refusal(tool, **arguments)
+
+
+def test_an_outage_is_an_error_and_not_an_empty_answer(refusal, served):
+    served.pubmed.fail(ERROR_IN_200)
+    assert "PubMed" in refusal("search", message="studies on gout")
+
+
+def test_standard_output_holds_only_the_protocol():
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
+    command = [sys.executable, "-m", "picoline", "mcp"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+
+        def send(**message):
+            print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+        send(id=1, method="initialize", params=hello)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        send(method="notifications/initialized")
+        send(id=2, method="tools/call", params={"name": "extract", "arguments": {"source": "absent.pdf"}})
+        assert json.loads(server.stdout.readline())["result"]["isError"]
+        assert server.communicate(timeout=30)[0] == ""
+    assert server.returncode == 0

@@ -14,6 +14,7 @@ from typing import TypeVar
 from pydantic import Field
 
 from picoline.errors import ConflictError
+from picoline.literature.agent.exchanges import Exchange
 from picoline.literature.citations import format_citation
 from picoline.literature.library import Library
 from picoline.literature.records import CitationReference, ResearchResponse, Support, TurnView
@@ -64,6 +65,10 @@ class Turn(Record):
     query: str | None = None
     count: int = 0
     support: list[Support] = Field(default_factory=list)
+    summary_length: int | None = None
+    """How much of the reply comes before its sources, warnings and query."""
+    warnings: list[str] = Field(default_factory=list)
+    """Not those about translations, which are checked whenever one is shown."""
 
 
 class ResearchConversations:
@@ -79,9 +84,10 @@ class ResearchConversations:
             self._library.add(project_id, articles, source="Research chat")
         return _until_committed(lambda: self._number(project_id, message, language, articles))
 
-    def finish(self, turn: Turn, response: ResearchResponse) -> None:
+    def finish(self, turn: Turn, response: ResearchResponse, warnings: Sequence[str] = ()) -> None:
         turn.reply, turn.query = response.message, response.query
         turn.count, turn.support = response.count, response.support
+        turn.summary_length, turn.warnings = len(response.summary), list(warnings)
         try:
             self._records.commit(turn)
         except ConflictError:
@@ -92,6 +98,18 @@ class ResearchConversations:
         prefix = self._counters(project_id).prefix
         listing = self._records.page(Turn, project_id, prefix=prefix, after=after, limit=limit)
         return [self._view(turn) for turn in listing.records], listing.next_after
+
+    def latest(self, project_id: str, *, before: int | None = None, limit: int) -> list[Exchange]:
+        """Newest first, from the turn below number `before`."""
+        counters = self._counters(project_id)
+        last = counters.turns if before is None else min(counters.turns, before - 1)
+        ids = [f"{counters.prefix}{number:09d}" for number in range(last, max(last - limit, 0), -1)]
+        turns = self._records.get_many(Turn, project_id, ids) if ids else []
+        return [
+            Exchange.of(self._view(turn), turn.summary_length, turn.support, turn.warnings)
+            for turn in turns
+            if turn
+        ]
 
     def all_turns(self, project_id: str) -> list[TurnView]:
         prefix = self._counters(project_id).prefix

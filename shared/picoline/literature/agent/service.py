@@ -106,9 +106,10 @@ class ResearchAgent:
                 draft.warnings += answer.warnings
             draft.articles = translating.result()
         draft.documents = [article_to_document(article) for article in draft.articles]
-        draft.warnings = list(dict.fromkeys([*draft.warnings, *_about_translations(draft)]))
+        own_warnings = list(dict.fromkeys(draft.warnings))
+        draft.warnings = list(dict.fromkeys([*own_warnings, *_about_translations(draft)]))
         draft.language, draft.message = language, _message(draft, language)
-        self._conversations.finish(turn, draft)
+        self._conversations.finish(turn, draft, own_warnings)
         return draft
 
 

@@ -1,0 +1,156 @@
+"""The Search step: the strategy and its checks, full searches, and the research chat."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+from flask import Response
+from pydantic import Field
+
+from picoline.errors import NotFoundError
+from picoline.literature.agent.exchanges import Exchange, around_quote
+from picoline.literature.searches.replies import Where
+from picoline.ports.articles import Article
+from picoline.ports.literature import DISCLAIMER_URL
+from picoline.projects import Project
+from picoline.terms.rendering import Language
+from picoline.web import languages
+from picoline.web.paging import PageQuery
+from picoline.web.rendering import page
+from picoline.web.routes import searches
+from picoline.web.routes.strategies import StrategyView, Syntax
+from picoline.web.routing import Body, Routes
+from picoline.wiring import App
+
+if TYPE_CHECKING:
+    from picoline.strategies.saved import SavedStrategy
+
+routes = Routes(prefix="")
+
+_PAGE = "/projects/{project_id}/search"
+_TURNS_SHOWN = 5
+_PMID_LABEL = re.compile(r"\bpmids?\b:?", re.IGNORECASE)
+_LISTED = re.compile(r"[^\s,;]+")
+
+
+class Position(PageQuery):
+    limit: int = Field(default=3, ge=1, le=200)
+    before: int | None = Field(default=None, ge=2)
+
+
+class Counting(Body):
+    where: Where
+
+
+class Known(Counting):
+    pmids: str = Field(max_length=20_000)
+
+
+class Printing(Body):
+    syntax: Syntax
+
+
+class Opened(Body):
+    turn: int = Field(ge=1)
+    citation: int
+    pmid: Annotated[str, Field(max_length=20)]
+    passage: int | None = Field(default=None, ge=0)
+
+
+@routes.get(_PAGE)
+def search(app: App, project: Project, query: Position) -> Response:
+    saved = app.strategies.find(project)
+    return page(
+        "search/page.html",
+        app.settings,
+        project=project,
+        strategy=saved and _without_change_note(saved, project),
+        has_filter=bool(saved and _has_rct_filter(saved)),
+        counts=None,
+        runs=searches.page(app, project, query),
+        exchanges=app.research_conversations.latest(project.id, before=query.before, limit=_TURNS_SHOWN),
+        position=query,
+        disclaimer=DISCLAIMER_URL,
+    )
+
+
+@routes.post(_PAGE + "/counts")
+def counts(app: App, project: Project, body: Counting) -> Response:
+    from picoline.literature.searches.checks import count_lines
+
+    chosen = app.strategy_chooser.choose(project)
+    strategy = StrategyView.of(app.strategies.get(project), project, "pubmed")
+    counted = count_lines(chosen, app.searchable(body.where, project.id))
+    return page("search/lines.html", app.settings, project=project, strategy=strategy, counts=counted)
+
+
+@routes.post(_PAGE + "/syntax")
+def syntax(app: App, project: Project, body: Printing) -> Response:
+    saved = app.strategies.get(project)
+    printed = StrategyView.of(saved, project, body.syntax)
+    warnings = [each for each in printed.warnings if each not in saved.notes(project)]
+    return page("search/syntax.html", app.settings, printed=printed, syntax=body.syntax, warnings=warnings)
+
+
+@routes.post(_PAGE + "/known-papers")
+def known_papers(app: App, project: Project, body: Known) -> Response:
+    from picoline.literature.searches.checks import check_known
+
+    pmids = _LISTED.findall(_PMID_LABEL.sub(" ", body.pmids))
+    chosen = app.strategy_chooser.choose(project)
+    known = check_known(chosen, app.searchable(body.where, project.id), pmids)
+    warnings = [each for each in known.warnings if each not in chosen.warnings]
+    return page("search/known.html", app.settings, known=known, warnings=warnings)
+
+
+@routes.post(_PAGE + "/abstract")
+def abstract(app: App, project: Project, body: Opened) -> Response:
+    exchange, article = _cited(app, project, body)
+    support = None if body.passage is None else exchange.support(body.passage, body.citation)
+    return page(
+        "search/abstract.html",
+        app.settings,
+        project=project,
+        opened=body,
+        article=article,
+        retracted=exchange.is_retracted(body.citation),
+        support=support,
+        parts=around_quote(article.abstract, support),
+        translated=_reading_language(exchange) != "en",
+        disclaimer=DISCLAIMER_URL,
+    )
+
+
+@routes.post(_PAGE + "/translation")
+def translation(app: App, project: Project, body: Opened) -> Response:
+    """Apart from the abstract, so that the English never waits for a model."""
+    exchange, article = _cited(app, project, body)
+    into = _reading_language(exchange)
+    [translated] = app.abstract_translator.translate([article], into)
+    return page("search/translation.html", app.settings, article=translated, into=into)
+
+
+def _cited(app: App, project: Project, opened: Opened) -> tuple[Exchange, Article]:
+    for exchange in app.research_conversations.latest(project.id, before=opened.turn + 1, limit=1):
+        # Clearing the conversation hands the same numbers to other papers.
+        if (article := exchange.article(opened.citation)) and article.pmid == opened.pmid:
+            return exchange, article
+    raise NotFoundError("This paper is no longer in the conversation or the library. Ask for it again.")
+
+
+def _reading_language(exchange: Exchange) -> Language:
+    """That of the turn or, for a turn in English, of the interface."""
+    others = (code for code in languages.NAMES if code == exchange.turn.language != "en")
+    return next(others, languages.chosen())
+
+
+def _without_change_note(saved: "SavedStrategy", project: Project) -> StrategyView:
+    """The page says in its own language that the question has changed."""
+    view = StrategyView.of(saved, project, "pubmed")
+    said = set(saved.notes(project)) - set(saved.warnings)
+    return view.model_copy(update={"warnings": [each for each in view.warnings if each not in said]})
+
+
+def _has_rct_filter(saved: "SavedStrategy") -> bool:
+    from picoline.queries.tree import RCT_FILTER
+
+    return any(line.node == RCT_FILTER for line in saved.strategy.lines)

@@ -112,6 +112,16 @@ class Highlight:
     note: str
 
 
+@dataclass(frozen=True, slots=True)
+class PageImage:
+    """A whole page, turned upright. Its size is in points, like the positions of its lines."""
+
+    png: bytes
+    width: float
+    height: float
+    page_count: int
+
+
 class PdfReader(Protocol):
     @property
     def version(self) -> str:
@@ -121,3 +131,6 @@ class PdfReader(Protocol):
         """Raises InputError naming the cause when the file is damaged, encrypted or too long."""
 
     def highlight(self, content: bytes, highlights: Sequence[Highlight]) -> bytes: ...
+
+    def render(self, content: bytes, number: int) -> PageImage:
+        """The picture has a bounded number of pixels, however large the page."""

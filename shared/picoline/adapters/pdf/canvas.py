@@ -62,3 +62,8 @@ class Canvas:
         if pixmap.width <= 0 or pixmap.height <= 0:
             return Picture(0, 0, b"")
         return Picture(pixmap.width, pixmap.height, pixmap.samples)
+
+    def png(self, scale: float) -> bytes:
+        """The whole page, in colour."""
+        matrix = self._from_display * self.pymupdf.Matrix(scale, scale)
+        return bytes(self._display_list.get_pixmap(matrix=matrix, alpha=False).tobytes("png"))

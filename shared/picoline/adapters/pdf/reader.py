@@ -11,10 +11,11 @@ from picoline.adapters.pdf.library import locked
 from picoline.adapters.pdf.opening import open_checked
 from picoline.adapters.pdf.reading import read_page, upright_canvas
 from picoline.errors import InputError
-from picoline.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument
+from picoline.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument, PageImage
 
 _REVISION = 3  # raise it whenever the same bytes would be read differently
 _PAGES_PER_CACHE = 250
+_IMAGE_PIXELS = 1600  # along the longer side
 
 
 class PyMuPdfReader:
@@ -34,6 +35,13 @@ class PyMuPdfReader:
                 _check_page(number, document.page_count)
                 _annotate(pymupdf, document[number - 1], list(marks))
             return bytes(document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP))
+
+    def render(self, content: bytes, number: int) -> PageImage:
+        with _opened(content) as document, locked(f"Page {number} of the PDF is damaged") as pymupdf:
+            _check_page(number, document.page_count)
+            image = _image(pymupdf, document[number - 1], document.page_count)
+            pymupdf.TOOLS.store_shrink(100)  # decoded pictures would fill the library's cache
+            return image
 
 
 class _Document:
@@ -99,3 +107,9 @@ def _annotate(pymupdf: Any, page: Any, marks: list[Highlight]) -> None:
         annotation.set_colors(stroke=mark.color)
         annotation.set_info(title=mark.title, content=mark.note)
         annotation.update()
+
+
+def _image(pymupdf: Any, page: Any, page_count: int) -> PageImage:
+    canvas = upright_canvas(pymupdf, page)
+    png = canvas.png(_IMAGE_PIXELS / max(canvas.width, canvas.height))
+    return PageImage(png, round(canvas.width, 2), round(canvas.height, 2), page_count)

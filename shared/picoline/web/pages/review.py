@@ -1,0 +1,110 @@
+"""A protocol's criteria beside the pages that they were cut from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from flask import Response
+from pydantic import Field
+
+from picoline.criteria import phrases
+from picoline.criteria.records import Criterion
+from picoline.projects import Project
+from picoline.web.failures import without_locations
+from picoline.web.paging import PageQuery, page_token
+from picoline.web.rendering import page
+from picoline.web.routing import Routes
+from picoline.wiring import App
+
+routes = Routes(prefix="")
+
+_PROTOCOL = "/projects/{project_id}/protocols/{protocol_id}"
+_IMAGE_SECONDS = 3600
+_RELOAD_SECONDS = 2
+
+
+class View(PageQuery):
+    """The paging is the history's."""
+
+    criterion: str = Field(default="", max_length=200)
+    order: Literal["doubt", "document"] = "doubt"
+
+
+@dataclass(frozen=True)
+class Group:
+    """Top-level criteria under one heading. The doubtful ones have no common type or section."""
+
+    criteria: list[Criterion]
+    kind: str = "doubtful"
+    section: str | None = None
+
+
+@routes.get(_PROTOCOL)
+def review(app: App, project: Project, protocol_id: str, query: View) -> Response:
+    from picoline.criteria.review.wording import in_doubt
+
+    protocol = app.protocols.get(project.id, protocol_id)
+    job = app.protocols.current_job(protocol)
+    if job.status != "done":
+        failed = job.status == "failed"
+        error = without_locations(job.error or "", app.settings.home) if failed else None
+        waiting = page("review/waiting.html", app.settings, project=project, protocol=protocol, error=error)
+        if not failed:
+            waiting.headers["Refresh"] = str(_RELOAD_SECONDS)
+        return waiting
+    batch = app.reviews.reviewed_batch(project.id, protocol.batch_id)
+    history, after = app.reviews.history(project.id, batch.batch_id, after=query.after, limit=query.limit)
+    criteria = batch.with_rejected()
+    children = _children(criteria)
+    return page(
+        "review/review.html",
+        app.settings,
+        project=project,
+        batch=batch,
+        view=query,
+        groups=_groups(children, doubtful_first=query.order == "doubt"),
+        children=children,
+        paths=phrases.paths(criteria),
+        phrases=phrases,
+        in_doubt=in_doubt,
+        history=history,
+        older=page_token(after),
+    )
+
+
+@routes.get(_PROTOCOL + "/pages/{number}")
+def image(app: App, project: Project, protocol_id: str, number: int) -> Response:
+    """The headers give the frame in which a criterion's boxes are measured."""
+    drawn = app.pdf.render(app.protocols.content(app.protocols.get(project.id, protocol_id)), number)
+    headers = {
+        "Cache-Control": f"private, max-age={_IMAGE_SECONDS}",
+        "Page-Size": f"{drawn.width} {drawn.height}",
+        "Page-Count": str(drawn.page_count),
+    }
+    return Response(drawn.png, mimetype="image/png", headers=headers)
+
+
+def _children(criteria: Sequence[Criterion]) -> dict[str | None, list[Criterion]]:
+    children: dict[str | None, list[Criterion]] = {None: []}
+    for criterion in criteria:
+        children.setdefault(criterion.parent_id, []).append(criterion)
+    return children
+
+
+def _groups(children: dict[str | None, list[Criterion]], *, doubtful_first: bool) -> list[Group]:
+    """A doubtful sub-item brings its whole family forward, as it means little without its parent."""
+    doubts = {top.id: _doubt(top, children) if doubtful_first else 0 for top in children[None]}
+    doubtful = sorted((top for top in children[None] if doubts[top.id]), key=lambda top: -doubts[top.id])
+    rest = (top for top in children[None] if not doubts[top.id])
+    sections = groupby(rest, key=lambda top: (top.criteria_type, top.source_section))
+    groups = [Group(doubtful), *(Group(list(tops), *heading) for heading, tops in sections)]
+    return [group for group in groups if group.criteria]
+
+
+def _doubt(criterion: Criterion, children: dict[str | None, list[Criterion]]) -> float:
+    """As extracted, so that the list holds still while it is reviewed."""
+    review = criterion.review
+    extracted = review.original if review and review.original else criterion
+    own = 1 - extracted.confidence if extracted.flags and not (review and review.added) else 0
+    return max([own, *(_doubt(child, children) for child in children.get(criterion.id, []))])

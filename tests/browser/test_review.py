@@ -1,0 +1,126 @@
+import pymupdf
+import pytest
+from playwright.sync_api import expect
+
+from picoline.criteria.protocols import Provenance, Upload
+from picoline.criteria.review.requests import Edit
+from tests.browser.conftest import MARKUP
+
+PASTED = b"Inclusion criteria\n1. Age >= 18 years\n2. Able to walk\nExclusion criteria\n1. Gout\n"
+SELECTED = ".criterion[aria-current]"
+
+
+def stored(workbench, content, name):
+    return workbench.app.criteria.extract(workbench.project_id, Upload(content, Provenance(name=name)))
+
+
+def current(workbench, batch):
+    return workbench.app.reviews.reviewed_batch(workbench.project_id, batch.batch_id)
+
+
+def turned_protocol():
+    """Its second criterion runs from a page shown sideways onto an upright one."""
+    first = ["5.1 Inclusion Criteria", "1. Age of 18 years or more.", f"2. Has read {MARKUP} and"]
+    second = [
+        "    the rest of the leaflet.",
+        "3. Able to walk.",
+        "5.2 Exclusion Criteria",
+        "1. Gout.",
+        "2. Asthma.",
+    ]
+    document = pymupdf.open()
+    for lines, top in ((first, 660), (second, 110)):
+        page = document.new_page()
+        for row, line in enumerate(lines):
+            page.insert_text((72, top + 20 * row), line, fontname="hebo" if "Criteria" in line else "helv")
+    document[0].insert_text((72, 400), "The study will take place at clinics in several countries.\n" * 5)
+    document[0].set_rotation(90)
+    return document.tobytes()
+
+
+def test_a_protocol_is_reviewed_by_keyboard_approved_and_reopened(workbench):
+    batch = stored(workbench, workbench.app.sample_protocol(), "sample.pdf")
+    first, second = batch.criteria[:2]
+    page = workbench.open(f"protocols/{batch.protocol_id}?order=document")
+    expect(page.locator("rect.selected")).to_have_count(len(first.boxes))
+    page.keyboard.press("a")
+    expect(page.locator(SELECTED)).to_contain_text(second.text)
+    page.keyboard.press("r")
+    expect(page.locator(".criterion.rejected").first).to_contain_text(second.text)
+    page.keyboard.press("u")
+    expect(page.locator(SELECTED + ".pending")).to_contain_text(second.text)
+    page.keyboard.press("n")
+    page.keyboard.type("Serum urea < 9 mmol/L")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(SELECTED + ".added .accent")).to_contain_text("< 9 mmol/L")
+    page.keyboard.press("e")
+    page.get_by_label("Value", exact=True).fill("8")
+    workbench.assert_accessible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(SELECTED + " .accent")).to_contain_text("< 8 mmol/L")
+    assert current(workbench, batch).review.revision == 5
+
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Approve the review").click()
+    expect(page.locator("[data-do=reject]")).to_be_disabled()
+    assert current(workbench, batch).status == "approved"
+    page.get_by_role("button", name="Reopen").click()
+    expect(page.locator("#entries li")).to_have_count(7)
+    page.locator(".exports summary").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert "Serum urea" in download.value.path().read_text(encoding="utf-8")
+
+
+def test_in_hebrew_an_item_is_highlighted_on_a_turned_page_and_the_next(workbench):
+    batch = stored(workbench, turned_protocol(), MARKUP + ".pdf")
+    workbench.speak("he")
+    page = workbench.open(f"protocols/{batch.protocol_id}?criterion={batch.criteria[1].id}")
+    expect(page.locator(SELECTED)).to_contain_text(MARKUP)
+    expect(page.locator("figure:has(rect.selected)")).to_have_count(2)
+    paper, mark = (page.locator(name).first.bounding_box() for name in ("#sheets svg", "rect.selected"))
+    assert (mark["y"] + mark["height"] / 2 - paper["y"]) / paper["height"] == pytest.approx(
+        697 / 842, abs=0.01
+    )
+    workbench.assert_markup_is_text()
+    workbench.assert_accessible()
+    page.locator(SELECTED).dispatch_event("keydown", {"key": "ש", "code": "KeyA"})
+    expect(page.locator(".criterion.approved")).to_contain_text(MARKUP)
+
+
+def test_another_reviewers_change_is_shown_and_nothing_typed_is_lost(workbench):
+    batch = stored(workbench, PASTED, "pasted.txt")
+    page = workbench.open(f"protocols/{batch.protocol_id}")
+    expect(page.locator("#viewer")).to_have_count(0)
+    page.get_by_role("button", name="Edit").click()
+    for name in ("text", "note"):
+        page.locator(f"#editor [name={name}]").fill(MARKUP)
+    theirs = Edit(revision=0, text="Age >= 21 years")
+    workbench.app.reviews.edit(workbench.project_id, batch.batch_id, batch.criteria[0].id, "second", theirs)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("changed by second")
+    expect(page.locator("#theirs")).to_contain_text("Age >= 21 years")
+    expect(page.locator("#editor textarea")).to_have_value(MARKUP)
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(SELECTED + " .wording")).to_have_text(MARKUP)
+    workbench.assert_markup_is_text()
+    workbench.forgive(409)
+
+
+def test_doubtful_items_come_first_until_document_order_is_chosen(workbench):
+    batch = stored(workbench, PASTED + b"4. Asthma\n", "pasted.txt")
+    page = workbench.open(f"protocols/{batch.protocol_id}")
+    expect(page.locator(".criterion").first).to_contain_text("The numbering skips")
+    page.get_by_role("button", name="Document order").click()
+    expect(page.locator(".criterion").first).to_contain_text("Age")
+
+
+def test_only_the_pages_of_a_pdf_are_drawn_and_browsers_may_keep_them(workbench):
+    def drawn(content, number):
+        protocol = f"{workbench.project_id}/protocols/{stored(workbench, content, 'file').protocol_id}"
+        return workbench.page.request.get(f"{workbench.url}/projects/{protocol}/pages/{number}")
+
+    pdf = turned_protocol()
+    assert drawn(pdf, 2).headers["cache-control"].startswith("private, max-age")
+    assert "no page 3" in drawn(pdf, 3).text()
+    assert "not a PDF" in drawn(PASTED, 1).text()

@@ -2,18 +2,19 @@
 
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
 from picoline.studied.records import Cell, Comparison, EligibleRange, Row
 from picoline.studied.reports.templates import render
-from picoline.studied.reports.wording import cell_phrase
+from picoline.studied.reports.wording import verdict_phrase
 
 _LEFT, _RIGHT = 190, 560
 _LINE = 22
 _NAME_LENGTH, _WORDS_LENGTH = 25, 48
+_PHRASES = {"other_unit": "in another unit: see below", "no_unit": "no unit given"}
 PLOT_KEY = (
     "A bar covers the values with which a person may take part. A filled dot includes its value, "
     "a hollow dot does not, and an arrow means that no limit was found on that side."
@@ -44,8 +45,11 @@ class _Line:
     ends: tuple[_End, _End] | None
 
 
-def range_plots(comparison: Comparison) -> list[Plot]:
-    """A plot for age, and for each topic on which two trials (or the only one) give a range."""
+def range_plots(comparison: Comparison, phrases: Mapping[str, str] | None = None) -> list[Plot]:
+    """A plot for age, and for each topic on which two trials (or the only one) give a range.
+
+    `phrases` puts the verdicts, "other_unit" and "no_unit" in another language.
+    """
     enough = min(2, len(comparison.trials))
     # "Kidney function" often repeats eGFR. The later row is kept, as it names the measure.
     distinct = {
@@ -53,18 +57,19 @@ def range_plots(comparison: Comparison) -> list[Plot]:
         for row in comparison.rows
         if row.topic.casefold() == "age" or sum(map(_has_range, row.cells)) >= enough
     }
-    return [plot for row in distinct.values() for plot in row_plots(row)]
+    return [plot for row in distinct.values() for plot in row_plots(row, phrases)]
 
 
-def row_plots(row: Row) -> list[Plot]:
+def row_plots(row: Row, phrases: Mapping[str, str] | None = None) -> list[Plot]:
     """One plot for each unit, the commonest first. That one also says in words why a trial has no bar."""
     by_unit: dict[str | None, list[Cell]] = {}
     for cell in row.cells:
         if cell.range and _has_range(cell):
             by_unit.setdefault(cell.range.unit, []).append(cell)
+    said = {**_PHRASES, **(phrases or {})}
     units = sorted(by_unit, key=lambda unit: -len(by_unit[unit]))
     return [
-        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells))
+        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells, said))
         for place, unit in enumerate(units)
     ]
 
@@ -84,7 +89,7 @@ def _has_range(cell: Cell) -> bool:
     return bool(limits) and limits == sorted(limits) and all(abs(value) < 1e15 for value in limits)
 
 
-def _svg(topic: str, unit: str | None, cells: Sequence[Cell]) -> Markup:
+def _svg(topic: str, unit: str | None, cells: Sequence[Cell], said: Mapping[str, str]) -> Markup:
     spans = [c.range if c.range and _has_range(c) and c.range.unit == unit else None for c in cells]
     ticks = _ticks([value for span in spans for value in _limits(span)])
 
@@ -105,14 +110,22 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell]) -> Markup:
             words = cell.limit or range_phrase(span)
             short = _shortened(words)
         else:
-            words = cell_phrase(cell)
-            short = "in another unit: see below" if _has_range(cell) else _shortened(words)
+            verdict = said.get(cell.verdict) or verdict_phrase(cell.verdict)
+            words = f"{verdict}: {cell.limit}" if cell.limit else verdict
+            short = said["other_unit"] if _has_range(cell) else _shortened(words)
         lines.append(_Line(14 + place * _LINE, cell.trial, _short_name(cell.trial), words, short, ends))
     marks = [(x(tick), _number(tick)) for tick in ticks]
     axis = len(lines) * _LINE + 8
     return Markup(
         render(
-            "plot.svg", topic=topic, unit=unit, lines=lines, ticks=marks, axis=axis, left=_LEFT, right=_RIGHT
+            "plot.svg",
+            topic=topic,
+            unit=unit or said["no_unit"],
+            lines=lines,
+            ticks=marks,
+            axis=axis,
+            left=_LEFT,
+            right=_RIGHT,
         )
     )
 

@@ -5,6 +5,7 @@ from pydantic import Field
 from picoline.errors import ConflictError, InputError
 from picoline.studied.records import Comparison
 from picoline.studied.reports import MEDIA_TYPES, Format, export
+from picoline.web.failures import without_locations
 from picoline.web.routing import Body, Download, Routes
 from picoline.wiring import App
 
@@ -36,6 +37,7 @@ def compare(app: App, project_id: str, body: ComparisonRequest) -> Comparison:
 
     check_topics(body.about)
     trials, warnings = app.trials.of_project(project_id, body.protocol_ids)
+    warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials and warnings:
         raise ConflictError(f"There is nothing to compare yet. {' '.join(warnings)}")
     if not trials:

@@ -2,6 +2,8 @@ from pydantic import Field
 
 from picoline.projects import Project
 from picoline.studied.patient.records import Eligibility, Patient
+from picoline.studied.records import Trial
+from picoline.web.failures import without_locations
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 
@@ -18,9 +20,15 @@ class EligibilityRequest(Body):
 @routes.post("/projects/{project_id}/eligibility")
 def check(app: App, project: Project, body: EligibilityRequest) -> Eligibility:
     """Check a patient against trials: an aid to reading evidence, not a clinical decision."""
+    return checked(app, project, body)[0]
+
+
+def checked(app: App, project: Project, body: EligibilityRequest) -> tuple[Eligibility, list[Trial]]:
+    """The outcomes, and their trials in the same order."""
     from picoline.studied.patient.check import check_patient
 
     trials, warnings = app.trials.of_project(project.id, body.protocol_ids)
+    warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials:
         warnings.append("The project has no extracted protocol to check against.")
-    return check_patient(body.patient, trials, app.vocabulary, warnings)
+    return check_patient(body.patient, trials, app.vocabulary, warnings), trials

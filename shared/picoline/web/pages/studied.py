@@ -1,0 +1,114 @@
+"""Who was studied: the comparison of a few chosen trials, and its downloads."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from flask import Response
+from pydantic import Field
+
+from picoline.criteria.protocols import Protocol
+from picoline.errors import InputError
+from picoline.projects import Project
+from picoline.studied.reports import Format
+from picoline.web.paging import PageQuery, page_token
+from picoline.web.rendering import page
+from picoline.web.routes import comparison as api
+from picoline.web.routing import Download, Routes
+from picoline.wiring import App
+
+routes = Routes(prefix="")
+
+STUDIED = "/projects/{project_id}/studied"
+MOST_TRIALS = 20
+_TRIALS_AT_FIRST = 8
+
+ProtocolId = Annotated[str, Field(pattern=r"^[A-Za-z0-9-]{1,200}$")]
+
+
+class Choice(PageQuery):
+    """The trials and topics stand in the address, so that a comparison can be bookmarked."""
+
+    trial: list[ProtocolId] = Field(default=[], max_length=250)
+    about: list[str] = Field(default=[])
+    drop: str = ""
+
+    @property
+    def topics(self) -> list[str]:
+        typed = (" ".join(topic.split()) for topic in self.about)
+        return [topic for topic in dict.fromkeys(typed) if topic and topic != self.drop]
+
+
+class Export(Choice):
+    format: Format
+    every_trial: bool = False
+
+
+@dataclass(frozen=True)
+class Picker:
+    chosen: list[str]
+    offered: list[tuple[Protocol, str]]
+    """The chosen protocols, then a page of the others, each with its extraction's status."""
+    more: str | None
+    too_many: bool
+    most: int = MOST_TRIALS
+
+
+def picker(app: App, project: Project, choice: Choice) -> Picker:
+    """Until the user chooses, the newest trials that have criteria."""
+    listing = app.protocols.page(project.id, after=choice.after, limit=choice.limit)
+    asked = list(dict.fromkeys(choice.trial))
+    chosen = asked[:MOST_TRIALS]
+    protocols = [app.protocols.get(project.id, key) for key in chosen]
+    protocols += [protocol for protocol in listing.records if protocol.id not in chosen]
+    jobs = app.protocols.current_jobs(project.id, protocols)
+    offered: list[tuple[Protocol, str]] = [(p, job.status) for p, job in zip(protocols, jobs, strict=True)]
+    if not chosen:
+        chosen = [protocol.id for protocol, status in offered if status == "done"][:_TRIALS_AT_FIRST][::-1]
+    places = {key: place for place, key in enumerate(chosen)}
+    offered.sort(key=lambda pair: places.get(pair[0].id, len(places)))
+    return Picker(chosen, offered, page_token(listing.next_after), len(asked) > MOST_TRIALS)
+
+
+@routes.get(STUDIED)
+def compare(app: App, project: Project, query: Choice) -> Response:
+    from picoline.studied.reports.plot import range_plots
+    from picoline.studied.reports.wording import quotes
+
+    picked = picker(app, project, query)
+    topics, refusal = _usable(query.topics)
+    comparison = None
+    if any(status == "done" and protocol.id in picked.chosen for protocol, status in picked.offered):
+        comparison = api.compare(
+            app, project.id, api.ComparisonRequest(protocol_ids=picked.chosen, about=topics)
+        )
+    return page(
+        "studied/compare.html",
+        app.settings,
+        project=project,
+        choice=query,
+        picked=picked,
+        topics=topics,
+        refusal=refusal,
+        comparison=comparison,
+        range_plots=range_plots,
+        quotes=quotes,
+    )
+
+
+@routes.get(STUDIED + "/export")
+def download(app: App, project: Project, query: Export) -> Download:
+    chosen = None if query.every_trial else query.trial or None
+    wanted = api.ComparisonExport(protocol_ids=chosen, about=query.topics, format=query.format)
+    return api.download(app, project.id, wanted)
+
+
+def _usable(topics: list[str]) -> tuple[list[str], str | None]:
+    """The topics up to the first that is refused, and why it is."""
+    from picoline.studied.comparing import check_topics
+
+    for count in range(len(topics)):
+        try:
+            check_topics(topics[: count + 1])
+        except InputError as error:
+            return topics[:count], str(error).removeprefix("about: ")
+    return topics, None

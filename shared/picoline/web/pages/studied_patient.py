@@ -1,0 +1,92 @@
+"""Who was studied: the patient check. The facts come in a POST's body, and are neither stored nor logged."""
+
+import re
+from itertools import zip_longest
+
+from flask import Response
+from pydantic import Field
+
+from picoline.errors import InputError
+from picoline.projects import Project
+from picoline.studied.patient.records import Patient
+from picoline.web.pages.studied import MOST_TRIALS, STUDIED, Choice, ProtocolId, picker
+from picoline.web.reading import validated
+from picoline.web.rendering import page
+from picoline.web.routes import eligibility as api
+from picoline.web.routing import Body, Routes
+from picoline.wiring import App
+
+routes = Routes(prefix="")
+
+# "28,5" is a decimal, but "1,125" is a thousand times more in one country than in another.
+_NUMBER = re.compile(r"\d{0,12}\.\d{1,12}|\d{1,12}(?:,\d{1,2})?|0,\d{1,12}", re.ASCII)
+
+
+class PatientForm(Body):
+    trial: list[ProtocolId] = Field(min_length=1, max_length=MOST_TRIALS)
+    age: str = ""
+    sex: str = ""
+    lab_name: list[str] = Field(default=[])
+    lab_value: list[str] = Field(default=[])
+    lab_unit: list[str] = Field(default=[])
+    lab_uln: list[str] = Field(default=[])
+    conditions: str = ""
+    drugs: str = ""
+    without: str = ""
+
+    def patient(self) -> Patient:
+        rows = zip_longest(self.lab_name, self.lab_value, self.lab_unit, self.lab_uln, fillvalue="")
+        facts = {
+            "age": _number(self.age, "Age"),
+            "sex": self.sex or None,
+            "labs": [_lab(place, *row) for place, row in enumerate(rows, 1) if "".join(row).strip()],
+            "conditions": _lines(self.conditions),
+            "drugs": _lines(self.drugs),
+            "without": _lines(self.without),
+        }
+        return validated(Patient, facts)
+
+
+@routes.get(STUDIED + "/patient")
+def form(app: App, project: Project, query: Choice) -> Response:
+    picked = picker(app, project, query)
+    return page(
+        "studied/patient.html",
+        app.settings,
+        project=project,
+        choice=query,
+        picked=picked,
+        topics=query.topics,
+    )
+
+
+@routes.post(STUDIED + "/patient")
+def check(app: App, project: Project, body: PatientForm) -> Response:
+    asked = api.EligibilityRequest(patient=body.patient(), protocol_ids=body.trial)
+    result, trials = api.checked(app, project, asked)
+    batches = {trial.name: trial.batch for trial in trials}
+    return page("studied/outcomes.html", app.settings, project=project, result=result, batches=batches)
+
+
+def _lab(place: int, name: str, value: str, unit: str, uln: str) -> dict[str, object]:
+    label = f"Measurement {place}"
+    if not name.strip() or not value.strip():
+        raise InputError(f"{label}: Give both its name and its value.")
+    return {
+        "name": name,
+        "value": _number(value, label),
+        "unit": unit.strip() or None,
+        "uln": _number(uln, label),
+    }
+
+
+def _number(typed: str, label: str) -> float | None:
+    if not (text := typed.strip()):
+        return None
+    if not _NUMBER.fullmatch(text):
+        raise InputError(f"{label}: Write a plain number, such as 28.5 or 1125.")
+    return float(text.replace(",", "."))
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.splitlines() if line.strip()]

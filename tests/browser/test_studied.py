@@ -1,0 +1,122 @@
+import pytest
+from playwright.sync_api import expect
+
+from picoline.criteria.protocols import Provenance, Upload
+from picoline.ports.articles import Article
+from tests.browser.conftest import MARKUP
+from tests.doubles.documents import protocol_pdf
+from tests.doubles.registry_server import RegistryServer
+
+SLOW = 30_000
+
+
+@pytest.fixture
+def registry(monkeypatch):
+    with RegistryServer() as server:
+        monkeypatch.setenv("PICOLINE_REGISTRY_URL", server.api)
+        yield server
+
+
+def add_trial(workbench, name, egfr):
+    text = (
+        f"Inclusion Criteria:\n1. Age 18 years or older\n2. eGFR >= {egfr} mL/min/1.73 m2\n"
+        f"Exclusion Criteria:\n1. Dialysis\n2. Gout {MARKUP}\n"
+    )
+    upload = Upload(text.encode(), Provenance(name=name, title=MARKUP))
+    protocol = workbench.app.protocols.register(workbench.project_id, upload)
+    while workbench.app.protocols.current_job(protocol).status in ("queued", "running"):
+        workbench.page.wait_for_timeout(50)
+    return protocol.id
+
+
+def test_papers_lead_to_their_trials_and_an_unknown_number_is_tried_again(registry, workbench):
+    registry.add("NCT00000001", pdf=protocol_pdf(), references={"1": "RESULT"})
+    papers = [
+        Article(pmid="1", title=MARKUP, retracted=True),
+        Article(pmid="2", title="Second", nct_ids=["NCT00000002"]),
+        Article(pmid="3", title="An editorial"),
+    ]
+    workbench.app.library.add(workbench.project_id, papers, source="test")
+    page = workbench.open("studied")
+    page.get_by_role("button", name="Find the trials behind").click()
+    expect(page.locator(".linked").first).to_contain_text("From the protocol", timeout=SLOW)
+    expect(page.locator(".linked").first).to_contain_text("Retracted")
+    expect(page.locator("[data-poll]")).to_have_count(0, timeout=SLOW)
+    workbench.assert_markup_is_text()
+    workbench.assert_accessible()
+
+    page.get_by_role("link", name="Papers with no trial").click()
+    expect(page.locator("#found li")).to_have_text(["An editorial"])
+    page.get_by_role("link", name="Trials that need attention").click()
+    expect(page.locator(".linked")).to_contain_text("Not in the registry")
+    registry.add("NCT00000002")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#linking")).to_contain_text("Trials with criteria: 2 of 2", timeout=SLOW)
+    page.get_by_role("link", name="Compare the trials").click()
+    expect(page.locator("thead")).to_contain_text("Registry only", timeout=SLOW)
+
+
+def test_a_cell_opens_its_quote_and_the_download_holds_what_was_chosen(workbench):
+    first = add_trial(workbench, "first.txt", 30)
+    add_trial(workbench, "second.txt", 45)
+    page = workbench.open("studied")
+    for topic in ("gout", MARKUP, "???"):
+        page.locator("#topic").fill(topic)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("A topic needs a word")
+    page.get_by_role("row", name="gout").get_by_role("button", name="Excluded").first.press("Enter")
+    quote = page.get_by_role("dialog")
+    expect(quote.locator("blockquote")).to_contain_text("Gout")
+    assert f"/protocols/{first}?criterion=" in quote.get_by_role("link").get_attribute("href")
+    workbench.assert_markup_is_text()
+    workbench.assert_accessible()
+    page.keyboard.press("Escape")
+
+    page.get_by_text("Choose trials").click()
+    page.get_by_role("checkbox", name="second.txt").uncheck()
+    page.get_by_role("button", name="Use these trials").click()
+    expect(page.locator("thead a")).to_have_text(["first.txt"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    saved = download.value.path().read_text()
+    assert ("first.txt" in saved, "gout" in saved, "second.txt" in saved) == (True, True, False)
+
+
+def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench):
+    add_trial(workbench, "first.txt", 25)
+    add_trial(workbench, "second.txt", 45)
+    workbench.speak("he")
+    page = workbench.open("studied")
+    assert page.locator(".plot svg").first.evaluate("svg => getComputedStyle(svg).direction") == "ltr"
+    addresses = []
+    page.on("request", lambda sent: addresses.append(sent.url))
+    page.get_by_role("link", name="בדיקת מטופל").click()
+    for name, typed in {
+        "age": "72",
+        "lab_name": "eGFR",
+        "lab_unit": "mL/min/1.73m2",
+        "drugs": MARKUP,
+    }.items():
+        page.locator(f"[name={name}]").first.fill(typed)
+    value = page.locator("[name=lab_value]").first
+    value.fill("1,125")
+    value.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("Write a plain number")
+    workbench.forgive(422)
+    value.fill("28,5")
+    value.press("Enter")
+    expect(page.locator(".outcome").last).to_contain_text("לא היה מתאים", timeout=SLOW)
+    expect(page.locator(".outcome blockquote:visible")).to_have_text(["eGFR >= 45 mL/min/1.73 m2"])
+    workbench.assert_markup_is_text()
+    workbench.assert_accessible()
+
+    page.locator("#picker-summary").click()
+    page.get_by_role("checkbox", name="second.txt").uncheck()
+    page.locator("#picker .primary").click()
+    expect(page.locator(".outcome")).to_have_count(0)
+    value.press("Enter")
+    expect(page.locator(".outcome h3")).to_have_text(["first.txt"])
+    value.fill("50")
+    expect(page.locator(".outcome")).to_have_count(0)
+    assert [address for address in addresses if "eGFR" in address or "age=" in address] == []

@@ -1,32 +1,23 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
+from picoline.cli.lazy import LazyGroup
 from picoline.errors import InputError
 from picoline.literature.formats.writing import FORMATS, export
 from picoline.literature.library import Added
 from picoline.literature.library.files import add_file
 from picoline.wiring import App
 
-# Each is `command` in the module library_NAME, imported only when called.
-_LAZY = ("find", "search")
 
-
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted([*self.commands, *_LAZY])
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _LAZY:
-            return self.commands.get(cmd_name)
-        found: click.Command = import_module(f"picoline.cli.library_{cmd_name}").command
-        return found
+class _Commands(LazyGroup):
+    module_prefix = "picoline.cli.library_"
+    names = ("find", "search")
 
 
 @click.group("library", cls=_Commands)

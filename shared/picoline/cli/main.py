@@ -5,15 +5,14 @@ import gc
 import io
 import logging
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
 from picoline.cli.common import exit_status, report
+from picoline.cli.lazy import LazyGroup
 from picoline.errors import PicolineError
 
-# Each is `command` in the module of the same name, imported only when called.
 _COMMANDS = (
     "annotate",
     "compare",
@@ -34,15 +33,9 @@ _COMMANDS = (
 )
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"picoline.cli.{cmd_name}").command
-        return command
+class _Commands(LazyGroup):
+    module_prefix = "picoline.cli."
+    names = _COMMANDS
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -4,7 +4,7 @@ import pytest
 
 from picoline.errors import PicolineError
 from picoline.ports.store import Key
-from picoline.storage import Record
+from picoline.storage import Record, pause_after_conflict
 from picoline.wiring import App
 
 
@@ -44,3 +44,8 @@ def test_paging_visits_every_record_once_and_says_when_it_is_over():
     records.commit(*(Note(space="p", id=f"{n:04}", text="") for n in range(1000)))
     assert [note.id for note in records.all(Note, "p")] == [f"{n:04}" for n in range(1000)]
     assert records.page(Note, "p", after="0997", limit=2).next_after is None
+
+
+def test_the_pause_after_a_conflict_starts_short_and_never_passes_half_a_second():
+    assert 0 <= pause_after_conflict(0) <= 0.01
+    assert 0.01 < max(pause_after_conflict(5000) for _ in range(50)) <= 0.5

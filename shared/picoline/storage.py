@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -25,6 +26,11 @@ def derived_id(*causes: str) -> str:
 def newest_first(moment: datetime) -> str:
     """A part of an order under which later moments sort earlier."""
     return f"{10**17 - round(moment.timestamp() * 1e6):017d}"
+
+
+def pause_after_conflict(tries: int) -> float:
+    """Seconds to wait: random, so that rivals part, and longer with each try up to half a second."""
+    return random.uniform(0, min(0.01 * 2 ** min(tries, 6), 0.5))
 
 
 class Record(BaseModel):

@@ -1,7 +1,6 @@
 """Keeps every thread, process and instance that shares a store under the registry's rate limit."""
 
 import ipaddress
-import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from urllib.parse import urlsplit
 
 from picoline.errors import ConflictError, ServiceError
 from picoline.ports.store import GLOBAL
-from picoline.storage import Record, Records
+from picoline.storage import Record, Records, pause_after_conflict
 
 GAP_SECONDS = 1.3
 """46 requests a minute. The registry publishes no limit, but about 50 is often quoted."""
@@ -44,7 +43,7 @@ class RegistryPace:
             try:
                 self.records.commit(turns)
             except ConflictError:
-                self.sleep(random.uniform(0, min(0.01 * 2**tries, 0.5)))
+                self.sleep(pause_after_conflict(tries))
             else:
                 self.sleep(max(0, turns.last - self.clock()))
                 return

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from picoline.errors import ConflictError, ServiceError
 from picoline.ports.store import GLOBAL
-from picoline.storage import Record, Records
+from picoline.storage import Record, Records, pause_after_conflict
 
 WINDOW_SECONDS = 1.15
 """PubMed's second, and a margin for late starts, uneven travel times and clocks."""
@@ -68,7 +68,7 @@ class SharedPace:
                 self._records.commit(lane)
             except ConflictError:
                 lane = None
-                self._sleep(random.uniform(0, min(0.01 * 2**tries, 0.5)))
+                self._sleep(pause_after_conflict(tries))
                 continue
             now = self._clock()
             if now - lane.turn <= _LATEST_START_SECONDS:

@@ -1,6 +1,5 @@
 """Reviewing a batch. Each write is one version-checked commit of its verdicts and its history entry."""
 
-import random
 import time
 from collections.abc import Callable, Mapping
 
@@ -25,7 +24,7 @@ from picoline.criteria.review.stored import (
 )
 from picoline.criteria.review.summaries import BatchSummary, summary
 from picoline.errors import ConflictError, NotFoundError, ServiceError
-from picoline.storage import Records, now
+from picoline.storage import Records, now, pause_after_conflict
 
 _PATIENCE_SECONDS = 30
 
@@ -139,7 +138,7 @@ class Reviews:
         carried_from: str | None = None,
     ) -> Outcome:
         extracted = self.extracted_batch(project_id, batch_id).criteria
-        deadline, pause = time.monotonic() + _PATIENCE_SECONDS, 0.01
+        deadline, tries = time.monotonic() + _PATIENCE_SECONDS, 0
         while time.monotonic() < deadline:
             ledger = Ledger.read(self._records, project_id, batch_id)
             head, verdicts = ledger.head, ledger.verdicts()
@@ -170,8 +169,8 @@ class Reviews:
                 self._records.commit(head, event, *ledger.put(changes, stamp.revision))
             except ConflictError:
                 # Another write came first. The next draft finds out whether it concerned this criterion.
-                time.sleep(random.uniform(0, pause))
-                pause = min(2 * pause, 0.5)
+                time.sleep(pause_after_conflict(tries))
+                tries += 1
             else:
                 return Outcome(criterion=entry.after, review=head.review)
         raise ServiceError("The batch is being written to by too many at once. Nothing was saved; try again.")

@@ -1,7 +1,11 @@
 """All that a turn offers beside its reply, whichever engine wrote that."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from picoline.define.conversations import Conversation
 from picoline.define.engine import Situation
-from picoline.define.guidance import mesh_suggestions, suggested_prompts, vague_terms
+from picoline.define.guidance import MeshSuggestion, mesh_suggestions, suggested_prompts, vague_terms
 from picoline.define.notices import notice
 from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
 from picoline.define.suggesting import CitationSuggester
@@ -11,6 +15,16 @@ from picoline.projects import Project
 from picoline.questions import recommend
 from picoline.terms.rendering import Language
 from picoline.terms.translation import Translators
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What holds between turns. It follows from the saved fields and messages alone."""
+
+    headings: dict[str, list[MeshSuggestion]]
+    warnings: dict[str, list[str]]
+    prompts: list[str]
+    recommended: RecommendedFramework | None
 
 
 class Adviser:
@@ -33,6 +47,7 @@ class Adviser:
         skipped: frozenset[str],
     ) -> ChatResponse:
         fields, language = project.framework_data, situation.language
+        said = [*(turn.text for turn in situation.history if turn.role == "user"), situation.message]
         vague = vague_terms(fields, project.framework, language, self._vocabulary)
         try:
             citations = self._suggester.in_a_turn(project)
@@ -51,10 +66,28 @@ class Adviser:
             engine=engine,
             language=language,
             direction=direction_of(language),
-            recommended_framework=self.recommend(_question(situation), language),
+            recommended_framework=self.recommend(_question(said), language),
             suggested_prompts=suggested_prompts(project.framework, fields, language, asked, skipped),
             citation_suggestions=citations,
         )
+
+    def standing(self, project: Project, conversation: Conversation, language: Language) -> Advice:
+        """Warnings are in `language`. Prompts are to be sent, so they are in the conversation's."""
+        fields, framework = project.framework_data, project.framework
+        said = [message.content for message in conversation.messages if message.role == "user"]
+        asked = next((f.key for f in framework.fields if f.role == conversation.asked_role), None)
+        return Advice(
+            headings=mesh_suggestions(fields, self._vocabulary),
+            warnings=self.vague(project, language),
+            prompts=suggested_prompts(framework, fields, conversation.language or language, asked),
+            recommended=self.recommend(_question(said), conversation.language) if said else None,
+        )
+
+    def vague(self, project: Project, language: Language) -> dict[str, list[str]]:
+        return {
+            key: vague_terms({key: text}, project.framework, language, self._vocabulary)
+            for key, text in project.framework_data.items()
+        }
 
     def recommend(self, text: str, language: Language | None = None) -> RecommendedFramework:
         found = recommend(self._translators.to_english(text, language).english, self._vocabulary)
@@ -66,7 +99,6 @@ class Adviser:
         return suggested_prompts(project.framework, project.framework_data, language)
 
 
-def _question(situation: Situation) -> str:
+def _question(said: Sequence[str]) -> str:
     """The latest question, or else the opening message: a short answer says nothing of the kind of study."""
-    said = [*(turn.text for turn in situation.history if turn.role == "user"), situation.message]
     return next((text for text in reversed(said) if "?" in text and len(text.split()) > 3), said[0])

@@ -57,7 +57,7 @@ class Conversation(Record):
         """A message sent again before it had a reply takes the place of its first copy."""
         again = next((m for m in self.messages if m.status != "done" and m.content == content), None)
         self.messages = [message for message in self.messages if message is not again]
-        if not self._has_room():
+        if not self.has_room():
             raise ConversationFullError
         message = again or Message(role="user", content=content)
         message.status, message.created_at = "waiting", now()
@@ -70,7 +70,7 @@ class Conversation(Record):
             return
         if message.status == "done":
             # The same words were sent twice at once, and each copy was answered.
-            if not self._has_room():
+            if not self.has_room():
                 return
             self.messages.append(Message(role="user", content=message.content))
         elif message.status == "failed" and self._places_taken() >= MAX_MESSAGES:
@@ -78,7 +78,7 @@ class Conversation(Record):
         message.status, self.asked_role = "done", asked_role
         self.messages.append(Message(role="assistant", content=content))
 
-    def _has_room(self) -> bool:
+    def has_room(self) -> bool:
         return self._places_taken() + 2 <= MAX_MESSAGES
 
     def _places_taken(self) -> int:

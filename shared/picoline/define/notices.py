@@ -1,5 +1,6 @@
 """The chat's own warnings, in each language."""
 
+from picoline.define.guidance.wording import wording
 from picoline.projects import Move
 from picoline.terms.rendering import Language
 
@@ -67,6 +68,7 @@ def notice(name: str, language: Language, **values: str) -> str:
 
 
 def about_move(move: Move, language: Language) -> str:
+    label = wording(language).label
     if move.target:
-        return notice("moved", language, text=move.text, source=move.source.label, target=move.target.label)
-    return notice("set_aside", language, text=move.text, source=move.source.label)
+        return notice("moved", language, text=move.text, source=label(move.source), target=label(move.target))
+    return notice("set_aside", language, text=move.text, source=label(move.source))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from picoline.frameworks import FrameworkField
+from picoline.frameworks import Framework, FrameworkField
 from picoline.terms.rendering import Language
 
 
@@ -13,6 +13,7 @@ from picoline.terms.rendering import Language
 class Wording:
     says: dict[str, str]
     labels: dict[str, str]
+    purposes: dict[str, str]
     asks: dict[str, str]
     examples: dict[str, list[str]]
     openers: dict[str, str]
@@ -22,6 +23,9 @@ class Wording:
 
     def label(self, field: FrameworkField) -> str:
         return self.labels.get(field.label, field.label)
+
+    def purpose(self, framework: Framework) -> str:
+        return self.purposes.get(framework.name, framework.description)
 
     def labelled(self, field: FrameworkField, value: str) -> str:
         return f"{self.label(field)}: {value}"

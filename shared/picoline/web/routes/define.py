@@ -5,13 +5,15 @@ from pydantic import BaseModel, StringConstraints
 
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
 from picoline.define.exports import ExportFormat, export
+from picoline.define.notices import about_move
 from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
 from picoline.define.suggesting import Source
+from picoline.errors import ConflictError
 from picoline.frameworks import all_frameworks
 from picoline.projects import Project
 from picoline.terms.rendering import Language
 from picoline.web.events import event_stream
-from picoline.web.routes.projects import FrameworkName
+from picoline.web.routes.projects import FieldText, FrameworkName, Key, ProjectView
 from picoline.web.routing import Body, Download, Routes
 from picoline.wiring import App
 
@@ -28,6 +30,24 @@ class ChatRequest(Body):
     message: Text
     framework_type: FrameworkName | None = None
     language: Language = "en"
+
+
+class FieldEdit(Body):
+    """One key means different things in two frameworks, so an edit names the one it was typed in."""
+
+    framework_type: FrameworkName
+    key: Key
+    text: FieldText
+
+
+class FrameworkChoice(Body):
+    framework_type: FrameworkName
+    language: Language = "en"
+
+
+class Switched(BaseModel):
+    project: ProjectView
+    warnings: list[str]
 
 
 class RecommendRequest(Body):
@@ -99,6 +119,28 @@ def stream(app: App, project: Project, body: ChatRequest) -> Response:
     """
     turn = app.chat.receive(project, body.message, body.framework_type, body.language)
     return event_stream(lambda on_text: app.chat.answer(turn, on_text), app.settings.home)
+
+
+@routes.patch("/define/fields/{project_id}")
+def edit_field(app: App, project: Project, body: FieldEdit) -> ProjectView:
+    """Edit one field by hand, and leave the others as they are. An empty text empties it."""
+    if body.framework_type != project.framework_type:
+        raise ConflictError(
+            f"The framework is now {project.framework_type}, so this was not saved. Reload the fields."
+        )
+    saved = project.framework_data.values()
+    edits = app.typed_fields.read(project.framework, {body.key: body.text}, saved=saved)
+    return ProjectView.of(app.projects.update(project, edits=edits))
+
+
+@routes.put("/define/framework/{project_id}")
+def switch_framework(app: App, project: Project, body: FrameworkChoice) -> Switched:
+    """Choose another framework, and learn which fields took a kindred role or were set aside."""
+    moves = project.switch_framework(body.framework_type)
+    return Switched(
+        project=ProjectView.of(app.projects.update(project)),
+        warnings=[about_move(move, body.language) for move in moves],
+    )
 
 
 @routes.get("/define/conversation/{project_id}")

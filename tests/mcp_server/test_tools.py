@@ -109,6 +109,8 @@ def test_a_diff_names_the_limit_that_moved(call):
         ("article", {"pmids": ["999"]}, "no record"),
         ("extract", {"source": "absent.pdf"}, "absent.pdf: No such file"),
         ("extract", {"source": criteria_text(), "offset": 4}, "past the end"),
+        ("extract", {"source": "a\0b"}, "not a file's path"),
+        ("extract", {"source": "~no-such-user/a.pdf"}, "not a file's path"),
         ("compare", {"project": "empty"}, "no extracted protocol"),
     ],
 )

@@ -100,6 +100,15 @@ def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench
     }.items():
         page.locator(f"[name={name}]").first.fill(typed)
     value = page.locator("[name=lab_value]").first
+    page.locator("[data-add-lab]").click()
+    page.keyboard.insert_text(MARKUP)
+    page.locator("[name=lab_value]").last.fill("1")
+    for name, typed in {
+        "lab_unit": MARKUP,
+        "conditions": f"gout {MARKUP}",
+        "without": f"acne {MARKUP}",
+    }.items():
+        page.locator(f"[name={name}]").last.fill(typed)
     value.fill("1,125")
     value.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Write a plain number")

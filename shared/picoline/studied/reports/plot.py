@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from picoline.studied.records import Cell, Comparison, EligibleRange, Row
 from picoline.studied.reports.templates import render
-from picoline.studied.reports.wording import verdict_phrase
+from picoline.studied.reports.wording import limit_phrase, verdict_phrase
 
 _LEFT, _RIGHT = 190, 560
 _LINE = 22
@@ -111,7 +111,7 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell], said: Mapping[str,
             short = _shortened(words)
         else:
             verdict = said.get(cell.verdict) or verdict_phrase(cell.verdict)
-            words = f"{verdict}: {cell.limit}" if cell.limit else verdict
+            words = f"{verdict}: {limit_phrase(cell)}" if cell.limit else verdict
             short = said["other_unit"] if _has_range(cell) else _shortened(words)
         lines.append(_Line(14 + place * _LINE, cell.trial, _short_name(cell.trial), words, short, ends))
     marks = [(x(tick), _number(tick)) for tick in ticks]

@@ -17,8 +17,13 @@ def verdict_phrase(verdict: str) -> str:
     return verdict.replace("_", " ")
 
 
+def limit_phrase(cell: Cell) -> str | None:
+    """Beside "excluded", the limit's own "not:" would read as the opposite."""
+    return cell.limit.removeprefix("not: ") if cell.limit and cell.verdict == "excluded" else cell.limit
+
+
 def cell_phrase(cell: Cell) -> str:
-    return verdict_phrase(cell.verdict) + (f": {cell.limit}" if cell.limit else "")
+    return verdict_phrase(cell.verdict) + (f": {limit_phrase(cell)}" if cell.limit else "")
 
 
 def origin_phrase(trial: TrialHeading) -> str:

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from picoline.criteria.protocols import Protocol
 from picoline.errors import InputError
+from picoline.jobs import JobStatus
 from picoline.projects import Project
-from picoline.studied.reports import Format
+from picoline.studied.reports import Format, wording
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routes import comparison as api
@@ -44,10 +45,18 @@ class Export(Choice):
 
 
 @dataclass(frozen=True)
+class Offer:
+    id: str
+    name: str
+    title: str | None
+    status: JobStatus
+
+
+@dataclass(frozen=True)
 class Picker:
     chosen: list[str]
-    offered: list[tuple[Protocol, str]]
-    """The chosen protocols, then a page of the others, each with its extraction's status."""
+    offered: list[Offer]
+    """The chosen protocols, then a page of the others."""
     more: str | None
     too_many: bool
     most: int = MOST_TRIALS
@@ -61,23 +70,23 @@ def picker(app: App, project: Project, choice: Choice) -> Picker:
     protocols = [app.protocols.get(project.id, key) for key in chosen]
     protocols += [protocol for protocol in listing.records if protocol.id not in chosen]
     jobs = app.protocols.current_jobs(project.id, protocols)
-    offered: list[tuple[Protocol, str]] = [(p, job.status) for p, job in zip(protocols, jobs, strict=True)]
+    offered = [_offer(app, protocol, job.status) for protocol, job in zip(protocols, jobs, strict=True)]
     if not chosen:
-        chosen = [protocol.id for protocol, status in offered if status == "done"][:_TRIALS_AT_FIRST][::-1]
+        newest = [offer for offer in offered if offer.status == "done"][:_TRIALS_AT_FIRST]
+        chosen = [offer.id for offer in sorted(newest, key=lambda offer: offer.name)]
     places = {key: place for place, key in enumerate(chosen)}
-    offered.sort(key=lambda pair: places.get(pair[0].id, len(places)))
+    offered.sort(key=lambda offer: places.get(offer.id, len(places)))
     return Picker(chosen, offered, page_token(listing.next_after), len(asked) > MOST_TRIALS)
 
 
 @routes.get(STUDIED)
 def compare(app: App, project: Project, query: Choice) -> Response:
     from picoline.studied.reports.plot import range_plots
-    from picoline.studied.reports.wording import quotes
 
     picked = picker(app, project, query)
     topics, refusal = _usable(query.topics)
     comparison = None
-    if any(status == "done" and protocol.id in picked.chosen for protocol, status in picked.offered):
+    if any(offer.status == "done" and offer.id in picked.chosen for offer in picked.offered):
         comparison = api.compare(
             app, project.id, api.ComparisonRequest(protocol_ids=picked.chosen, about=topics)
         )
@@ -91,7 +100,7 @@ def compare(app: App, project: Project, query: Choice) -> Response:
         refusal=refusal,
         comparison=comparison,
         range_plots=range_plots,
-        quotes=quotes,
+        wording=wording,
     )
 
 
@@ -100,6 +109,13 @@ def download(app: App, project: Project, query: Export) -> Download:
     chosen = None if query.every_trial else query.trial or None
     wanted = api.ComparisonExport(protocol_ids=chosen, about=query.topics, format=query.format)
     return api.download(app, project.id, wanted)
+
+
+def _offer(app: App, protocol: Protocol, status: JobStatus) -> Offer:
+    known = protocol.provenance
+    # A registry record gives its title only once it is extracted.
+    stored = None if known.title else app.protocols.current_batch(protocol)
+    return Offer(protocol.id, known.nct or known.name, stored.batch.title if stored else known.title, status)
 
 
 def _usable(topics: list[str]) -> tuple[list[str], str | None]:

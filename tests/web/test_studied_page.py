@@ -1,0 +1,47 @@
+from datetime import timedelta
+
+import pytest
+
+from picoline.jobs import JobPolicy
+from picoline.ports.articles import Article
+from tests.doubles.registry_server import RegistryServer
+
+
+@pytest.fixture
+def studied(project_id):
+    return f"/projects/{project_id}/studied"
+
+
+@pytest.mark.parametrize(
+    ("down", "said"), [("studies$", "could not be looked up yet"), ("NCT00000001", "Try again")]
+)
+def test_an_outage_shows_as_a_failure(app, client, project_id, studied, run_jobs, down, said):
+    app.job_policy = JobPolicy(max_outages=1, first_backoff=timedelta(0))
+    with RegistryServer() as registry:
+        app.registry, registry.down = registry.client(), down
+        app.library.add(project_id, [Article(pmid="1", title="A", nct_ids=["NCT00000001"])], source="test")
+        app.linked_trials.start(project_id)
+        run_jobs()
+    shown = client.get(f"{studied}/trials").text
+    assert (said in shown, "Nothing to list" in shown, "data-poll" in shown) == (True, False, False)
+
+
+def test_many_trials_are_compared_a_few_at_a_time_and_the_page_says_so(client, studied, upload, run_jobs):
+    ids = [
+        upload(b"Inclusion Criteria:\n1. Age > %d\n" % n, f"{n}.txt").json["protocol_id"] for n in range(21)
+    ]
+    assert "data-poll" in client.get(studied).text
+    run_jobs()
+    for asked, columns in (([], 8), (ids, 20)):
+        shown = client.get(studied, query_string={"trial": asked}).text
+        assert (shown.count('scope="col"') - 1, "other trials too" in shown) == (columns, True)
+    wanted = {"trial": ids[:1], "every_trial": "true", "format": "json"}
+    assert len(client.get(f"{studied}/export", query_string=wanted).json["trials"]) == 21
+
+
+def test_a_narrowed_exclusion_does_not_read_as_its_opposite(client, studied, upload, run_jobs):
+    upload(b"Inclusion Criteria:\n1. Adults\nExclusion Criteria:\n1. Stroke within 6 months\n")
+    run_jobs()
+    for path in ("?about=stroke", "/export?about=stroke&format=html"):
+        shown = client.get(studied + path).text
+        assert ("Stroke within 6 months" in shown, "not: Stroke" in shown) == (True, False)

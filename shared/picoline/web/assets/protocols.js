@@ -28,6 +28,9 @@
     try {
       if (form.dataset.signing && file.size > Number(form.dataset.largestDirect)) return await throughBucket(file);
       return await picoline.api(...form.dataset.api.split(" "), picoline.multipart(file));
+    } catch (error) {
+      // The API names the field at fault; here the file's own name does that.
+      throw new Error(error.message.replace(/^file: /, ""));
     } finally {
       sending.hidden = true;
     }

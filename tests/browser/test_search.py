@@ -87,7 +87,7 @@ def test_a_pasted_strategy_is_counted_checked_edited_and_converted(gout, workben
     expect(page.locator("#edit-2")).to_be_focused()
     page.get_by_text("Copy for a database").click()
     page.get_by_label("Ovid MEDLINE").check()
-    expect(page.locator("#printed-lines")).to_contain_text("2. (colchicine or allopurinol).")
+    expect(page.locator("#printed-lines")).to_contain_text("2. colchicine.ti,ab,kf. or allopurinol")
     gout.fail()
     press(page, "Count on PubMed")
     expect(page.get_by_role("alert")).to_contain_text("PubMed")
@@ -105,7 +105,7 @@ def test_a_full_search_fails_is_retried_and_rerun_without_disturbing_an_edit(gou
     page.get_by_label("Line 1").fill(MARKUP)
     gout.fail(INVALID_QUERY, after=1)
     press(page, "Run the full search")
-    expect(page.locator("#runs .notice.bad")).to_contain_text("Invalid query")
+    expect(page.locator("#runs .notice.bad")).to_contain_text("PubMed calls this query invalid")
     gout.recover()
     press(page, "Retry the search")
     expect(page.get_by_text("Search complete")).to_be_visible()
@@ -117,7 +117,7 @@ def test_a_full_search_fails_is_retried_and_rerun_without_disturbing_an_edit(gou
 
 def test_a_citation_opens_its_abstract_at_the_quoted_sentence(diabetes, workbench):
     page = workbench.open("search")
-    page.fill("#message", f"PMID 101, 102 {MARKUP}")
+    page.fill("#message", f"{MARKUP} PMID 101, 102")
     page.keyboard.press("Enter")
     expect(page.locator(".sources li").last).to_contain_text("Retracted")
     expect(page.locator(".turn pre")).to_contain_text("101")

@@ -6,6 +6,7 @@ const reviewPages = (() => {
   if (!viewer) return { follow() {} };
   const sheets = document.getElementById("sheets");
   const [before, after] = viewer.querySelectorAll("[data-turn]");
+  const MARGIN = 40; // pixels; clears the caption
   const known = new Map();
   let criteria = [];
   let selected;
@@ -46,8 +47,8 @@ const reviewPages = (() => {
     const frame = sheets.getBoundingClientRect();
     if (!marks.length) return sheets.scrollTo(0, 0);
     const spare = frame.height - (marks.at(-1).bottom - marks[0].top);
-    if (marks.some(({ top, bottom }) => top < frame.top || bottom > frame.bottom)) {
-      sheets.scrollBy(marks[0].left - frame.left - 40, marks[0].top - frame.top - Math.max(40, spare / 3));
+    if (marks.some(({ top, bottom }) => top < frame.top + MARGIN || bottom > frame.bottom)) {
+      sheets.scrollBy(marks[0].left - frame.left - MARGIN, marks[0].top - frame.top - Math.max(MARGIN, spare / 3));
     }
   }
 

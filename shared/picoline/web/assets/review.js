@@ -34,7 +34,7 @@
     const row = rowOf(criterion);
     row.ariaCurrent = "true";
     if (editor.hidden) row.focus({ preventScroll: true });
-    if (!location.hash) row.scrollIntoView({ block: "nearest" });
+    row.scrollIntoView({ block: "nearest" });
     remember("criterion", criterion.id);
     reviewPages.follow(criterion, criteria);
     fitButtons();
@@ -89,6 +89,7 @@
     if (actions.ariaBusy === "true") return;
     picoline.showError(actions, "");
     reviewEditor.open(mode, selected, rowOf(selected).dataset.name);
+    rowOf(selected).scrollIntoView({ block: "nearest" });
     fitButtons();
   }
 
@@ -111,6 +112,7 @@
       const edited = selected.id;
       const saved = await write(...reviewEditor.request()).catch((error) => {
         reviewEditor.confront(find(edited));
+        editor.scrollTo(0, 0); // where the error shows
         throw error;
       });
       editor.reset();

@@ -13,6 +13,7 @@ from picoline.wiring import App
 
 Source = str | bytes | os.PathLike[str]
 PASTED = "pasted text"
+_LONGEST_PATH = 4096
 
 
 def extract_criteria(source: Source, *, project: str = DEFAULT_PROJECT, again: bool = False) -> Batch:
@@ -73,4 +74,8 @@ def _content(app: App, source: Source) -> bytes:
             raise InputError(
                 "Web addresses are not fetched. Download the file, or give the trial's NCT number."
             )
-    return read_file(Path(source).expanduser())
+    name = os.fspath(source)
+    if "\0" in name or len(name) > _LONGEST_PATH:
+        raise InputError("This is not a file's path, an NCT number or text of several lines.")
+    # Path.expanduser raises for an unknown user, where this leaves the name as it is.
+    return read_file(Path(os.path.expanduser(name)))  # noqa: PTH111

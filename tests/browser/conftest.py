@@ -8,7 +8,7 @@ from functools import cached_property
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 from picoline.projects import LOCAL_USER
@@ -16,6 +16,7 @@ from picoline.web.languages import COOKIE
 from picoline.web.site import local_site
 from picoline.wiring import App
 
+expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
 

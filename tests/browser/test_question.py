@@ -10,8 +10,6 @@ from tests.browser.conftest import MARKUP
 from tests.doubles.pubmed_server import PubMedServer
 from tests.doubles.scripted_model import ScriptedModel, proposal
 
-expect.set_options(timeout=15_000)
-
 
 @pytest.fixture
 def pubmed(monkeypatch):

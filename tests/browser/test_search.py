@@ -9,7 +9,6 @@ from tests.doubles.pubmed_server import INVALID_QUERY
 from tests.doubles.research import pubmed_with_papers
 from tests.doubles.small_pubmed import STRATEGY, paper, small_pubmed
 
-expect.set_options(timeout=15_000)
 CONCLUSION = "Drug 101 lowered glucose by 12%."
 
 

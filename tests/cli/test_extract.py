@@ -102,6 +102,11 @@ def test_a_file_past_the_limit_is_refused_without_being_read(cli):
     assert (result.exit_code, "200 MB" in result.stderr) == (2, True)
 
 
+def test_an_unknown_users_home_is_just_a_missing_file(cli):
+    result = cli("extract", "~no-such-user/a.pdf")
+    assert (result.exit_code, "No such file" in result.stderr) == (2, True)
+
+
 def test_a_mistyped_trial_number_is_explained(cli):
     assert "eight digits" in cli("extract", "NCT123").stderr
 

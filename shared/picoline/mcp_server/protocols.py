@@ -1,6 +1,5 @@
 """The tools `extract`, `compare` and `diff`."""
 
-import os
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -93,7 +92,6 @@ class ProtocolTools:
         return Amendment(**dict(found) | {"changes": changes, "paging": paging})
 
     def _extracted(self, project_id: str, source: str) -> Batch:
-        _check_path(source.strip())
         try:
             return extract_source(self.app, project_id, source.strip())
         except InputError as error:
@@ -103,11 +101,3 @@ class ProtocolTools:
         batch = self._extracted(project_id, source)
         stored = self.app.reviews.extracted_batch(project_id, batch.batch_id)
         return stored.model_copy(update={"source": batch.source})
-
-
-def _check_path(source: str) -> None:
-    if "\n" in source:
-        return
-    # Path.expanduser raises for an unknown user, where this leaves the path as it is.
-    if "\0" in source or os.path.expanduser(source).startswith("~"):  # noqa: PTH111
-        raise InputError(f"{source[:200]!r} is not a file's path, an NCT number or text of several lines.")

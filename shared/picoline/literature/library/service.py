@@ -131,6 +131,11 @@ class Library:
             if (position := listing.next_after) is None:
                 return
 
+    def has_changes(self, project_id: str, after: str | None) -> bool:
+        """Whether `changes` would yield anything, without reading an article."""
+        done = (after or "").partition(".")[0]
+        return bool(self._records.page(Revision, project_id, after=done or None, limit=1).records)
+
     def imports(self, project_id: str) -> list[Import]:
         """Oldest first."""
         return list(self._records.all(Import, project_id))[::-1]

@@ -102,7 +102,7 @@ class LinkedTrials:
             error=job.error if job else None,
             papers=self.library.count(project_id),
             papers_read=scan.papers_read,
-            up_to_date=next(self.library.changes(project_id, scan.cursor), None) is None,
+            up_to_date=not self.library.has_changes(project_id, scan.cursor),
             trials={status: counts[status] for status in get_args(TrialStatus)},
         )
         if counts["running"] or (scan.reading and not stopped):

@@ -150,6 +150,7 @@ def _qualifier(topic: Topic, finding: Finding, reading: Reading) -> str | None:
             *text[end:high].split(" ")[1:_WORDS_OF_QUALIFIER],
         ]
         item = cue("lead_in").sub("", " ".join(words)).strip(" .")
+        item += "…" * (len(text[end:high].split(" ")) > _WORDS_OF_QUALIFIER)
         if has("qualifier", item):
             return f"not: {item}"
         if windows := [each.quote for each in finding.criterion.temporal_constraints if each.quote in text]:

@@ -41,7 +41,7 @@ def test_a_question_leads_to_a_quote_on_a_protocols_page(outside, workbench, lan
     expect(page.get_by_text(say("Search complete"))).to_be_visible()
 
     go("Library")
-    expect(page.get_by_text("Low-dose colchicine in gout")).to_be_visible()
+    expect(page.get_by_role("heading", name="Low-dose colchicine in gout")).to_be_visible()
 
     go("Who was studied")
     press("Find the trials behind my library's papers")

@@ -110,7 +110,7 @@ def test_a_diff_names_the_limit_that_moved(call):
         ("extract", {"source": "absent.pdf"}, "absent.pdf: No such file"),
         ("extract", {"source": criteria_text(), "offset": 4}, "past the end"),
         ("extract", {"source": "a\0b"}, "not a file's path"),
-        ("extract", {"source": "~no-such-user/a.pdf"}, "not a file's path"),
+        ("extract", {"source": "~no-such-user/a.pdf"}, "No such file"),
         ("compare", {"project": "empty"}, "no extracted protocol"),
     ],
 )

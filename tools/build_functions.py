@@ -28,6 +28,7 @@ UNNEEDED = {
 def build(folder: Path) -> dict[str, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     package = _unpacked_wheel()
+    package |= _bytecode(package)
     zips = {name: folder / f"{name}.zip" for name in UNNEEDED}
     for name, path in zips.items():
         own = {
@@ -49,6 +50,18 @@ def _unpacked_wheel() -> dict[str, bytes]:
     identity = re.findall(rb"(?m)^(?:Metadata-Version|Name|Version): .*\n", files[metadata])
     package = {name: content for name, content in files.items() if ".dist-info/" not in name}
     return package | {metadata: b"".join(identity)}
+
+
+def _bytecode(package: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Spares each cold start the compiling. A runtime with another Python version ignores it."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for source in (each for each in package if each.endswith(".py")):
+            (folder / source).parent.mkdir(parents=True, exist_ok=True)
+            (folder / source).write_bytes(package[source])
+        options = ["-q", "--invalidation-mode=checked-hash", "."]
+        subprocess.run([sys.executable, "-I", "-m", "compileall", *options], cwd=folder, check=True)
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.pyc")}
 
 
 def _requirements(without: list[str]) -> bytes:

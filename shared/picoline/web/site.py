@@ -1,5 +1,6 @@
 """The Flask application, as a laptop and as the cloud serve it."""
 
+import gc
 import pkgutil
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -37,7 +38,12 @@ def cloud_site(app: App) -> Flask:
 
 def cloud_function(app: App) -> Callable[[Request], Response]:
     """The cloud site as functions-framework calls it."""
-    site = cloud_site(app)
+    # Loading the routes makes only objects that stay, so collecting meanwhile just slows a cold start.
+    gc.disable()
+    try:
+        site = cloud_site(app)
+    finally:
+        gc.enable()
     logs.configure_json_logs(app.settings.cloud.project if app.settings.cloud else None)
 
     def answer(outer: Request) -> Response:

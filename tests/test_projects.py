@@ -25,13 +25,6 @@ def test_a_blank_name_is_refused():
         App().projects.named("  ")
 
 
-def test_a_first_format_project_keeps_all_that_was_typed_into_it():
-    body = {"id": "1", "owner": "ann", "name": "Old", "framework_type": "mine"}
-    project = Project(**Project.upgrade(body | {"framework_data": {"P": "gout", "note": "later"}}, 1))
-    assert (project.framework_type, project.framework_data, project.by_hand) == ("PICO", {"P": "gout"}, ["P"])
-    assert project.set_aside["note"].text == "later"
-
-
 def test_no_change_of_framework_loses_a_field():
     for first, second in permutations(all_frameworks().values(), 2):
         project = Project(id="1", owner="ann", name="Study", framework_type=first.name)

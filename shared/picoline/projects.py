@@ -5,12 +5,11 @@ import uuid
 from collections.abc import Mapping
 from datetime import datetime
 from itertools import count
-from typing import Any
 
 from pydantic import BaseModel, Field
 
 from picoline.errors import AccessDeniedError, ConflictError, InputError, NotFoundError
-from picoline.frameworks import Framework, FrameworkField, all_frameworks, framework_named
+from picoline.frameworks import Framework, FrameworkField, framework_named
 from picoline.jobs import Job, JobQueue
 from picoline.ports.store import GLOBAL
 from picoline.storage import Listing, Record, Records, derived_id, newest_first, now
@@ -65,17 +64,6 @@ class Project(Record):
 
     def order(self) -> str:
         return f"{_owner_prefix(self.owner)}{newest_first(self.created_at)}/{self.id}"
-
-    @classmethod
-    def upgrade(cls, body: dict[str, Any], from_format: int) -> dict[str, Any]:
-        """Format 1 took any framework and any key, and all its fields were typed by hand."""
-        named = {name.lower(): each for name, each in reversed(all_frameworks().items())} | all_frameworks()
-        name, data = body["framework_type"], body["framework_data"]
-        framework = named.get(name) or named.get(name.lower()) or named["PICO"]
-        kept = {key: text for key, text in data.items() if key in framework.keys}
-        aside = {key: {"text": text, "by_hand": True} for key, text in data.items() if key not in kept}
-        fields = {"framework_data": kept, "by_hand": list(kept), "set_aside": aside}
-        return body | fields | {"framework_type": framework.name}
 
     @property
     def framework(self) -> Framework:

@@ -4,7 +4,7 @@ import functions_framework
 from cloudevents.http import CloudEvent
 from flask import request
 
-from picoline.logs import trace_from
+from picoline.core.logs import trace_from
 from picoline.triggers import start
 from picoline.triggers.ingest import receive_object
 

@@ -3,7 +3,7 @@
 import functions_framework
 from flask import Request
 
-from picoline.logs import trace_from
+from picoline.core.logs import trace_from
 from picoline.triggers import start
 from picoline.triggers.worker import receive_push
 

@@ -4,21 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
+    from picoline.core.errors import InputError, NoCriteriaError, PicolineError, ServiceError
+    from picoline.core.ports.articles import Article
     from picoline.criteria.records import (
         Batch,
         Box,
+        CriteriaExtracted,
         Criterion,
         NumericThreshold,
+        ProtocolUploaded,
         RegistryLimits,
         TemporalConstraint,
         TokenUsage,
     )
     from picoline.define.records import ChatResponse
-    from picoline.errors import InputError, NoCriteriaError, PicolineError, ServiceError
     from picoline.literature.citations import article_to_document, format_citation
-    from picoline.literature.classifying import classify_research_query
-    from picoline.literature.records import (
+    from picoline.literature.research.classifying.request import classify_research_query
+    from picoline.literature.research.records import (
         CitationReference,
         Document,
         PubMedArticle,
@@ -28,8 +30,7 @@ if TYPE_CHECKING:
         Support,
         TranslatedArticle,
     )
-    from picoline.local_sources import extract_criteria
-    from picoline.ports.articles import Article
+    from picoline.wiring.local_sources import extract_criteria
 
 __all__ = [
     "Article",
@@ -63,14 +64,13 @@ __all__ = [
 
 # Searched in order, lightest first, so that importing the package loads nothing.
 _HOMES = (
-    "errors",
-    "criteria.events",
+    "core.errors",
     "criteria.records",
-    "literature.records",
+    "literature.research.records",
     "literature.citations",
-    "literature.classifying",
+    "literature.research.classifying.request",
     "define.records",
-    "local_sources",
+    "wiring.local_sources",
 )
 
 

@@ -11,7 +11,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from picoline.criteria.protocols import Provenance, Upload
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.studied.reports import export
 from picoline.wiring import App
 

@@ -5,8 +5,9 @@ import re
 import sys
 import time
 
-from picoline.terms.czech import CzechTranslator, looks_czech
-from picoline.terms.czech.lexicon import Lexicon
+from picoline.language.czech.detection import looks_czech
+from picoline.language.czech.lexicon import Lexicon
+from picoline.language.czech.translator import CzechTranslator
 from picoline.wiring import App
 from tests.reference import DATA
 

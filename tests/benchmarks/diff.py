@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter
 
-from picoline.studied.diffing.comparing import Comparison
+from picoline.studied.amendments.changes import Comparison
 from tests.doubles.amending import EDITS, LAYOUTS, extracted, registry_texts, trial
 
 PLANS = {kind: (kind,) for kind in (*EDITS, *LAYOUTS)} | {"five edits": EDITS, "all seven": EDITS + LAYOUTS}

@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from timeit import timeit
 
-from picoline.terms.glossary import entries
-from picoline.terms.hebrew import HebrewTranslator
-from picoline.terms.hebrew.lexicon import TERMS, rows
-from picoline.terms.hebrew.spelling import Speller
-from picoline.terms.hebrew.words import key_of, prefix_splits
+from picoline.language.glossary import entries
+from picoline.language.hebrew.lexicon import TERMS, rows
+from picoline.language.hebrew.spelling import Speller
+from picoline.language.hebrew.translator import HebrewTranslator
+from picoline.language.hebrew.words import key_of, prefix_splits
 from picoline.wiring import App
 from tests.reference import ROOT
 

@@ -13,9 +13,9 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import median
 
-from picoline.ports.articles import Article
-from picoline.queries.parse import parse_query
-from picoline.settings import Settings
+from picoline.core.ports.articles import Article
+from picoline.core.settings import Settings
+from picoline.search.syntax.parse import parse_query
 from picoline.wiring import App
 
 SIZES = (10_000, 100_000)

@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from picoline.literature.formats.writing import export
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats.exporting import export
 from tests.benchmarks.measuring import measure
 
 PEER = "import rispy, sys; rispy.load(open(sys.argv[1], encoding='utf-8'))"

@@ -11,8 +11,8 @@ from pathlib import Path
 from statistics import mean
 
 from picoline.adapters.pdf import PyMuPdfReader
-from picoline.criteria.description import describe
 from picoline.criteria.extraction import Reading, RulesExtractor
+from picoline.criteria.intake.description import describe
 from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.model_step.extractor import ModelExtractor
 from tests.doubles.scripted_model import ScriptedModel, answer_all

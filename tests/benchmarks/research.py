@@ -19,7 +19,7 @@ from urllib.parse import urlencode
 import httpx
 
 from picoline.adapters.pubmed.replies import articles
-from picoline.literature.classifying import classify_research_query
+from picoline.literature.research.classifying.request import classify_research_query
 from picoline.wiring import App
 from tests.doubles.loopback import LoopbackServer
 from tests.doubles.model_server import researcher

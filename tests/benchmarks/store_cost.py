@@ -11,10 +11,10 @@ from contextlib import contextmanager
 from itertools import product
 from statistics import median
 
-from picoline.criteria.protocols import Provenance, Upload
-from picoline.jobs import Job
-from picoline.settings import Settings
-from picoline.storage import now
+from picoline.core.jobs.record import Job
+from picoline.core.settings import Settings
+from picoline.core.storage import now
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.wiring import App
 from tools.local_cloud.emulators import Emulators, what_is_missing
 from tools.local_cloud.project import CloudProject

@@ -12,7 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from picoline.adapters.pubmed.replies import articles
-from picoline.literature.translating.checking import faults
+from picoline.literature.research.translating.checking import faults
 from tests.doubles.localising import pseudo_translation
 
 NUMBER = r"(?<![\w.,·])\d+(?:\.\d+)?(?![\w·]|[.,]\d)"

@@ -21,10 +21,10 @@ from statistics import median
 
 import httpx
 
-from picoline.adapters.local_tokens import LocalTokens
+from picoline.adapters.local.tokens import LocalTokens
+from picoline.core.ports.articles import Article
 from picoline.define.conversations import MAX_MESSAGES
-from picoline.literature.formats.writing import export
-from picoline.ports.articles import Article
+from picoline.literature.library.formats.exporting import export
 from picoline.web.routing import API
 from picoline.web.site import all_routes
 from tests.benchmarks.library_import import articles

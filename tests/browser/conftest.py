@@ -11,7 +11,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
-from picoline.projects import LOCAL_USER
+from picoline.core.projects import LOCAL_USER
 from picoline.web.languages import COOKIE
 from picoline.web.site import local_site
 from picoline.wiring import App

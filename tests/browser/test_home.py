@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from picoline.projects import LOCAL_USER
+from picoline.core.projects import LOCAL_USER
 from tests.browser.conftest import MARKUP
 
 

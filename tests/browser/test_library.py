@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from picoline.literature.formats.writing import export
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats.exporting import export
 from picoline.wiring import App
 from tests.browser.conftest import MARKUP
 

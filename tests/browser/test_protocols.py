@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from picoline.criteria.protocols import Provenance, Upload
+from picoline.core.settings import CloudSettings
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.review.requests import Write
-from picoline.settings import CloudSettings
 from picoline.web.pages import protocols
 from tests.browser.conftest import MARKUP
 from tests.doubles.documents import criteria_text, protocol_pdf

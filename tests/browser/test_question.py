@@ -3,9 +3,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from picoline.core.errors import ModelError
+from picoline.core.ports.articles import Article
 from picoline.define.conversations import MAX_MESSAGES, Message
-from picoline.errors import ModelError
-from picoline.ports.articles import Article
 from tests.browser.conftest import MARKUP
 from tests.doubles.pubmed_server import PubMedServer
 from tests.doubles.scripted_model import ScriptedModel, proposal

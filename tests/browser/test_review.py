@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 from playwright.sync_api import expect
 
-from picoline.criteria.protocols import Provenance, Upload
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.review.requests import Edit
 from tests.browser.conftest import MARKUP
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from picoline.ports.literature import DISCLAIMER_URL
+from picoline.core.ports.literature import DISCLAIMER_URL
 from tests.browser.conftest import MARKUP
 from tests.doubles.loopback import LoopbackServer
 from tests.doubles.model_server import researcher

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from picoline.criteria.protocols import Provenance, Upload
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
+from picoline.criteria.intake.protocols import Provenance, Upload
 from tests.browser.conftest import MARKUP
 from tests.doubles.documents import protocol_pdf
 from tests.doubles.registry_server import RegistryServer

@@ -4,8 +4,8 @@ import click
 import pytest
 
 from picoline.cli.diff_view import render_diff
-from picoline.criteria.review import Edit
-from picoline.studied.diffing.comparing import Comparison
+from picoline.criteria.review.requests import Edit
+from picoline.studied.amendments.changes import Comparison
 from picoline.wiring import App
 from tests.doubles.amending import extracted
 

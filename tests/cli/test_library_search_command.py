@@ -3,7 +3,7 @@ import json
 from click.testing import CliRunner
 
 from picoline.cli.library_search import command
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from picoline.wiring import App
 
 

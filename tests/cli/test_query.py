@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from picoline.cli.main import picoline
-from picoline.projects import Entry
+from picoline.core.projects import Entry
 from picoline.wiring import App
 from tests.doubles.search_terms import FewHeadings
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from picoline.projects import DEFAULT_PROJECT
+from picoline.core.projects import DEFAULT_PROJECT
 from picoline.wiring import App
 from tests.web.conftest import CRITERIA
 

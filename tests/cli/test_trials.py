@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from picoline.wiring import App
 from tests.doubles.documents import pdf_of, protocol_pdf
 from tests.doubles.registry_server import RegistryServer

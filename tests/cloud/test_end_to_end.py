@@ -5,9 +5,9 @@ import uuid
 
 import pytest
 
-from picoline.criteria.arrivals import Arrival
-from picoline.criteria.protocols import Provenance, StoredBatch, Upload
-from picoline.ports.store import GLOBAL
+from picoline.core.ports.store import GLOBAL
+from picoline.criteria.intake.arrivals import Arrival
+from picoline.criteria.intake.protocols import Provenance, StoredBatch, Upload
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 from tools.local_cloud.cloud import LocalCloud

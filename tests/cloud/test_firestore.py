@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 from google.api_core import exceptions
 
-from picoline.adapters.firestore import FirestoreStore
-from picoline.criteria.protocols import StoredBatch
-from picoline.errors import ConflictError, ServiceError, TooLargeError
-from picoline.ports.store import Key, Row
+from picoline.adapters.google.firestore import FirestoreStore
+from picoline.core.errors import ConflictError, ServiceError, TooLargeError
+from picoline.core.ports.store import Key, Row
+from picoline.criteria.intake.protocols import StoredBatch
 from picoline.wiring import App
 from tests.doubles.batches import small_batch
 

@@ -9,8 +9,8 @@ import pytest
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from picoline.adapters.gcs import GcsInbox, read_object
-from picoline.errors import InputError, ServiceError, TooLargeError
+from picoline.adapters.google.gcs import GcsInbox, read_object
+from picoline.core.errors import InputError, ServiceError, TooLargeError
 from tests.doubles.loopback import LoopbackServer, Response
 
 SIGNER = "api@demo.iam.gserviceaccount.com"

@@ -4,12 +4,12 @@ import socket
 
 import pytest
 
-from picoline.adapters.firestore import FirestoreStore
-from picoline.adapters.gcs import GcsBlobs
-from picoline.adapters.pubsub import PubSubBus
-from picoline.errors import ServiceError
-from picoline.ports.bus import JobRef
-from picoline.ports.store import Key, Row
+from picoline.adapters.google.firestore import FirestoreStore
+from picoline.adapters.google.gcs import GcsBlobs
+from picoline.adapters.google.pubsub import PubSubBus
+from picoline.core.errors import ServiceError
+from picoline.core.ports.bus import JobRef
+from picoline.core.ports.store import Key, Row
 from tests.doubles.loopback import HANG_UP, STALL, LoopbackServer, Response
 
 KEY = Key("p1", "note", "a")

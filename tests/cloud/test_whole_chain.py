@@ -2,7 +2,7 @@
 
 import pytest
 
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from tests.cloud.test_end_to_end import api, eventually
 from tests.doubles.documents import pdf_of
 from tests.doubles.pubmed_server import PubMedServer

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from picoline.errors import InputError, NotFoundError
+from picoline.core.errors import InputError, NotFoundError
 
 
 def test_bytes_come_back_unchanged_and_the_last_write_wins(blobs):

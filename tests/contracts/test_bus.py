@@ -5,8 +5,8 @@ import logging
 
 import pytest
 
-from picoline.logs import log_context
-from picoline.ports.bus import JobRef
+from picoline.core.logs import log_context
+from picoline.core.ports.bus import JobRef
 from tools.local_cloud.project import EVENTS_TOPIC, JOBS_TOPIC, Message
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.errors import NotFoundError, TooLargeError
+from picoline.core.errors import NotFoundError, TooLargeError
 from picoline.wiring import App
 from tools.local_cloud.project import call
 

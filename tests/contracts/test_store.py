@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from picoline.errors import ConflictError
-from picoline.ports.store import Key, Row
+from picoline.core.errors import ConflictError
+from picoline.core.ports.store import Key, Row
 
 
 def row(name, *, space="p1", kind="note", body="{}", order=None, due_at=None):

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from picoline.criteria.protocols import Provenance, StoredBatch, Upload
-from picoline.errors import NoCriteriaError, NotFoundError, ServiceError
-from picoline.jobs import Job
+from picoline.core.errors import NoCriteriaError, NotFoundError, ServiceError
+from picoline.core.jobs.record import Job
+from picoline.criteria.intake.protocols import Provenance, StoredBatch, Upload
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 from tests.doubles.documents import pdf_of, protocol_pdf, registry_record

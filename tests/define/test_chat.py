@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from picoline.core.errors import ModelError
+from picoline.core.projects import Entry
 from picoline.define.conversations import ConversationFullError
-from picoline.errors import ModelError
-from picoline.projects import Entry
 from picoline.wiring import App
 from tests.doubles.scripted_model import ScriptedModel, proposal, shown
 

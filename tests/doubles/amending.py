@@ -7,12 +7,12 @@ import textwrap
 from collections import Counter
 from datetime import UTC, datetime
 
-from picoline.criteria.description import Description
+from picoline.core.errors import NoCriteriaError
 from picoline.criteria.extraction import Reading, RulesExtractor
+from picoline.criteria.intake.description import Description
+from picoline.criteria.intake.text import TextDocument
 from picoline.criteria.records import Batch
-from picoline.criteria.sources.text import TextDocument
-from picoline.errors import NoCriteriaError
-from picoline.studied.diffing.comparing import Comparison
+from picoline.studied.amendments.changes import Comparison
 from tests.reference import DATA
 
 EDITS = ("digit", "sign", "negation", "insertion", "deletion")

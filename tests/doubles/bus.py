@@ -1,4 +1,4 @@
-from picoline.errors import ServiceError
+from picoline.core.errors import ServiceError
 
 
 class RecordingBus:

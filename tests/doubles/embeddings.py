@@ -3,7 +3,7 @@
 import re
 import zlib
 
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from tests.doubles.loopback import Response
 
 

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from shutil import rmtree
 
-from picoline.errors import NotFoundError, ServiceError, TooLargeError
-from picoline.ports.inbox import SignedUpload
+from picoline.core.errors import NotFoundError, ServiceError, TooLargeError
+from picoline.core.ports.inbox import SignedUpload
 
 
 class FolderInbox:

@@ -17,8 +17,8 @@ from xml.sax.saxutils import escape
 from picoline.adapters.pubmed.client import PubMed
 from picoline.adapters.pubmed.transport import Caller, Eutils
 from picoline.adapters.retrying import Retries
-from picoline.ports.articles import MeshTag
-from picoline.ports.literature import MOST_REACHABLE
+from picoline.core.ports.articles import MeshTag
+from picoline.core.ports.literature import MOST_REACHABLE
 from tests.doubles.loopback import LoopbackServer, Response
 
 DOWN = Response("Service unavailable", status=503)

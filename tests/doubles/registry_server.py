@@ -7,7 +7,7 @@ with RegistryServer() as registry:
 
 import re
 
-from picoline.adapters.registry import ClinicalTrialsRegistry
+from picoline.adapters.registry.client import ClinicalTrialsRegistry
 from picoline.adapters.retrying import Retries
 from tests.doubles.documents import registry_record
 from tests.doubles.loopback import LoopbackServer, Response

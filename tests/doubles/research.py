@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from tests.doubles.pubmed_server import PubMedServer
 
 RETRACTED_PMID = "102"

@@ -1,6 +1,6 @@
 """A stored batch, and short ways to review it."""
 
-from picoline.criteria.protocols import StoredBatch
+from picoline.criteria.intake.protocols import StoredBatch
 from picoline.criteria.review.requests import Addition, Approval, Edit, Write
 from picoline.wiring import App
 from tests.doubles.batches import small_batch

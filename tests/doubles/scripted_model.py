@@ -3,7 +3,7 @@
 import json
 import threading
 
-from picoline.ports.model import Reply, Tokens
+from picoline.core.ports.model import Reply, Tokens
 
 COST = Tokens(100, 10)
 

@@ -1,7 +1,7 @@
 """A few headings, enough to build searches without the MeSH index."""
 
-from picoline.ports.vocabulary import Concept
-from picoline.strategies.spelling import key
+from picoline.core.ports.vocabulary import Concept
+from picoline.search.builder.spelling import key
 
 _HEADINGS = {
     "Asthma": ("C08.127.108", []),

@@ -2,9 +2,9 @@
 
 from contextlib import contextmanager
 
-from picoline.ports.articles import Article
-from picoline.queries.parse import parse_query
-from picoline.queries.tree import And, DateRange, Field, Not, Or, PublicationType
+from picoline.core.ports.articles import Article
+from picoline.search.syntax.parse import parse_query
+from picoline.search.syntax.tree import And, DateRange, Field, Not, Or, PublicationType
 from picoline.wiring import App
 from tests.doubles.pubmed_server import PubMedServer
 from tests.doubles.search_terms import FewHeadings

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from picoline.criteria.arrivals import Arrival
-from picoline.criteria.protocols import Protocol, StoredBatch
-from picoline.jobs import Job
-from picoline.ports.store import GLOBAL
+from picoline.core.jobs.record import Job
+from picoline.core.ports.store import GLOBAL
+from picoline.criteria.intake.arrivals import Arrival
+from picoline.criteria.intake.protocols import Protocol, StoredBatch
 
 
 @dataclass(frozen=True)

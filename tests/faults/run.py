@@ -6,9 +6,9 @@ import time
 from datetime import timedelta
 from multiprocessing.connection import wait
 
-from picoline.jobs import Job
-from picoline.ports.store import GLOBAL
-from picoline.storage import now
+from picoline.core.jobs.record import Job
+from picoline.core.ports.store import GLOBAL
+from picoline.core.storage import now
 from picoline.wiring import App
 from tests.doubles.documents import criteria_text, protocol_pdf
 from tests.doubles.inbox import FolderInbox

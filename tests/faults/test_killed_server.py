@@ -5,7 +5,7 @@ import sys
 import time
 from contextlib import contextmanager
 
-from picoline.jobs import Job
+from picoline.core.jobs.record import Job
 from picoline.wiring import App
 from tests.doubles.documents import protocol_pdf
 from tests.doubles.loopback import STALL, LoopbackServer

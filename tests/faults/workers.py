@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
 
-from picoline.errors import ServiceError
-from picoline.jobs import JobPolicy
-from picoline.ports.model import ModelUnavailableError, Reply
+from picoline.core.errors import ServiceError
+from picoline.core.jobs.record import JobPolicy
+from picoline.core.ports.model import ModelUnavailableError, Reply
 from picoline.triggers.ingest import receive_object
 from picoline.triggers.worker import receive_push
 from picoline.wiring import App

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 import picoline
-from picoline.storage import Record
+from picoline.core.storage import Record
 
 
 def record_classes():

@@ -9,12 +9,12 @@ from collections import UserDict
 
 import pytest
 
-from picoline.adapters.firestore_layout import PARTS
+from picoline.adapters.google.firestore_layout import PARTS
+from picoline.core.jobs.record import Job
+from picoline.core.logs import configure_json_logs
+from picoline.core.settings import Settings
+from picoline.criteria.intake.protocols import EXTRACT
 from picoline.criteria.model_step.asking import WORKERS
-from picoline.criteria.protocols import EXTRACT
-from picoline.jobs import Job
-from picoline.logs import configure_json_logs
-from picoline.settings import Settings
 from picoline.triggers.worker import receive_push
 from picoline.wiring import App
 from tests.infra.kinds import record_classes

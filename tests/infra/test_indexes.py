@@ -7,12 +7,12 @@ from google.cloud.firestore_v1 import FieldFilter
 from google.cloud.firestore_v1.services.firestore import FirestoreClient
 from google.cloud.firestore_v1.types import RunQueryRequest
 
-from picoline.adapters.firestore import FirestoreStore
-from picoline.adapters.firestore_vectors import FirestoreVectors
-from picoline.adapters.gemini_embeddings import DIMENSIONS
-from picoline.ports.embeddings import Shelf
-from picoline.ports.store import Store
-from picoline.storage import Record
+from picoline.adapters.google.firestore import FirestoreStore
+from picoline.adapters.google.firestore_vectors import FirestoreVectors
+from picoline.adapters.models.gemini_embeddings import DIMENSIONS
+from picoline.core.ports.embeddings import Shelf
+from picoline.core.ports.store import Store
+from picoline.core.storage import Record
 from tests.infra.kinds import record_classes
 from tests.reference import ROOT
 from tools.local_cloud.processes import HOST, free_port

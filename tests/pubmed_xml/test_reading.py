@@ -3,8 +3,8 @@ from io import BytesIO
 
 import pytest
 
-from picoline.errors import InputError, TooLargeError
-from picoline.ports.articles import MeshTag
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.ports.articles import MeshTag
 from picoline.pubmed_xml import read_articles
 
 

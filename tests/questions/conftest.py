@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from picoline.ports.vocabulary import Concept, Mention
+from picoline.core.ports.vocabulary import Concept, Mention
 
 _NAMES = {
     "C01": "diabetes, asthma, migraine, otitis media, stroke, appendicitis, sepsis, "

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from picoline.frameworks import all_frameworks, framework_named
+from picoline.core.frameworks import all_frameworks, framework_named
 from picoline.questions import read_question, role_of
 
 TYPED = {

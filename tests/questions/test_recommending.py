@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.frameworks import all_frameworks
+from picoline.core.frameworks import all_frameworks
 from picoline.questions import recommend
 
 SUITED = {

@@ -6,7 +6,7 @@ import time
 import pymupdf
 import pytest
 
-from picoline.adapters.gemini_embeddings import GeminiEmbedder
+from picoline.adapters.models.gemini_embeddings import GeminiEmbedder
 from tests.doubles.embeddings import texts_sent, word_counts
 from tests.doubles.loopback import LoopbackServer
 from tests.infra.kinds import record_classes

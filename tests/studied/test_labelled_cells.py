@@ -16,7 +16,7 @@ import pytest
 
 import picoline
 from picoline.studied.records import Cell, Trial
-from picoline.studied.verdicts import compare
+from picoline.studied.verdicts.table import compare
 from picoline.wiring import App
 from tests.reference import DATA, needs_reference
 

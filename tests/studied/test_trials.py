@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from picoline.criteria.protocols import Provenance, Upload
+from picoline.core.errors import InputError, NotFoundError
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.review.requests import Edit, Write
-from picoline.errors import InputError, NotFoundError
 from picoline.studied.trials import unique_names
 from picoline.wiring import App
 from tests.doubles.batches import small_batch

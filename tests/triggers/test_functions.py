@@ -8,9 +8,9 @@ import sys
 import functions_framework
 import pytest
 
-from picoline.errors import InputError, ServiceError
-from picoline.jobs import Job
-from picoline.logs import configure_json_logs, log_context, trace_from
+from picoline.core.errors import InputError, ServiceError
+from picoline.core.jobs.record import Job
+from picoline.core.logs import configure_json_logs, log_context, trace_from
 from picoline.wiring import App
 from tests.doubles.bus import RecordingBus
 from tests.doubles.documents import criteria_text

@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from picoline.jobs import Job
-from picoline.storage import now
+from picoline.core.jobs.record import Job
+from picoline.core.storage import now
 from picoline.web.site import local_site
 from picoline.wiring import App
 

@@ -4,7 +4,7 @@ import sys
 import pymupdf
 import pytest
 
-from picoline.criteria.protocols import Provenance, StoredBatch, Upload
+from picoline.criteria.intake.protocols import Provenance, StoredBatch, Upload
 from tests.doubles.batches import small_batch
 from tests.doubles.documents import protocol_pdf
 

@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from picoline.cli.main import picoline
-from picoline.errors import ServiceError
-from picoline.ports.articles import Article
+from picoline.core.errors import ServiceError
+from picoline.core.ports.articles import Article
 from picoline.wiring import App
 from tests.doubles.pubmed_server import PubMedServer
 

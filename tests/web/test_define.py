@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from picoline.adapters.gemini import GeminiModel
-from picoline.adapters.openai_compatible import OpenAiCompatibleModel
-from picoline.errors import ModelError
+from picoline.adapters.models.gemini import GeminiModel
+from picoline.adapters.models.openai_compatible import OpenAiCompatibleModel
+from picoline.core.errors import ModelError
 from tests.doubles.model_server import gemini_chunk, openai_chunk, streaming_server
 from tests.doubles.scripted_model import ScriptedModel, proposal
 

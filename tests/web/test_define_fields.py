@@ -1,7 +1,7 @@
 import pytest
 
-from picoline.define.guidance.wording import wording
-from picoline.frameworks import all_frameworks
+from picoline.core.frameworks import all_frameworks
+from picoline.define.guidance.messages import wording
 
 API = "/api/v1/define"
 

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from picoline import errors
+from picoline.core import errors
 
 PROJECTS = "/api/v1/projects"
 

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from picoline.literature.formats.writing import FORMATS
+from picoline.literature.library.formats.exporting import FORMATS
 
 ROWS = b'{"pmid": 7, "title": "Night cough"}\n{"pmid": 8, "title": "Day cough"}\n'
 

@@ -1,4 +1,4 @@
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 
 
 def test_the_library_is_searched_a_page_at_a_time(app, client, project_id):

@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from picoline.errors import ServiceError
-from picoline.ports.inbox import SignedUpload
-from picoline.settings import CloudSettings
+from picoline.core.errors import ServiceError
+from picoline.core.ports.inbox import SignedUpload
+from picoline.core.settings import CloudSettings
 from picoline.web import limits
 from picoline.wiring import App
 from tests.web.conftest import CRITERIA

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.criteria.protocols import StoredBatch
+from picoline.criteria.intake.protocols import StoredBatch
 from tests.doubles.batches import small_batch
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from picoline.errors import ServiceError
+from picoline.core.errors import ServiceError
 from tests.doubles.small_pubmed import STRATEGY, paper, small_pubmed
 
 
@@ -80,4 +80,4 @@ def test_an_outage_is_a_502_that_names_pubmed(client, base, pubmed, path, body):
 def test_the_routes_load_neither_the_client_nor_the_query_code():
     code = "import sys, picoline.web.routes.searches; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"httpx", "tenacity", "picoline.queries.tree"} & set(loaded.split())
+    assert not {"httpx", "tenacity", "picoline.search.syntax.tree"} & set(loaded.split())

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from picoline.jobs import JobPolicy
-from picoline.ports.articles import Article
+from picoline.core.jobs.record import JobPolicy
+from picoline.core.ports.articles import Article
 from tests.doubles.registry_server import RegistryServer
 
 

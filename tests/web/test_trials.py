@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from tests.doubles.registry_server import RegistryServer
 
 

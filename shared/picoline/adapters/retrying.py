@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, TypeVar
 
-from picoline.errors import ServiceError
+from picoline.core.errors import ServiceError
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState

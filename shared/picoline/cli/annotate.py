@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from picoline.cli.common import json_option, project_option, report
-from picoline.criteria.protocols import MAX_FILE_BYTES, check_size
-from picoline.criteria.rows import annotate_rows, read_rows
-from picoline.decoding import decode_text
-from picoline.errors import InputError
-from picoline.local_sources import read_file
+from picoline.core.errors import InputError
+from picoline.core.files.decoding import decode_text
+from picoline.criteria.intake.json_lines import annotate_rows, read_rows
+from picoline.criteria.intake.protocols import MAX_FILE_BYTES, check_size
 from picoline.wiring import App
+from picoline.wiring.local_sources import read_file
 
 
 @click.command("annotate")

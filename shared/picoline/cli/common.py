@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 
 # Escape codes would drive the terminal, and direction overrides would show "<" as ">".
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -7,7 +7,7 @@ import click
 from picoline.cli.common import json_option, project_option, report, terminal_width, to_json, write_file
 from picoline.cli.comparison_table import render_comparison
 from picoline.cli.many_sources import gather_trials
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 from picoline.studied.records import Comparison
 from picoline.studied.reports import MEDIA_TYPES, export
 from picoline.wiring import App

@@ -10,7 +10,7 @@ import click
 
 from picoline.cli.common import harmless
 from picoline.studied.records import Cell, Comparison, Row
-from picoline.studied.reports import wording
+from picoline.studied.reports import labels
 
 _COLORS = {"required": "green", "excluded": "red", "restricted": "yellow", "allowed": "cyan"}
 _NARROWEST = 40
@@ -22,9 +22,9 @@ _SIGN_THEN_NUMBER = re.compile(r"(?<=[<>≤≥=]) (?=\d)")
 def render_comparison(comparison: Comparison, width: int) -> str:
     """Styled for `click.echo`, which drops the styles when the output is not a terminal."""
     width = max(width, _NARROWEST)
-    notes = [f"Not stated: {wording.MEANINGS['not_stated']}"]
+    notes = [f"Not stated: {labels.MEANINGS['not_stated']}"]
     if any(trial.source_kind == "registry" for trial in comparison.details):
-        notes.append(wording.REGISTRY_NOTE)
+        notes.append(labels.REGISTRY_NOTE)
     blocks = [
         list(_trials(comparison, width)),
         *_tables(comparison, width),
@@ -41,7 +41,7 @@ def render_comparison(comparison: Comparison, width: int) -> str:
 
 def _trials(comparison: Comparison, width: int) -> Iterator[str]:
     for trial in comparison.details:
-        facts = f"{wording.origin_phrase(trial)}, {wording.status_phrase(trial)}"
+        facts = f"{labels.origin_phrase(trial)}, {labels.status_phrase(trial)}"
         yield from (click.style(line, bold=True) for line in _wrap(f"{trial.trial} · {facts}", width))
         yield from _wrap(trial.title, width, _GAP)
 
@@ -62,7 +62,7 @@ def _tables(comparison: Comparison, width: int) -> Iterator[list[str]]:
 
 
 def _cell(cell: Cell, width: int) -> list[str]:
-    verdict = wording.verdict_phrase(cell.verdict)
+    verdict = labels.verdict_phrase(cell.verdict)
     coloured = click.style(verdict, fg=_COLORS.get(cell.verdict)) + " " * (width - len(verdict))
     return [coloured, *_column(cell.limit or "", width)]
 
@@ -77,13 +77,13 @@ def _column(text: str, width: int) -> list[str]:
 
 
 def _quotes(row: Row, width: int) -> Iterator[str]:
-    stated = [cell for cell in row.cells if wording.quotes(cell)]
+    stated = [cell for cell in row.cells if labels.quotes(cell)]
     if stated:
         yield from (click.style(line, bold=True) for line in _wrap(row.topic, width))
     for cell in stated:
-        for line in _wrap(f"{cell.trial} · {wording.cell_phrase(cell)}", width, _GAP):
+        for line in _wrap(f"{cell.trial} · {labels.cell_phrase(cell)}", width, _GAP):
             yield click.style(line, fg=_COLORS.get(cell.verdict))
-        for place, evidence in enumerate(wording.quotes(cell)):
+        for place, evidence in enumerate(labels.quotes(cell)):
             page = f" p.{evidence.page}" if evidence.page else ""
             lead = "    also " if place or not cell.quote else "    "
             yield from _wrap(f"“{evidence.quote}”{page}", width, lead)

@@ -5,13 +5,13 @@ from typing import get_args
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, terminal_width, to_json
+from picoline.core.errors import InputError
+from picoline.core.frameworks import framework_named
+from picoline.core.projects import Project
 from picoline.define.conversations import ConversationFullError
 from picoline.define.exports import ExportFormat, export
 from picoline.define.records import ChatResponse, Transcript
-from picoline.errors import InputError
-from picoline.frameworks import framework_named
-from picoline.projects import Project
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 from picoline.wiring import App
 
 

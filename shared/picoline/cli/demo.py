@@ -4,7 +4,7 @@ import click
 
 from picoline.cli.common import json_option, terminal_width, to_json, write_file
 from picoline.cli.tree import render_batch
-from picoline.criteria.protocols import Provenance, Upload
+from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.wiring import App
 
 

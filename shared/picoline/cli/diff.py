@@ -3,13 +3,13 @@ import click
 from picoline.cli.common import json_option, project_option, terminal_width, to_json
 from picoline.cli.diff_view import render_diff
 from picoline.cli.many_sources import expand, is_folder
+from picoline.core.errors import InputError
+from picoline.core.projects import LOCAL_USER
 from picoline.criteria.records import Batch
-from picoline.errors import InputError
-from picoline.local_sources import extract_source, source_name
-from picoline.projects import LOCAL_USER
-from picoline.studied.diffing.comparing import Comparison
-from picoline.studied.diffing.service import Amendments
+from picoline.studied.amendments.changes import Comparison
+from picoline.studied.amendments.service import Amendments
 from picoline.wiring import App
+from picoline.wiring.local_sources import extract_source, source_name
 
 
 @click.command("diff")

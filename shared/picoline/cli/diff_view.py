@@ -12,7 +12,7 @@ from picoline.cli.common import harmless
 from picoline.criteria.phrases import paths
 from picoline.criteria.records import Batch, Criterion
 from picoline.criteria.review.carrying import Carried, Reason
-from picoline.studied.diffing.records import Aspect, Change, Diff, Span
+from picoline.studied.amendments.records import Aspect, Change, Diff, Span
 
 _COLOURS = {"added": "green", "removed": "red", "changed": "yellow"}
 _ASPECTS: dict[Aspect, str] = {

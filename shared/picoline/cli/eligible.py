@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
 from picoline.cli.many_sources import gather_trials
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 from picoline.studied.patient.records import CriterionCheck, Eligibility, Patient, Sex
 from picoline.studied.patient.typed_labs import parse_lab
 from picoline.wiring import App

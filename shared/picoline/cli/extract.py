@@ -8,12 +8,12 @@ import click
 from picoline.cli.common import json_option, project_option, report, terminal_width, to_json, write_file
 from picoline.cli.many_sources import Failure, expand, extract_all, is_folder
 from picoline.cli.tree import render_batch
+from picoline.core.errors import InputError
 from picoline.criteria.exports import to_csv, to_xlsx
 from picoline.criteria.records import Batch
 from picoline.criteria.standards import to_standard
-from picoline.errors import InputError
-from picoline.local_sources import Source
 from picoline.wiring import App
+from picoline.wiring.local_sources import Source
 
 _FORMATS = ("text", "json", "csv", "xlsx", "pdf", "fhir", "usdm")
 

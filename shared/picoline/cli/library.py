@@ -8,10 +8,10 @@ import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
 from picoline.cli.lazy import LazyGroup
-from picoline.errors import InputError
-from picoline.literature.formats.writing import FORMATS, export
-from picoline.literature.library import Added
+from picoline.core.errors import InputError
 from picoline.literature.library.files import add_file
+from picoline.literature.library.formats.exporting import FORMATS, export
+from picoline.literature.library.service import Added
 from picoline.wiring import App
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.literature.meaning.records import RankedArticle, Ranking
-from picoline.ports.embeddings import MAX_NEIGHBOURS
+from picoline.core.ports.embeddings import MAX_NEIGHBOURS
+from picoline.literature.library.by_meaning.records import RankedArticle, Ranking
 from picoline.wiring import App
 
 

@@ -1,7 +1,7 @@
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
 from picoline.wiring import App
 
 

@@ -11,7 +11,7 @@ import click
 
 from picoline.cli.common import exit_status, report
 from picoline.cli.lazy import LazyGroup
-from picoline.errors import PicolineError
+from picoline.core.errors import PicolineError
 
 _COMMANDS = (
     "annotate",

@@ -10,13 +10,13 @@ from pathlib import Path
 import click
 
 from picoline.cli.common import exit_status
-from picoline.criteria.protocols import MAX_FILE_BYTES
+from picoline.core.errors import InputError, PicolineError
+from picoline.core.settings import Settings
+from picoline.criteria.intake.protocols import MAX_FILE_BYTES
 from picoline.criteria.records import Batch
-from picoline.errors import InputError, PicolineError
-from picoline.local_sources import Source, extract_source, source_name
-from picoline.settings import Settings
 from picoline.studied.records import Trial
 from picoline.wiring import App
+from picoline.wiring.local_sources import Source, extract_source, source_name
 
 log = logging.getLogger(__name__)
 

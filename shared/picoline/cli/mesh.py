@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from picoline.cli.common import harmless, json_option, to_json
-from picoline.errors import NotFoundError
+from picoline.core.errors import NotFoundError
 from picoline.wiring import App
 
 _CREDITS = [

@@ -10,12 +10,12 @@ from pydantic import BaseModel
 from picoline.cli import pubmed_output as output
 from picoline.cli.common import json_option, project_option, to_json
 from picoline.cli.strategy_file import read_strategy
-from picoline.errors import InputError, ServiceError
-from picoline.literature.searches.checks import check_known, count_lines
-from picoline.literature.searches.choosing import Chosen
-from picoline.literature.searches.markdown import as_markdown
-from picoline.literature.searches.replies import MAX_RELATED, SearchStatus
-from picoline.ports.literature import Link
+from picoline.core.errors import InputError, ServiceError
+from picoline.core.ports.literature import Link
+from picoline.literature.runs.checks import check_known, count_lines
+from picoline.literature.runs.markdown import as_markdown
+from picoline.literature.runs.replies import MAX_RELATED, SearchStatus
+from picoline.literature.runs.strategy_choice import Chosen
 from picoline.wiring import App
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -170,7 +170,7 @@ def _follow(app: App, project_id: str, search: SearchStatus, as_json: bool) -> N
     if search.tally.listed:
         click.echo(f"Resuming search {search.search_id}.", err=True)
     # A failed attempt is repeated at once and then raised, so its traceback would only be noise.
-    job_log = logging.getLogger("picoline.jobs.runner")
+    job_log = logging.getLogger("picoline.core.jobs.runner")
     level = job_log.level
     job_log.setLevel(logging.ERROR)
     try:

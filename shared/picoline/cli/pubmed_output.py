@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 import click
 
 from picoline.cli.common import harmless, report
-from picoline.literature.searches.prisma import when
-from picoline.literature.searches.replies import KnownPapers, LineCounts, Related, SearchPmids, SearchStatus
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
+from picoline.literature.runs.replies import KnownPapers, LineCounts, Related, SearchPmids, SearchStatus
+from picoline.literature.runs.search_log import when
 
 _MOST_NAMED = 50
 _PLACES = {"pubmed": "PubMed", "library": "the library"}

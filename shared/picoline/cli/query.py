@@ -5,13 +5,13 @@ import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
 from picoline.cli.strategy_file import read_strategy
-from picoline.errors import InputError
-from picoline.projects import Project
-from picoline.queries.render import SYNTAXES, Rendered
-from picoline.strategies.builder import Built
-from picoline.strategies.lines import with_rct_filter
-from picoline.strategies.pasting import read_pasted
-from picoline.strategies.saved import shown
+from picoline.core.errors import InputError
+from picoline.core.projects import Project
+from picoline.search.builder.builder import Built
+from picoline.search.builder.lines import with_rct_filter
+from picoline.search.pasting import read_pasted
+from picoline.search.saved import shown
+from picoline.search.syntax.render import SYNTAXES, Rendered
 from picoline.wiring import App
 
 

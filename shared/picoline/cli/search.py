@@ -5,13 +5,18 @@ from typing import get_args
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
-from picoline.errors import InputError
-from picoline.literature.agent.exports import ExportFormat, export
-from picoline.literature.agent.wording import say
+from picoline.core.errors import InputError
+from picoline.core.ports.literature import DISCLAIMER_URL
+from picoline.language.rendering import Language
 from picoline.literature.citations import RETRACTED, shown_abstract
-from picoline.literature.records import CitationReference, ResearchPlan, ResearchResponse, TranslatedArticle
-from picoline.ports.literature import DISCLAIMER_URL
-from picoline.terms.rendering import Language
+from picoline.literature.research.exports import ExportFormat, export
+from picoline.literature.research.messages import say
+from picoline.literature.research.records import (
+    CitationReference,
+    ResearchPlan,
+    ResearchResponse,
+    TranslatedArticle,
+)
 from picoline.wiring import App
 
 _MARGIN = "    "

@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 import click
 
 from picoline.cli.common import harmless
-from picoline.errors import PicolineError
-from picoline.projects import LOCAL_USER
+from picoline.core.errors import PicolineError
+from picoline.core.projects import LOCAL_USER
 from picoline.web.routing import API
 from picoline.web.server import HOST, listen
 from picoline.web.site import local_site

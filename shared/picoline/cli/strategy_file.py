@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from picoline.decoding import decode_text
-from picoline.errors import InputError, TooLargeError
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.files.decoding import decode_text
 
 _MOST_BYTES = 1_000_000
 

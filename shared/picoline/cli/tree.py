@@ -9,9 +9,19 @@ from typing import Any
 import click
 
 from picoline.cli.common import harmless
-from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, registry_phrase, window_phrase
+from picoline.criteria.phrases import (
+    LOGIC,
+    flag_phrase,
+    in_doubt,
+    limit_phrase,
+    marked_text,
+    paths,
+    registry_phrase,
+    review_lines,
+    status_phrase,
+    window_phrase,
+)
 from picoline.criteria.records import Batch, Criterion
-from picoline.criteria.review.wording import in_doubt, marked_text, review_lines, status_phrase
 
 _COLORS = {"inclusion": "green", "exclusion": "red"}
 _NARROWEST, _WIDEST = 40, 120

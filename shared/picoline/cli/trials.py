@@ -1,7 +1,7 @@
 import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.errors import PicolineError
+from picoline.core.errors import PicolineError
 from picoline.studied.linking.replies import FoundBy, LinkedTrial, Paper, TrialReport
 from picoline.wiring import App
 

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from picoline.criteria.phrases import LOGIC, flag_phrase, limit_phrase, paths, registry_phrase, window_phrase
+from picoline.core.files.spreadsheets import Column, Sheet, Value, csv_bytes, xlsx_bytes
+from picoline.core.ports.pages import Highlight
+from picoline.criteria.phrases import (
+    LOGIC,
+    REJECTED,
+    flag_phrase,
+    in_doubt,
+    limit_phrase,
+    marked_text,
+    paths,
+    registry_phrase,
+    review_lines,
+    window_phrase,
+)
 from picoline.criteria.records import Batch, Criterion, CriterionReview
-from picoline.criteria.review.wording import REJECTED, in_doubt, marked_text, review_lines
-from picoline.ports.pages import Highlight
-from picoline.spreadsheets import Column, Sheet, Value, csv_bytes, xlsx_bytes
 
 _COLORS = {"inclusion": (0.66, 0.87, 1.0), "exclusion": (1.0, 0.76, 0.6)}
 _DOUBT_COLOR = (1.0, 0.95, 0.4)

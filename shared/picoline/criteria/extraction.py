@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Protocol
 
 import picoline_prompts
-from picoline.criteria.description import Description
-from picoline.criteria.engine import Annotator
+from picoline.core.ports.pages import PagedDocument
+from picoline.criteria.annotating import Annotator
+from picoline.criteria.intake.description import Description
 from picoline.criteria.records import Criterion, TokenUsage
 from picoline.criteria.rules import RulesAnnotator
 from picoline.criteria.structure import Cut, cut_criteria
-from picoline.ports.pages import PagedDocument
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from picoline.criteria.description import Description, describe
-from picoline.criteria.events import CriteriaExtracted, ProtocolUploaded
+from picoline.core.errors import InputError
+from picoline.core.files.decoding import decode_text
+from picoline.core.jobs.record import Job, announcement
+from picoline.core.ports.blobs import Blobs
+from picoline.core.ports.pages import PdfReader
+from picoline.core.storage import Record, derived_id, now
 from picoline.criteria.extraction import Extractor, Reading, code_fingerprint
-from picoline.criteria.page_cache import open_cached
-from picoline.criteria.protocols import Protocol, Protocols, StoredBatch
-from picoline.criteria.records import Batch, RegistryLimits, SourceKind
-from picoline.criteria.sources.registry import read_record
-from picoline.criteria.sources.text import TextDocument
-from picoline.decoding import decode_text
-from picoline.errors import InputError
-from picoline.jobs import Job, announcement
-from picoline.ports.blobs import Blobs
-from picoline.ports.pages import PdfReader
-from picoline.storage import Record, derived_id, now
+from picoline.criteria.intake.description import Description, describe
+from picoline.criteria.intake.page_cache import open_cached
+from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch
+from picoline.criteria.intake.registry import read_record
+from picoline.criteria.intake.text import TextDocument
+from picoline.criteria.records import Batch, CriteriaExtracted, ProtocolUploaded, RegistryLimits, SourceKind
 
 
 @dataclass(frozen=True)

@@ -150,3 +150,16 @@ class Batch(BaseModel):
         """Live and rejected criteria together, in document order."""
         together = [*self.criteria, *self.rejected_criteria]
         return sorted(together, key=lambda criterion: criterion.review.position if criterion.review else 0)
+
+
+class ProtocolUploaded(BaseModel):
+    protocol_id: str
+    file_uri: str
+    title: str
+
+
+class CriteriaExtracted(BaseModel):
+    batch_id: str
+    protocol_id: str
+    criteria_ids: list[str]
+    criteria_count: int

@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass
 
+from picoline.core.errors import ConflictError, InputError
+from picoline.core.jobs.runner import JobRunner
+from picoline.core.ports.pages import PdfReader
+from picoline.core.ports.registry import Registry
 from picoline.criteria.exports import highlights
 from picoline.criteria.flags import Flag
+from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch, Upload
+from picoline.criteria.intake.trial import FetchedTrial
+from picoline.criteria.phrases import signature
 from picoline.criteria.pipeline import Pipeline
-from picoline.criteria.protocols import Protocol, Protocols, StoredBatch, Upload
 from picoline.criteria.records import Batch
-from picoline.criteria.review import Reviews
-from picoline.criteria.review.wording import signature
-from picoline.criteria.sources.trial import FetchedTrial
-from picoline.errors import ConflictError, InputError
-from picoline.jobs import JobRunner
-from picoline.ports.pages import PdfReader
-from picoline.ports.registry import Registry
+from picoline.criteria.review.service import Reviews
 
 NCT_NUMBER = re.compile(r"NCT\d{8}", re.IGNORECASE | re.ASCII)
 

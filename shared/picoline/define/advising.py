@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from picoline.core.errors import PicolineError
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.core.projects import Project
 from picoline.define.conversations import Conversation
 from picoline.define.engine import Situation
-from picoline.define.guidance import MeshSuggestion, mesh_suggestions, suggested_prompts, vague_terms
+from picoline.define.guidance.headings import MeshSuggestion, mesh_suggestions
+from picoline.define.guidance.prompts import suggested_prompts
+from picoline.define.guidance.vagueness import vague_terms
 from picoline.define.notices import notice
 from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
 from picoline.define.suggesting import CitationSuggester
-from picoline.errors import PicolineError
-from picoline.ports.vocabulary import Vocabulary
-from picoline.projects import Project
+from picoline.language.rendering import Language
+from picoline.language.translation import Translators
 from picoline.questions import recommend
-from picoline.terms.rendering import Language
-from picoline.terms.translation import Translators
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from picoline.core.errors import InputError
+from picoline.core.ports.model import Turn
+from picoline.core.projects import Entry, Project, Projects
+from picoline.core.storage import Records
 from picoline.define.advising import Adviser
 from picoline.define.conversations import (
     MAX_MESSAGE_LENGTH,
@@ -16,12 +20,8 @@ from picoline.define.english import is_text
 from picoline.define.merging import admitted, merge
 from picoline.define.notices import about_move, notice
 from picoline.define.records import ChatResponse
-from picoline.errors import InputError
-from picoline.ports.model import Turn
-from picoline.projects import Entry, Project, Projects
-from picoline.storage import Records
-from picoline.terms.rendering import Language
-from picoline.terms.translation import Translators
+from picoline.language.rendering import Language
+from picoline.language.translation import Translators
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from picoline.errors import ConflictError, InputError
-from picoline.storage import Record, Records, now
-from picoline.terms.rendering import Language
+from picoline.core.errors import ConflictError, InputError
+from picoline.core.storage import Record, Records, now
+from picoline.language.rendering import Language
 
 MAX_MESSAGES = 50
 MAX_MESSAGE_LENGTH = 4000

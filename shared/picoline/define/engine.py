@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from picoline.frameworks import Framework
-from picoline.ports.model import Turn
-from picoline.terms.rendering import Language
+from picoline.core.frameworks import Framework
+from picoline.core.ports.model import Turn
+from picoline.language.rendering import Language
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 
+from picoline.core.errors import InputError
+from picoline.core.frameworks import Framework
+from picoline.core.projects import Entry
 from picoline.define.engine import Value
-from picoline.errors import InputError
-from picoline.frameworks import Framework
-from picoline.projects import Entry
-from picoline.terms.translation import Translators
+from picoline.language.translation import Translators
 
 MAX_FIELD_LENGTH = 4000
 _CZECH_ONLY = re.compile("[ěřůťďň]", re.IGNORECASE)

@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
+from picoline.core.frameworks import framework_named
 from picoline.define.records import Transcript
-from picoline.frameworks import framework_named
 
 ExportFormat = Literal["markdown", "json"]
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]")

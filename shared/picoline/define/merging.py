@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from picoline.core.projects import Entry, Project
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import MAX_FIELD_LENGTH, in_english, key_in
 from picoline.define.notices import notice
-from picoline.projects import Entry, Project
-from picoline.terms.translation import Translators
+from picoline.language.translation import Translators
 
 
 def admitted(answer: Answer, situation: Situation, translators: Translators) -> Answer:

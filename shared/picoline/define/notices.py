@@ -1,8 +1,8 @@
 """The chat's own warnings, in each language."""
 
-from picoline.define.guidance.wording import wording
-from picoline.projects import Move
-from picoline.terms.rendering import Language
+from picoline.core.projects import Move
+from picoline.define.guidance.messages import wording
+from picoline.language.rendering import Language
 
 _NOTICES: dict[str, dict[Language, str]] = {
     "not_english": {

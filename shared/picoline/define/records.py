@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from picoline.core.projects import Project
 from picoline.define.conversations import Conversation
-from picoline.define.guidance import MeshSuggestion
-from picoline.projects import Project
-from picoline.terms.rendering import Language
+from picoline.define.guidance.headings import MeshSuggestion
+from picoline.language.rendering import Language
 
 Direction = Literal["ltr", "rtl"]
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.core.projects import Project
 from picoline.define.records import CitationSuggestion, CitationSuggestions
-from picoline.errors import InputError
-from picoline.ports.articles import Article
-from picoline.projects import Project
 
 Source = Literal["pubmed", "library"]
 

@@ -3,10 +3,10 @@
 import re
 import textwrap
 
-from picoline.errors import InputError
-from picoline.literature.records import CitationReference, Document, TranslatedArticle
-from picoline.ports.articles import Article
-from picoline.storage import now
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.core.storage import now
+from picoline.literature.research.records import CitationReference, Document, TranslatedArticle
 
 RETRACTED = "[RETRACTED]"
 _MOST_AUTHORS = 6

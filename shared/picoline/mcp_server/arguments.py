@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from picoline.frameworks import all_frameworks
+from picoline.core.frameworks import all_frameworks
 
 ProjectName = Annotated[str, Field(description="The project to work in, created on first use.")]
 Offset = Annotated[

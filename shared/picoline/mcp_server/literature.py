@@ -5,15 +5,15 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from picoline.errors import NotFoundError
-from picoline.literature.records import MAX_RESULTS, CitationReference, Support
-from picoline.literature.searches.checks import read_pmid
+from picoline.core.errors import NotFoundError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import DISCLAIMER_URL
+from picoline.core.projects import DEFAULT_PROJECT
+from picoline.language.rendering import Language
+from picoline.literature.research.records import MAX_RESULTS, CitationReference, Support
+from picoline.literature.runs.checks import read_pmid
 from picoline.mcp_server.arguments import Offset, ProjectName
 from picoline.mcp_server.paging import Paging, page_of
-from picoline.ports.articles import Article
-from picoline.ports.literature import DISCLAIMER_URL
-from picoline.projects import DEFAULT_PROJECT
-from picoline.terms.rendering import Language
 from picoline.wiring import App
 
 _MOST_PMIDS = 50

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 
 PAGE_BYTES = 24_000
 

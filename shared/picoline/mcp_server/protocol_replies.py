@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from picoline.criteria.records import Annotation, CriteriaType, Logic, RegistryLimits
 from picoline.mcp_server.paging import Paging
-from picoline.studied.diffing.records import Move, Side, ValueChange, WordChange
+from picoline.studied.amendments.records import Move, Side, ValueChange, WordChange
 from picoline.studied.records import Row, TrialHeading
 
 

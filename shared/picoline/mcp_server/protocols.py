@@ -5,9 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.projects import DEFAULT_PROJECT
 from picoline.criteria.records import Batch
-from picoline.errors import InputError, TooLargeError
-from picoline.local_sources import extract_source, source_name
 from picoline.mcp_server.arguments import Offset, ProjectName
 from picoline.mcp_server.paging import page_of
 from picoline.mcp_server.protocol_replies import (
@@ -17,10 +17,10 @@ from picoline.mcp_server.protocol_replies import (
     Extraction,
     WhoWasStudied,
 )
-from picoline.projects import DEFAULT_PROJECT
+from picoline.studied.amendments.changes import Comparison
 from picoline.studied.comparing import check_topics
-from picoline.studied.diffing.comparing import Comparison
 from picoline.wiring import App
+from picoline.wiring.local_sources import extract_source, source_name
 
 _MOST_TRIALS = 20
 _SOURCE = (

@@ -5,19 +5,19 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from picoline.core.errors import InputError
+from picoline.core.frameworks import framework_named
+from picoline.core.projects import DEFAULT_PROJECT
 from picoline.define.conversations import ConversationFullError
 from picoline.define.records import ChatResponse
-from picoline.errors import InputError
-from picoline.frameworks import framework_named
+from picoline.language.rendering import Language
 from picoline.mcp_server.arguments import FrameworkName, Offset, ProjectName
 from picoline.mcp_server.paging import PAGE_BYTES, Paging, page_of
-from picoline.projects import DEFAULT_PROJECT
-from picoline.queries.render import SYNTAXES
-from picoline.strategies.builder import Built
-from picoline.strategies.lines import with_rct_filter
-from picoline.strategies.pasting import read_pasted
-from picoline.strategies.saved import shown
-from picoline.terms.rendering import Language
+from picoline.search.builder.builder import Built
+from picoline.search.builder.lines import with_rct_filter
+from picoline.search.pasting import read_pasted
+from picoline.search.saved import shown
+from picoline.search.syntax.render import SYNTAXES
 from picoline.wiring import App
 
 

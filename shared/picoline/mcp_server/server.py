@@ -10,7 +10,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from picoline.errors import PicolineError
+from picoline.core.errors import PicolineError
 from picoline.mcp_server.literature import LiteratureTools
 from picoline.mcp_server.protocols import ProtocolTools
 from picoline.mcp_server.questions import QuestionTools

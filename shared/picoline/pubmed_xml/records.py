@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from picoline.errors import InputError
-from picoline.ports.articles import Article, MeshTag
-from picoline.pubmed_xml.dates import partial_date
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article, MeshTag
 from picoline.pubmed_xml.markup import plain
+
+_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = {key: n for n, name in enumerate(_NAMES, 1) for key in (name, str(n), f"{n:02d}")}
+_DAYS = {key: n for n in range(1, 32) for key in (str(n), f"{n:02d}")}
+_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
+
 
 RECORDS = ("PubmedArticle", "PubmedBookArticle")
 _PMID = re.compile(r"[0-9]{1,9}")
@@ -150,3 +155,17 @@ def _all(parent: Element, first: str, *rest: str) -> list[Element]:
     for name in rest:
         found = [child for element in found for child in element.findall(name)]
     return found
+
+
+def partial_date(date: Element | None) -> str | None:
+    """Free text such as "1998 Dec-1999 Jan" gives only its first year."""
+    if date is None:
+        return None
+    year = _YEAR.search(date.findtext("Year") or date.findtext("MedlineDate") or "")
+    if not year:
+        return None
+    month = _MONTHS.get(date.findtext("Month", "").strip().lower()[:3])
+    if not month:
+        return year[0]
+    day = _DAYS.get(date.findtext("Day", "").strip())
+    return f"{year[0]}-{month:02d}-{day:02d}" if day else f"{year[0]}-{month:02d}"

@@ -6,8 +6,8 @@ from typing import BinaryIO
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from xml.parsers import expat
 
-from picoline.errors import InputError, TooLargeError
-from picoline.ports.articles import Article
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.ports.articles import Article
 from picoline.pubmed_xml.records import RECORDS, article_from
 
 MOST_RECORD_BYTES = 16 * 2**20

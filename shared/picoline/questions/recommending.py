@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from picoline.frameworks import Framework, framework_named
-from picoline.ports.vocabulary import Vocabulary
+from picoline.core.frameworks import Framework, framework_named
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.questions.cues import lexicon, table
-from picoline.questions.reading import read_roles
+from picoline.questions.fields import read_roles
 from picoline.questions.roles import Reading
 from picoline.questions.words import Span, Word, read_words
 

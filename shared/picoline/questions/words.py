@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from picoline.ports.vocabulary import Concept, Vocabulary
+from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.questions.cues import lexicon, table
 
 Span = tuple[int, int]

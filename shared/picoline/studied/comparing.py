@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from picoline.errors import InputError
-from picoline.ports.vocabulary import Vocabulary
+from picoline.core.errors import InputError
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.studied.records import Comparison, Trial
-from picoline.studied.verdicts import compare
+from picoline.studied.verdicts.table import compare
 
 MAX_TOPICS = 30
 MAX_TOPIC_LENGTH = 200

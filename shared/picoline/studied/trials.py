@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from picoline.criteria.page_cache import open_cached
-from picoline.criteria.protocols import Protocol, Protocols
+from picoline.core.files.decoding import decode_text
+from picoline.core.ports.blobs import Blobs
+from picoline.core.ports.pages import PdfReader
+from picoline.criteria.intake.page_cache import open_cached
+from picoline.criteria.intake.protocols import Protocol, Protocols
 from picoline.criteria.records import Batch
-from picoline.criteria.review import Reviews
-from picoline.decoding import decode_text
-from picoline.ports.blobs import Blobs
-from picoline.ports.pages import PdfReader
+from picoline.criteria.review.service import Reviews
 from picoline.studied.abbreviations import defined_in
 from picoline.studied.linking.service import LinkedTrials
 from picoline.studied.records import Trial

@@ -1,6 +1,6 @@
 """The ways in for machines: storage events and Pub/Sub messages."""
 
-from picoline.logs import configure_json_logs
+from picoline.core.logs import configure_json_logs
 from picoline.wiring import App
 
 

@@ -4,8 +4,8 @@ import logging
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from picoline.errors import ServiceError
-from picoline.logs import log_context
+from picoline.core.errors import ServiceError
+from picoline.core.logs import log_context
 from picoline.wiring import App
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from picoline.logs import log_context, trace_from
-from picoline.ports.bus import JobRef
+from picoline.core.logs import log_context, trace_from
+from picoline.core.ports.bus import JobRef
 from picoline.wiring import App
 
 log = logging.getLogger(__name__)

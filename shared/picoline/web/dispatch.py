@@ -6,11 +6,11 @@ from typing import Any
 from flask import Response, request, send_file
 from pydantic import BaseModel
 
-from picoline.errors import InputError
-from picoline.ports.identity import Identity
-from picoline.projects import Project
-from picoline.web import reading
-from picoline.web.browsers import refuse_cross_site_write
+from picoline.core.errors import InputError
+from picoline.core.ports.identity import Identity
+from picoline.core.projects import Project
+from picoline.web import parameters
+from picoline.web.cross_site import refuse_cross_site_write
 from picoline.web.limits import CLOUD_MESSAGE_BYTES, RateLimit
 from picoline.web.routing import PROJECT_ID, Download, Route
 from picoline.wiring import App
@@ -30,9 +30,9 @@ class Dispatcher:
         values = {**path, "app": self._app, "user": user, "project": project}
         for part, model in (("query", route.query), ("body", route.body)):
             if model:
-                values[part] = reading.validated(model, sent[part])
+                values[part] = parameters.validated(model, sent[part])
         if "file" in route.parameters:
-            values["file"] = reading.uploaded_file(self._app.settings)
+            values["file"] = parameters.uploaded_file(self._app.settings)
         return _response(route, route.handler(**{name: values[name] for name in route.parameters}))
 
     def _admit(self) -> str:
@@ -53,10 +53,10 @@ class Dispatcher:
 def _sent_fields(route: Route) -> dict[str, dict[str, Any]]:
     sent = {}
     if route.query:
-        sent["query"] = reading.text_fields(request.args, route.query)
+        sent["query"] = parameters.text_fields(request.args, route.query)
     if route.body:
         sent["body"] = (
-            reading.text_fields(request.form, route.body) if route.is_page else reading.json_fields()
+            parameters.text_fields(request.form, route.body) if route.is_page else parameters.json_fields()
         )
     return sent
 
@@ -75,7 +75,7 @@ def _response(route: Route, reply: object) -> Response:
 
 
 def _attachment(download: Download) -> Response:
-    name = reading.display_name(download.file_name)
+    name = parameters.display_name(download.file_name)
     response = send_file(io.BytesIO(download.content), as_attachment=True, download_name=name)
     response.content_type = download.media_type
     response.headers["Cache-Control"] = "no-store"

@@ -8,8 +8,8 @@ from flask import Response, request
 from pydantic import BaseModel
 from werkzeug.exceptions import HTTPException
 
-from picoline import errors
-from picoline.settings import Settings
+from picoline.core import errors
+from picoline.core.settings import Settings
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE
 from picoline.web.rendering import page
 from picoline.web.routing import API

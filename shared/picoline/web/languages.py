@@ -9,7 +9,7 @@ from pathlib import Path
 from flask import request
 from markupsafe import Markup, escape
 
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 
 NAMES: dict[Language, str] = {"en": "English", "cs": "Čeština", "he": "עברית"}
 COOKIE = "picoline_language"

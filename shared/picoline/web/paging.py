@@ -4,7 +4,7 @@ import base64
 
 from pydantic import BaseModel, Field
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 
 
 class PageQuery(BaseModel):

@@ -7,8 +7,8 @@ from pathlib import Path
 from flask import Response, request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from picoline.settings import Settings
-from picoline.terms.rendering import Language
+from picoline.core.settings import Settings
+from picoline.language.rendering import Language
 from picoline.web import languages
 from picoline.web.routing import API
 

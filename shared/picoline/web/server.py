@@ -9,7 +9,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import TcpWSGIServer
 from waitress.task import ErrorTask
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 from picoline.web.failures import Problem
 
 HOST = "127.0.0.1"

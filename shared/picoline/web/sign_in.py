@@ -6,7 +6,7 @@ from flask import Response
 from pydantic import BaseModel
 from werkzeug.http import parse_cookie
 
-from picoline.ports.identity import Identity
+from picoline.core.ports.identity import Identity
 from picoline.web.routing import Routes
 from picoline.wiring import App
 

@@ -9,10 +9,10 @@ from importlib import import_module
 from flask import Flask, Request, Response, request
 from werkzeug.test import run_wsgi_app
 
-from picoline import logs
-from picoline.errors import InputError
-from picoline.ports.identity import Identity
-from picoline.web import browsers, pages, sign_in
+from picoline.core import logs
+from picoline.core.errors import InputError
+from picoline.core.ports.identity import Identity
+from picoline.web import cross_site, pages, sign_in
 from picoline.web import routes as route_modules
 from picoline.web.dispatch import Dispatcher
 from picoline.web.failures import failure_response
@@ -26,13 +26,13 @@ def local_site(app: App) -> Flask:
         raise InputError("Local sign-in never opens cloud data. Unset PICOLINE_CLOUD_PROJECT to serve here.")
     identity = sign_in.CookieOrBearer(app.local_tokens)
     site = build_site(app, identity, [*all_routes(), *sign_in.routes.declared])
-    site.before_request(browsers.refuse_foreign_host)
+    site.before_request(cross_site.refuse_foreign_host)
     return site
 
 
 def cloud_site(app: App) -> Flask:
     site = build_site(app, app.google_identity, all_routes())
-    site.after_request(browsers.require_https)
+    site.after_request(cross_site.require_https)
     return site
 
 
@@ -83,5 +83,5 @@ def build_site(app: App, identity: Identity, routes: Sequence[Route]) -> Flask:
     for route in routes:
         site.add_url_rule(route.rule, route.name, partial(view, route), methods=[route.method])
     site.register_error_handler(Exception, on_failure)
-    site.after_request(browsers.add_security_headers)
+    site.after_request(cross_site.add_security_headers)
     return site

@@ -7,7 +7,7 @@ import pytest
 
 from picoline.adapters.mesh import MeshIndex
 from picoline.adapters.mesh.sources import load_plain_data
-from picoline.errors import PicolineError
+from picoline.core.errors import PicolineError
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from picoline.adapters.mesh import MeshIndex
 from picoline.adapters.mesh.layout import Record
 from picoline.adapters.mesh.updating import update, update_from_nlm
 from picoline.adapters.mesh.writing import write_index
-from picoline.errors import InputError, ServiceError
+from picoline.core.errors import InputError, ServiceError
 from tests.doubles.loopback import LoopbackServer, Response
 
 DESC = b"""<DescriptorRecordSet><DescriptorRecord><DescriptorUI>D000001</DescriptorUI>

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.ports.pages import Cell
+from picoline.core.ports.pages import Cell
 from tests.adapters.pdf.paper import PROSE, Paper
 
 

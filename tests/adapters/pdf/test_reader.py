@@ -6,8 +6,8 @@ import pymupdf
 import pytest
 
 from picoline.adapters.pdf import PyMuPdfReader
-from picoline.errors import InputError, TooLargeError
-from picoline.ports.pages import Bookmark, Highlight
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.ports.pages import Bookmark, Highlight
 from tests.adapters.pdf.paper import PROSE, Paper
 
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 from tests.adapters.pdf.paper import PROSE, Paper
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")

@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from picoline.ports.pages import UNREADABLE
+from picoline.core.ports.pages import UNREADABLE
 from tests.adapters.pdf.paper import Paper
 
 

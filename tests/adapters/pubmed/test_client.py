@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from picoline.adapters.pubmed.transport import Caller
-from picoline.errors import InputError, ServiceError, TooLargeError
-from picoline.ports.articles import Article
+from picoline.core.errors import InputError, ServiceError, TooLargeError
+from picoline.core.ports.articles import Article
 from tests.doubles import pubmed_server as double
 from tests.doubles.loopback import HANG_UP, STALL, Response
 from tests.reference import DATA, needs_reference

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from picoline.adapters.local.store import SqliteStore
 from picoline.adapters.pubmed.pacing import LONGEST_WAIT_SECONDS, WINDOW_SECONDS, SharedPace
-from picoline.adapters.sqlite import SqliteStore
-from picoline.errors import ConflictError, ServiceError
-from picoline.storage import Records
+from picoline.core.errors import ConflictError, ServiceError
+from picoline.core.storage import Records
 from picoline.wiring import App
 from tests.doubles.pubmed_server import PubMedServer
 

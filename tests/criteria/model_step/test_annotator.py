@@ -5,13 +5,13 @@ from typing import get_args
 
 import pytest
 
+from picoline.core.prompting import render
 from picoline.criteria.flags import Flag
-from picoline.criteria.model_step import ModelAnnotator
+from picoline.criteria.model_step.annotator import ModelAnnotator
 from picoline.criteria.model_step.checking import check
 from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.records import Annotation, AssertionStatus, Item
 from picoline.criteria.rules import RulesAnnotator, annotate_text
-from picoline.prompting import render
 from tests.doubles.scripted_model import ScriptedModel, entry
 
 

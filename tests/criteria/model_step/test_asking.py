@@ -2,14 +2,14 @@ import threading
 
 import pytest
 
-from picoline.adapters.gemini import GeminiModel
-from picoline.adapters.openai_compatible import OpenAiCompatibleModel
+from picoline.adapters.models.gemini import GeminiModel
+from picoline.adapters.models.openai_compatible import OpenAiCompatibleModel
+from picoline.core.errors import ModelError
+from picoline.core.ports.model import CutOffError, ModelUnavailableError, RefusedError
 from picoline.criteria.flags import Flag
-from picoline.criteria.model_step import ModelAnnotator
+from picoline.criteria.model_step.annotator import ModelAnnotator
 from picoline.criteria.model_step.asking import WORKERS
 from picoline.criteria.records import Item
-from picoline.errors import ModelError
-from picoline.ports.model import CutOffError, ModelUnavailableError, RefusedError
 from tests.doubles.loopback import LoopbackServer
 from tests.doubles.model_server import agreeable, gemini_reply, openai_reply
 from tests.doubles.scripted_model import COST, ScriptedModel, answer_all, entry, shown

@@ -1,10 +1,9 @@
 import pytest
 
-from picoline.criteria.model_step import locate_sections
-from picoline.criteria.model_step.locating import MAX_LINES, MAX_PAGES
-from picoline.errors import ModelError
-from picoline.ports.model import ModelUnavailableError
-from picoline.ports.pages import Line, Overview, Page, Word
+from picoline.core.errors import ModelError
+from picoline.core.ports.model import ModelUnavailableError
+from picoline.core.ports.pages import Line, Overview, Page, Word
+from picoline.criteria.model_step.locating import MAX_LINES, MAX_PAGES, locate_sections
 from tests.doubles.scripted_model import ScriptedModel, shown
 
 CRITERIA = ["Who we want", "Adults aged 18 or over", "Willing to consent", "Who we do not", "Pregnant people"]

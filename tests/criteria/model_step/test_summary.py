@@ -1,7 +1,7 @@
 import pytest
 
-from picoline.criteria.model_step import summarize
-from picoline.ports.model import ModelUnavailableError, RefusedError
+from picoline.core.ports.model import ModelUnavailableError, RefusedError
+from picoline.criteria.model_step.summary import summarize
 from tests.doubles.scripted_model import ScriptedModel, shown
 
 TITLE = "A phase 2 trial of examplimab"

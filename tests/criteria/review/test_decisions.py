@@ -1,7 +1,7 @@
 import pytest
 
+from picoline.core.errors import ConflictError, InputError, TooLargeError
 from picoline.criteria.review.requests import Write
-from picoline.errors import ConflictError, InputError, TooLargeError
 from tests.doubles.batches import small_batch
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from picoline.cli.tree import render_batch
 from picoline.criteria.exports import highlights, to_csv, to_xlsx
-from picoline.criteria.protocols import Provenance, StoredBatch, Upload
+from picoline.criteria.intake.protocols import Provenance, StoredBatch, Upload
 from picoline.criteria.review.requests import Edit
 from picoline.wiring import App
 

@@ -3,9 +3,9 @@ from threading import Barrier, local
 
 import pytest
 
+from picoline.core.errors import ConflictError
 from picoline.criteria.review.ledger import Ledger
 from picoline.criteria.review.stored import Part
-from picoline.errors import ConflictError
 from tests.doubles.batches import small_batch
 from tests.doubles.reviewing import Desk
 from tests.emulators import cloud_env, emulators  # noqa: F401

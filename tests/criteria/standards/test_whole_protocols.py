@@ -9,7 +9,7 @@ from fhir.resources.evidencevariable import EvidenceVariable
 from usdm_model.wrapper import Wrapper
 
 import picoline
-from picoline.adapters.sample_protocol import sample_protocol
+from picoline.adapters.pdf.sample_protocol import sample_protocol
 from picoline.criteria.standards import to_standard
 from tests.doubles.batches import small_batch
 from tests.reference import DATA, needs_reference

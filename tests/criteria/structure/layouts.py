@@ -6,9 +6,9 @@ and ^ to stand level with the line before. A tab is a wide gap.
 
 import re
 
+from picoline.core.errors import InputError
+from picoline.core.ports.pages import Cell, Line, Overview, Page, Word
 from picoline.criteria.structure import cut_criteria
-from picoline.errors import InputError
-from picoline.ports.pages import Cell, Line, Overview, Page, Word
 
 
 def page(number, source, ocr=False):

@@ -1,8 +1,8 @@
 import pytest
 
+from picoline.core.errors import InputError, NoCriteriaError
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure import Section, body_lines, cut_criteria, cut_sections
-from picoline.errors import InputError, NoCriteriaError
 from tests.criteria.structure.layouts import Document, cut, protocol, tree
 
 CONTENTS = "{b}Contents\n5.1 Inclusion Criteria ........ 4\n5.2 Exclusion Criteria ........ 4"

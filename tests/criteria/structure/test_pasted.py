@@ -4,11 +4,11 @@ from collections import Counter
 
 import pytest
 
+from picoline.core.errors import NoCriteriaError
 from picoline.criteria.flags import Flag
-from picoline.criteria.sources.registry import read_record
-from picoline.criteria.sources.text import TextDocument
+from picoline.criteria.intake.registry import read_record
+from picoline.criteria.intake.text import TextDocument
 from picoline.criteria.structure import cut_criteria
-from picoline.errors import NoCriteriaError
 from tests.criteria.structure.layouts import tree
 from tests.reference import DATA, needs_reference
 

@@ -2,11 +2,10 @@ from string import Formatter
 
 import pytest
 
+from picoline.core.frameworks import all_frameworks
 from picoline.define.engine import Value
-from picoline.define.guidance import suggested_prompts
-from picoline.define.guidance.prompts import missing_fields
-from picoline.define.guidance.wording import wording
-from picoline.frameworks import all_frameworks
+from picoline.define.guidance.messages import wording
+from picoline.define.guidance.prompts import missing_fields, suggested_prompts
 from tests.define.rules.talking import Talk
 
 

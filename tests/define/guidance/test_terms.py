@@ -1,8 +1,9 @@
 import pytest
 
-from picoline.define.guidance import mesh_suggestions, vague_terms
+from picoline.core.frameworks import framework_named
+from picoline.define.guidance.headings import mesh_suggestions
 from picoline.define.guidance.terms import terms
-from picoline.frameworks import framework_named
+from picoline.define.guidance.vagueness import vague_terms
 from tests.define.rules.talking import mesh
 
 PICO = framework_named("PICO")

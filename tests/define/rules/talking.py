@@ -2,11 +2,11 @@
 
 from functools import cache
 
+from picoline.core.frameworks import framework_named
+from picoline.core.ports.model import Turn
 from picoline.define.engine import Situation
-from picoline.define.rules import RulesEngine
-from picoline.frameworks import framework_named
-from picoline.ports.model import Turn
-from picoline.terms.translation import Translators
+from picoline.define.rules.engine import RulesEngine
+from picoline.language.translation import Translators
 from picoline.wiring import App
 
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from picoline.core.frameworks import all_frameworks
 from picoline.define.engine import Value
-from picoline.frameworks import all_frameworks
 from tests.define.rules.talking import Talk
 
 LABELLED = "P: adults with diabetes; I: metformin; C: usual care; O: pain"

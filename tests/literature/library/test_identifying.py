@@ -1,6 +1,6 @@
-from picoline.literature.library.identifying import entry_ids
-from picoline.literature.meaning.records import RankedArticle
-from picoline.ports.articles import Article
+from picoline.core.ports.articles import Article
+from picoline.literature.library.by_meaning.records import RankedArticle
+from picoline.literature.library.service import entry_ids
 from picoline.wiring import App
 
 

@@ -3,10 +3,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from picoline.errors import InputError, NotFoundError
-from picoline.literature.library import Library
-from picoline.ports.articles import Article
-from picoline.storage import Records
+from picoline.core.errors import InputError, NotFoundError
+from picoline.core.ports.articles import Article
+from picoline.core.storage import Records
+from picoline.literature.library.service import Library
 from picoline.wiring import App
 
 TITLE = "Inhaled budesonide for night cough in children"

@@ -4,11 +4,11 @@ from itertools import count
 
 import pytest
 
-from picoline.criteria.protocols import StoredBatch
-from picoline.errors import ConflictError, ServiceError
-from picoline.jobs import Job, JobPolicy
-from picoline.ports.articles import Article
-from picoline.storage import now
+from picoline.core.errors import ConflictError, ServiceError
+from picoline.core.jobs.record import Job, JobPolicy
+from picoline.core.ports.articles import Article
+from picoline.core.storage import now
+from picoline.criteria.intake.protocols import StoredBatch
 from picoline.wiring import App
 from tests.doubles.documents import pdf_of, protocol_pdf
 from tests.doubles.registry_server import RegistryServer

@@ -1,7 +1,7 @@
 import pytest
 
-from picoline.errors import InputError
-from picoline.studied.linking.numbers import numbers_in, one_number
+from picoline.core.errors import InputError
+from picoline.studied.linking.registration_numbers import numbers_in, one_number
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from picoline.core.errors import InputError
+from picoline.core.ports.vocabulary import Concept
 from picoline.criteria.records import Batch, Criterion, RegistryLimits
 from picoline.criteria.rules import annotate_text
-from picoline.errors import InputError
-from picoline.ports.vocabulary import Concept
 from picoline.studied.patient.check import check_patient
 from picoline.studied.patient.records import Patient
 from picoline.studied.patient.typed_labs import parse_lab

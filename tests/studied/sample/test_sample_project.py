@@ -1,7 +1,7 @@
 import pytest
 
-from picoline.errors import ServiceError
-from picoline.studied.diffing.service import Amendments
+from picoline.core.errors import ServiceError
+from picoline.studied.amendments.service import Amendments
 from picoline.wiring import App
 
 

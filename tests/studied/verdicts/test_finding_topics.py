@@ -1,7 +1,7 @@
 import pytest
 
-from picoline.errors import InputError
-from picoline.studied.topics import Topic
+from picoline.core.errors import InputError
+from picoline.studied.topics.topic import Topic
 
 
 def found(topic, text, vocabulary, abbreviations=None):

@@ -5,7 +5,7 @@ import pytest
 from picoline.criteria.records import Batch, Criterion, RegistryLimits
 from picoline.criteria.rules import annotate_text
 from picoline.studied.records import EligibleRange, Trial
-from picoline.studied.verdicts import compare
+from picoline.studied.verdicts.table import compare
 
 
 def trial(*lines, name="A", registry=None):

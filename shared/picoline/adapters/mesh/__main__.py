@@ -1,7 +1,7 @@
 """Builds the built-in index if it is missing or out of date."""
 
 from picoline.adapters.mesh.building import ensure_index
-from picoline.errors import PicolineError
+from picoline.core.errors import PicolineError
 
 try:
     ensure_index()

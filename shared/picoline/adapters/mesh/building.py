@@ -16,7 +16,7 @@ from pathlib import Path
 from picoline.adapters.mesh import layout
 from picoline.adapters.mesh.sources import read_wheels
 from picoline.adapters.mesh.writing import replacing, write_index
-from picoline.errors import ServiceError
+from picoline.core.errors import ServiceError
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from typing import Any
 from picoline.adapters.mesh import layout, names
 from picoline.adapters.mesh.everyday import FUNCTION_WORDS
 from picoline.adapters.mesh.layout import Rank, Record, Records, Use, split
-from picoline.errors import PicolineError
-from picoline.ports.vocabulary import Concept, Mention
+from picoline.core.errors import PicolineError
+from picoline.core.ports.vocabulary import Concept, Mention
 
 _log = logging.getLogger(__name__)
 

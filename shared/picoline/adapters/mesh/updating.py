@@ -17,7 +17,7 @@ from picoline.adapters.mesh.index import MeshIndex
 from picoline.adapters.mesh.layout import Record, Records
 from picoline.adapters.mesh.sources import file_under_parents
 from picoline.adapters.mesh.writing import write_index
-from picoline.errors import InputError, PicolineError, ServiceError
+from picoline.core.errors import InputError, PicolineError, ServiceError
 
 NLM_URL = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh"
 

@@ -1,6 +1,6 @@
 """What the codes of sign fonts stand for."""
 
-from picoline.ports.pages import UNREADABLE
+from picoline.core.ports.pages import UNREADABLE
 
 MT_EXTRA = {0x3D: "≪", 0x3F: "≫", 0x3A: "~", 0x3B: "≃", 0x4B: "…", 0x4C: "⋯", 0x6C: "ℓ", 0x6D: "∓", 0x6F: "°"}
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from picoline.adapters.pdf.encodings import RAISED
 from picoline.adapters.pdf.geometry import ASCENT, DESCENT, Glyph, Piece
-from picoline.ports.pages import Cell, Line, Word
+from picoline.core.ports.pages import Cell, Line, Word
 
 _WORD_GAP = 0.14
 _PLAIN_WHEN_RAISED = {"TM": "™", "st": "st", "nd": "nd", "rd": "rd", "th": "th"}

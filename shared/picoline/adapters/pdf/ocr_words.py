@@ -8,7 +8,7 @@ from picoline.adapters.pdf.canvas import Canvas, Picture
 from picoline.adapters.pdf.drawings import Drawings
 from picoline.adapters.pdf.geometry import Box, Glyph, Rule, joined
 from picoline.adapters.pdf.shapes import ink_rows, recognised, shape_from
-from picoline.ports.pages import UNREADABLE
+from picoline.core.ports.pages import UNREADABLE
 
 _MAYBE_SIGN = re.compile(r"(?P<before>[(\[]?)(?P<sign>[><=2]?[><=]|[2zZsS£$+])(?P<after>(?:\d.*)?)")
 _LOST_EXPONENT = re.compile(r"(?:(?<=/m)|(?<=/mm)|(?<=\dm))[?”’'°*]+|(?<=10)[?”’'°*%®]+(?=/)")

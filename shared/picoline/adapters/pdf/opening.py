@@ -4,8 +4,8 @@ import re
 import zlib
 from typing import Any
 
-from picoline.adapters.pdf.library import locked
-from picoline.errors import InputError, TooLargeError
+from picoline.adapters.pdf.pymupdf_access import locked
+from picoline.core.errors import InputError, TooLargeError
 
 MOST_PAGES = 3000
 MOST_BYTES = 200 * 1024 * 1024

@@ -9,7 +9,7 @@ from picoline.adapters.pdf.canvas import Canvas
 from picoline.adapters.pdf.drawings import Drawings
 from picoline.adapters.pdf.geometry import Box, Glyph, Piece, Rule
 from picoline.adapters.pdf.shapes import recognised, shape_of
-from picoline.ports.pages import UNREADABLE
+from picoline.core.ports.pages import UNREADABLE
 
 _WIDE_GAP = 0.85
 _UNDERLINED_SIGNS = {">": "≥", "<": "≤", "+": "±"}

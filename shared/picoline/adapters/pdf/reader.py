@@ -7,11 +7,11 @@ from itertools import groupby
 from typing import Any
 
 from picoline.adapters.pdf import scans
-from picoline.adapters.pdf.library import locked
+from picoline.adapters.pdf.close_read import read_page, upright_canvas
 from picoline.adapters.pdf.opening import open_checked
-from picoline.adapters.pdf.reading import read_page, upright_canvas
-from picoline.errors import InputError
-from picoline.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument, PageImage
+from picoline.adapters.pdf.pymupdf_access import locked
+from picoline.core.errors import InputError
+from picoline.core.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument, PageImage
 
 _REVISION = 3  # raise it whenever the same bytes would be read differently
 _PAGES_PER_CACHE = 250

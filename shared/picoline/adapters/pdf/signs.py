@@ -12,8 +12,8 @@ from picoline.adapters.pdf.canvas import Canvas
 from picoline.adapters.pdf.encodings import is_meaningless
 from picoline.adapters.pdf.geometry import Glyph, Rule
 from picoline.adapters.pdf.shapes import SIGNS, recognised, resembled, shape_of
-from picoline.ports.pages import UNREADABLE
-from picoline.symbol_font import SYMBOL
+from picoline.core.files.symbol_font import SYMBOL
+from picoline.core.ports.pages import UNREADABLE
 
 _SYMBOL_FONT = re.compile(
     r"(?<!segoeui)(?<!segoe ui )(?<!open)(?<!star)(?<!apple)symbol(?!s)|standardsym", re.I

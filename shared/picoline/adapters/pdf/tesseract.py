@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from picoline.adapters.pdf.canvas import Picture
 from picoline.adapters.pdf.geometry import Glyph
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 
 _SECONDS = 120
 _INSTALL = "Install Tesseract with its English data (apt install tesseract-ocr, or brew install tesseract)"

@@ -9,7 +9,7 @@ from typing import Any
 from picoline.adapters.pdf.canvas import Canvas
 from picoline.adapters.pdf.encodings import PLAIN_FORMS
 from picoline.adapters.pdf.geometry import Box, Glyph
-from picoline.ports.pages import UNREADABLE
+from picoline.core.ports.pages import UNREADABLE
 
 RawLine = dict[str, Any]
 _Span = dict[str, Any]

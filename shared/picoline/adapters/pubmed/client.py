@@ -6,9 +6,9 @@ from typing import Literal
 
 from picoline.adapters.pubmed import replies
 from picoline.adapters.pubmed.transport import Eutils
-from picoline.errors import InputError, TooLargeError
-from picoline.ports.articles import Article
-from picoline.ports.literature import MOST_REACHABLE, Fetched, Hits, Link
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import MOST_REACHABLE, Fetched, Hits, Link
 
 FETCHED_AT_ONCE = 200
 MOST_WILDCARDS = 256

@@ -9,9 +9,9 @@ import threading
 import time
 from collections.abc import Callable
 
-from picoline.errors import ConflictError, ServiceError
-from picoline.ports.store import GLOBAL
-from picoline.storage import Record, Records, pause_after_conflict
+from picoline.core.errors import ConflictError, ServiceError
+from picoline.core.ports.store import GLOBAL
+from picoline.core.storage import Record, Records, pause_after_conflict
 
 WINDOW_SECONDS = 1.15
 """PubMed's second, and a margin for late starts, uneven travel times and clocks."""

@@ -8,9 +8,9 @@ from io import BytesIO
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from picoline.adapters.retrying import TransientError
-from picoline.errors import InputError
-from picoline.ports.articles import Article
-from picoline.ports.literature import MOST_REACHABLE, Hits
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import MOST_REACHABLE, Hits
 from picoline.pubmed_xml import read_articles
 from picoline.pubmed_xml.stream import Prolog
 

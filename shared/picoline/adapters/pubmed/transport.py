@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlencode
 
-from picoline.adapters.model_http import open_client
+from picoline.adapters.models.transport import open_client
 from picoline.adapters.pubmed.replies import calls_query_invalid
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError, seconds_to_wait
-from picoline.errors import InputError, ServiceError, TooLargeError
-from picoline.ports.model import ModelUnavailableError
+from picoline.core.errors import InputError, ServiceError, TooLargeError
+from picoline.core.ports.model import ModelUnavailableError
 
 if TYPE_CHECKING:
     import httpx

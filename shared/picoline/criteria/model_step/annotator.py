@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from picoline.criteria.engine import Annotated, to_criterion
-from picoline.criteria.flags import Flag
+from picoline.core.ports.model import Model
+from picoline.criteria.annotating import Annotated, as_usage, to_criterion
+from picoline.criteria.flags import Flag, name_flagged, unaccounted_numbers
 from picoline.criteria.model_step.asking import ask_about
 from picoline.criteria.model_step.checking import check
 from picoline.criteria.model_step.merging import merge
-from picoline.criteria.model_step.usage import as_usage
-from picoline.criteria.notices import name_flagged, unaccounted_numbers
 from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import RulesAnnotator
-from picoline.ports.model import Model
 
 
 class ModelAnnotator:

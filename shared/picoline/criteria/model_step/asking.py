@@ -7,9 +7,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, field
 from threading import Event
 
-from picoline.criteria.model_step.claims import Claim, Claims
-from picoline.criteria.records import Item
-from picoline.ports.model import (
+from picoline.core.ports.model import (
     NO_TOKENS,
     CutOffError,
     MalformedReplyError,
@@ -19,7 +17,9 @@ from picoline.ports.model import (
     Tokens,
     Turn,
 )
-from picoline.prompting import as_document, ask, render
+from picoline.core.prompting import as_document, ask, render
+from picoline.criteria.model_step.claims import Claim, Claims
+from picoline.criteria.records import Item
 
 WORKERS = 4
 CHUNK_ITEMS = 10

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 
+from picoline.core.ports.pages import UNREADABLE
 from picoline.criteria.flags import Flag
 from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.model_step.limits import bounds, describe_limit, describe_window, same_window, values
 from picoline.criteria.model_step.spans import as_printed, find_all, overlap
 from picoline.criteria.records import Annotation, NumericThreshold, TemporalConstraint
 from picoline.criteria.rules import annotate_text, numbers_in
-from picoline.ports.pages import UNREADABLE
 
 _SIGNS = {
     **dict.fromkeys(["≥", "⩾", "≧", ">=", "=>", ">/=", "> or =", "> ="], ">="),

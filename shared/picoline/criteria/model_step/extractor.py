@@ -1,11 +1,13 @@
 """Extraction with a model beside the rules."""
 
+from picoline.core.errors import NoCriteriaError
+from picoline.core.ports.model import Model
 from picoline.criteria.extraction import Extraction, Reading
-from picoline.criteria.model_step import ModelAnnotator, locate_sections, summarize
+from picoline.criteria.model_step.annotator import ModelAnnotator
+from picoline.criteria.model_step.locating import locate_sections
+from picoline.criteria.model_step.summary import summarize
 from picoline.criteria.records import TokenUsage
 from picoline.criteria.structure import Cut, cut_sections
-from picoline.errors import NoCriteriaError
-from picoline.ports.model import Model
 
 
 class ModelExtractor:

@@ -7,13 +7,13 @@ from itertools import groupby, pairwise
 
 from pydantic import BaseModel
 
-from picoline.criteria.model_step.usage import as_usage
+from picoline.core.ports.model import Model, Turn
+from picoline.core.ports.pages import Line, Overview, PagedDocument
+from picoline.core.prompting import as_document, ask_twice, render
+from picoline.criteria.annotating import as_usage
 from picoline.criteria.records import CriteriaType, TokenUsage
 from picoline.criteria.structure import body_lines
-from picoline.criteria.structure.shapes import Section
-from picoline.ports.model import Model, Turn
-from picoline.ports.pages import Line, Overview, PagedDocument
-from picoline.prompting import as_document, ask_twice, render
+from picoline.criteria.structure.sections import Section
 
 MAX_PAGES = 12
 MAX_LINES = 900

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from picoline.criteria.model_step.usage import as_usage
+from picoline.core.ports.model import Model, ModelCallError, Turn
+from picoline.core.prompting import as_document, ask_twice, render
+from picoline.criteria.annotating import as_usage
 from picoline.criteria.records import TokenUsage
 from picoline.criteria.rules import numbers_in
-from picoline.ports.model import Model, ModelCallError, Turn
-from picoline.prompting import as_document, ask_twice, render
 
 _TITLE_CHARACTERS = 1_000
 _PASSAGE_CHARACTERS = 12_000

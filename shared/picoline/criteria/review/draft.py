@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from picoline.core.errors import ConflictError, InputError, NotFoundError, TooLargeError
+from picoline.criteria.phrases import signature
 from picoline.criteria.records import Criterion, Decision
 from picoline.criteria.review.applying import added_id, applied, review_of
 from picoline.criteria.review.carrying import Handover, LeftBehind
 from picoline.criteria.review.editing import edited
 from picoline.criteria.review.requests import Addition, Approval, Edit, Write
 from picoline.criteria.review.stored import Head, Stamp, Verdict
-from picoline.criteria.review.wording import signature
-from picoline.errors import ConflictError, InputError, NotFoundError, TooLargeError
 
 MAX_ADDITIONS = 1_000
 Changes = dict[str, Verdict]

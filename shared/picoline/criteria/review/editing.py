@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Mapping
 
+from picoline.core.errors import InputError
 from picoline.criteria.flags import Flag, confidence
 from picoline.criteria.records import Annotation, Criterion, Item, NumericThreshold
-from picoline.errors import InputError
 
 _ABOUT_LIMITS = (Flag.UNACCOUNTED_NUMBER, Flag.AMBIGUOUS_NUMBER)
 

@@ -6,9 +6,9 @@ from typing import Self
 
 from pydantic_core import PydanticSerializationError
 
+from picoline.core.errors import InputError, NotFoundError, TooLargeError
+from picoline.core.storage import Records
 from picoline.criteria.review.stored import Head, Part, Verdict, numbered
-from picoline.errors import InputError, NotFoundError, TooLargeError
-from picoline.storage import Records
 
 _PART_BYTES = 400_000
 _VERDICT_BYTES = 100_000

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
-from picoline.criteria.protocols import Protocol, StoredBatch
+from picoline.core.errors import ConflictError, NotFoundError, ServiceError
+from picoline.core.storage import Records, now, pause_after_conflict
+from picoline.criteria.intake.protocols import Protocol, StoredBatch
 from picoline.criteria.records import Batch, BatchReview, Criterion
 from picoline.criteria.review.applying import applied, counted, reviewed
 from picoline.criteria.review.carrying import Carried, Handover
@@ -23,8 +25,6 @@ from picoline.criteria.review.stored import (
     numbered,
 )
 from picoline.criteria.review.summaries import BatchSummary, summary
-from picoline.errors import ConflictError, NotFoundError, ServiceError
-from picoline.storage import Records, now, pause_after_conflict
 
 _PATIENCE_SECONDS = 30
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from picoline.core.storage import Record
 from picoline.criteria.records import BatchReview, Criterion, Decision
-from picoline.storage import Record
 
 Action = Literal["approve", "edit", "reject", "add", "undo", "approve_batch", "reopen", "carry_over"]
 

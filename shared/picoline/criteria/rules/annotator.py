@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from picoline.criteria.engine import Annotated, to_criterion
-from picoline.criteria.notices import unaccounted_numbers
+from picoline.criteria.annotating import Annotated, to_criterion
+from picoline.criteria.flags import unaccounted_numbers
 from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import assertion, variables
 from picoline.criteria.rules.category import find_category

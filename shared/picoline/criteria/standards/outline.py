@@ -5,9 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from picoline.criteria.phrases import flag_phrase, paths, registry_phrase
+from picoline.criteria.phrases import (
+    flag_phrase,
+    in_doubt,
+    paths,
+    registry_phrase,
+    review_lines,
+    status_phrase,
+)
 from picoline.criteria.records import Batch, Criterion
-from picoline.criteria.review.wording import in_doubt, review_lines, status_phrase
 
 Json = dict[str, Any]
 

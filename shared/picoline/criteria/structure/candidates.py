@@ -7,7 +7,6 @@ from typing import Literal
 
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.extent import MOST_PAGES, Extent, Position, cohort_above, follow
 from picoline.criteria.structure.headings import (
     Heading,
     Kind,
@@ -18,9 +17,10 @@ from picoline.criteria.structure.headings import (
 )
 from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.outline import Outline, outline
+from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.prose import introduced_lists, up_to_the_lists_end
-from picoline.criteria.structure.reading import Pages
-from picoline.criteria.structure.shapes import Section
+from picoline.criteria.structure.section_extent import MOST_PAGES, Extent, Position, cohort_above, follow
+from picoline.criteria.structure.sections import Section
 
 _HINT = re.compile("clusion|ligib|criteria|election")
 

@@ -11,8 +11,8 @@ from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import Reading, read_marker
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.outline import Outline
-from picoline.criteria.structure.roles import text_of
-from picoline.criteria.structure.shapes import Section
+from picoline.criteria.structure.paragraph_roles import text_of
+from picoline.criteria.structure.sections import Section
 
 _QUOTE_LENGTH = 240
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from picoline.core.errors import NoCriteriaError
+from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import Run, extents_on, heading_hint, joins, run_of, runs_in_prose
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
-from picoline.criteria.structure.extent import Extent
+from picoline.criteria.structure.item_text import Vocabulary
 from picoline.criteria.structure.items import assemble
-from picoline.criteria.structure.leftovers import leftover_warnings
+from picoline.criteria.structure.missed_sections import leftover_warnings
 from picoline.criteria.structure.outline import Outline
+from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.pasted import cut_pasted
-from picoline.criteria.structure.reading import Pages
-from picoline.criteria.structure.shapes import Cut
-from picoline.criteria.structure.wording import Vocabulary
-from picoline.errors import NoCriteriaError
-from picoline.ports.pages import PagedDocument
+from picoline.criteria.structure.section_extent import Extent
+from picoline.criteria.structure.sections import Cut
 
 _SPELLING_PAGES = 15
 _FULL_LIST = 10

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Literal
 
+from picoline.core.ports.pages import Line
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import read_marker, words_after
-from picoline.ports.pages import Line
 
 Kind = Literal["inclusion", "exclusion", "both", "eligibility"]
 Number = tuple[int, ...]

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from picoline.ports.pages import UNREADABLE, Line, Word
+from picoline.core.ports.pages import UNREADABLE, Line, Word
 
 _GLYPHS = "•●○◦▪▫■□◆◇♦❖➢➤►▶▸‣⁃∙·✓✔☐☑☒❑❒→⇒"
 _WEAK_BULLETS = {"-", "–", "—", "−", "‐", "*", "+", "o", "§", "Ø", UNREADABLE}

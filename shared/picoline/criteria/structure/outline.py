@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from picoline.criteria.flags import Flag
-from picoline.criteria.structure.belonging import OpenItems, table_row_of
+from picoline.criteria.structure.continuations import OpenItems, table_row_of
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import split_number, stands_out
 from picoline.criteria.structure.inline import unfolded
 from picoline.criteria.structure.nesting import Node, place
-from picoline.criteria.structure.roles import (
+from picoline.criteria.structure.paragraph_roles import (
     footnote_at,
     is_lead_in,
     is_remark,
@@ -21,7 +21,7 @@ from picoline.criteria.structure.roles import (
     text_of,
 )
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
-from picoline.criteria.structure.shapes import Section
+from picoline.criteria.structure.sections import Section
 from picoline.criteria.structure.tables import with_markers_joined, without_checklist
 
 _LOOK_AHEAD = 60

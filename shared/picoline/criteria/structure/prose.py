@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from picoline.core.ports.pages import Line
 from picoline.criteria.records import CriteriaType
 from picoline.criteria.structure.cues import cue
-from picoline.criteria.structure.roles import paragraph_at, text_of
+from picoline.criteria.structure.paragraph_roles import paragraph_at, text_of
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
-from picoline.criteria.structure.shapes import Section
-from picoline.ports.pages import Line
+from picoline.criteria.structure.sections import Section
 
 _LONGEST_NOTE = 20
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
+from picoline.core.ports.pages import Line
 from picoline.criteria.structure.markers import Marker, read_marker, words_after
-from picoline.ports.pages import Line
 
 ALIGNED = 7.0
 """Indents closer than this many points are the same indent."""

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from picoline.core.ports.pages import Line
 from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import criteria_heading
 from picoline.criteria.structure.markers import read_marker
-from picoline.ports.pages import Line
 
 _SAME_ROW = 5
 

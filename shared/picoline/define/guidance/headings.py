@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
+from picoline.core.ports.vocabulary import Mention, Vocabulary
 from picoline.define.guidance.terms import terms
-from picoline.ports.vocabulary import Mention, Vocabulary
 
 _MOST_A_FIELD = 5
 

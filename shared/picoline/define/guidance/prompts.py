@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 
-from picoline.define.guidance.wording import wording
-from picoline.frameworks import Framework, FrameworkField
-from picoline.terms.rendering import Language
+from picoline.core.frameworks import Framework, FrameworkField
+from picoline.define.guidance.messages import wording
+from picoline.language.rendering import Language
 
 
 def missing_fields(framework: Framework, settled: Collection[str]) -> list[FrameworkField]:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from picoline.core.frameworks import Framework
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.define.guidance.messages import wording
 from picoline.define.guidance.terms import Vague, terms
-from picoline.define.guidance.wording import wording
-from picoline.frameworks import Framework
-from picoline.ports.vocabulary import Vocabulary
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 
 _BETWEEN_PHRASES = re.compile(r"([,;]|\b(?:with|without|and|or|in|among|who|on|for|after|having|have)\b)")
 _AGE_GIVEN = re.compile(

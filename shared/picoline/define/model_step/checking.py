@@ -2,13 +2,13 @@
 
 import re
 
+from picoline.core.frameworks import FrameworkField
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import key_in, translated
 from picoline.define.model_step.evidence import additions, asks_for, folded, names, quoted_from
 from picoline.define.model_step.replies import Proposal
 from picoline.define.notices import notice
-from picoline.frameworks import FrameworkField
-from picoline.terms.translation import Translators
+from picoline.language.translation import Translators
 
 _AGREEMENT = re.compile(r"(?:yes|yeah|correct|exactly|ok|okay|ano|jo|presne|כן|נכון|בדיוק)\b")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from picoline.core.ports.model import Model, Request, Turn
+from picoline.core.prompting import as_document, render
 from picoline.define.engine import Answer, Situation, unheard
 from picoline.define.model_step.checking import Checker
 from picoline.define.model_step.replies import MessageStream, read_proposal, schema_for
 from picoline.define.notices import notice
-from picoline.ports.model import Model, Request, Turn
-from picoline.prompting import as_document, render
-from picoline.terms.translation import Translators
+from picoline.language.translation import Translators
 
 _LANGUAGES = {"en": "English", "cs": "Czech", "he": "Hebrew"}
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from picoline.frameworks import FrameworkField
+from picoline.core.frameworks import FrameworkField
 
 # A detail that narrows a question: how English says it, and what else shows that the user did.
 # Czech is without diacritics. Hebrew is matched inside words, because of its prefixes.

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, StringConstraints, ValidationError
 from pydantic_core import from_json
 
+from picoline.core.frameworks import Framework
 from picoline.define.conversations import MAX_REPLY_LENGTH
-from picoline.frameworks import Framework
 
 _MESSAGE = re.compile(r'"message"\s*:\s*("(?:[^"\\]|\\.)*)(")?')
 _PLACEHOLDERS = {"", "n/a", "null", "unknown", "not specified", "unspecified", "not stated", "-"}

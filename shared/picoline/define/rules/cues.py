@@ -8,10 +8,10 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
-from picoline.define.guidance.wording import wording
+from picoline.core.frameworks import Framework, FrameworkField, all_frameworks
+from picoline.define.guidance.messages import wording
 from picoline.define.rules.roles import key_for
-from picoline.frameworks import Framework, FrameworkField, all_frameworks
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 
 _BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
 _CLAUSE_BREAK = re.compile(r"[.;,?!] (?:and |a )?| (?:and|a) | ו(?=\w)")

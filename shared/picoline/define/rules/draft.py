@@ -3,7 +3,7 @@
 import re
 
 from picoline.define.engine import Situation, Value
-from picoline.define.guidance.wording import wording
+from picoline.define.guidance.messages import wording
 from picoline.define.rules.english import Phrase
 
 _LONGEST_QUOTE = 120

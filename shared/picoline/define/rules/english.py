@@ -7,10 +7,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Value
-from picoline.ports.vocabulary import Vocabulary
-from picoline.terms.rendering import Language, Piece, Rendering
-from picoline.terms.translation import Translators
+from picoline.language.rendering import Language, Piece, Rendering
+from picoline.language.translation import Translators
 
 Span = tuple[int, int]
 

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Value
 from picoline.define.guidance.prompts import missing_fields
 from picoline.define.rules.draft import Draft
 from picoline.define.rules.english import Phrase
 from picoline.define.rules.roles import could_answer, is_duration, is_measure, key_for, split_people
-from picoline.ports.vocabulary import Vocabulary
 from picoline.questions import role_of
 
 _RUN_UP = re.compile(r"^(?:in|among|with|to|for|maybe|probably|i think|it is|it's|mainly) ", re.IGNORECASE)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from picoline.core.frameworks import FrameworkField
+from picoline.core.ports.model import Turn
 from picoline.define.guidance.prompts import missing_fields
 from picoline.define.rules.draft import Draft
-from picoline.frameworks import FrameworkField
-from picoline.ports.model import Turn
 
 
 def declined(draft: Draft, history: Sequence[Turn]) -> set[str]:

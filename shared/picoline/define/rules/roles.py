@@ -2,7 +2,7 @@
 
 import re
 
-from picoline.frameworks import Framework
+from picoline.core.frameworks import Framework
 
 # Where a kind of phrase goes in a framework that has no field of that role.
 _NEXT_BEST = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from picoline.literature.library.matching import Keys, may_be_same, merged
+from picoline.core.ports.articles import Article
+from picoline.core.storage import Record, Records
+from picoline.literature.library.duplicates import Keys, may_be_same, merged
 from picoline.literature.library.stored import Entry, Lookup, Revision, Totals, numbered
-from picoline.ports.articles import Article
-from picoline.storage import Record, Records
 
 # Bounds the work on a title or DOI that thousands of different articles share.
 _MOST_NAMESAKES = 20

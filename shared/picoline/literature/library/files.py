@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import IO
 
-from picoline.errors import InputError
-from picoline.literature.formats.reading import MAX_BYTES, read_file
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats.importing import MAX_BYTES, read_file
 from picoline.literature.library.service import Added, Library
-from picoline.ports.articles import Article
 
 _MOST_WARNINGS = 50
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from picoline.errors import ConflictError, InputError, NotFoundError, PicolineError
+from picoline.core.errors import ConflictError, InputError, NotFoundError, PicolineError
+from picoline.core.ports.articles import Article
+from picoline.core.storage import Listing, Records, now
 from picoline.literature.library.draft import Draft, size_of
-from picoline.literature.library.matching import Keys, keys_of, pmid_key, titles_disagree
+from picoline.literature.library.duplicates import Keys, keys_of, pmid_key, titles_disagree
 from picoline.literature.library.stored import Entry, Import, Lookup, Revision, Totals, numbered
-from picoline.ports.articles import Article
-from picoline.storage import Listing, Records, now
 
 MAX_ARTICLE_BYTES = 800_000
 _CHUNK = 500
@@ -190,3 +190,16 @@ def _kept(log: Import) -> str:
         f"What came before that is kept: {log.added:,} added, {log.duplicates:,} already there. "
         "Adding the whole file again is safe."
     )
+
+
+def entry_ids(records: Records, project_id: str, articles: Sequence[Article]) -> list[str | None]:
+    """In the order asked, with None where no entry holds exactly that article."""
+    keys = sorted({key for article in articles for key in keys_of(article) if key})
+    lookups = filter(None, records.get_many(Lookup, project_id, keys))
+    ids = sorted({each for lookup in lookups for each in lookup.entries})
+    held = {_content(entry.article): entry.id for entry in records.get_many(Entry, project_id, ids) if entry}
+    return [held.get(_content(article)) for article in articles]
+
+
+def _content(article: Article) -> str:
+    return article.model_dump_json(include=set(Article.model_fields))

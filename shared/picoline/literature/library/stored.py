@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from picoline.ports.articles import Article
-from picoline.storage import Record, newest_first
+from picoline.core.ports.articles import Article
+from picoline.core.storage import Record, newest_first
 
 
 def numbered(number: int) -> str:

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from picoline.criteria.protocols import Protocol, Protocols, Upload, protocol_id_of
-from picoline.criteria.sources.trial import FetchedTrial
-from picoline.errors import InputError, NotFoundError
-from picoline.jobs import Job, JobQueue
-from picoline.ports.registry import Registry
-from picoline.storage import Record, Records
+from picoline.core.errors import InputError, NotFoundError
+from picoline.core.jobs.queue import JobQueue
+from picoline.core.jobs.record import Job
+from picoline.core.ports.registry import Registry
+from picoline.core.storage import Record, Records
+from picoline.criteria.intake.protocols import Protocol, Protocols, Upload, protocol_id_of
+from picoline.criteria.intake.trial import FetchedTrial
 from picoline.studied.linking.stored import PostedProtocol, Trial, taking_turns
 
 

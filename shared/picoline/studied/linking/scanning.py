@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from picoline.jobs import Job, JobQueue
-from picoline.literature.library import Library
-from picoline.ports.articles import Article
-from picoline.ports.registry import Reference, Registry
-from picoline.storage import Record, Records
-from picoline.studied.linking.numbers import numbers_in
+from picoline.core.jobs.queue import JobQueue
+from picoline.core.jobs.record import Job
+from picoline.core.ports.articles import Article
+from picoline.core.ports.registry import Reference, Registry
+from picoline.core.storage import Record, Records
+from picoline.literature.library.service import Library
+from picoline.studied.linking.registration_numbers import numbers_in
 from picoline.studied.linking.replies import FoundBy, Paper
 from picoline.studied.linking.stored import ReadPaper, Scan, Trial, taking_turns
 

@@ -6,14 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from picoline.errors import ConflictError, InputError, NotFoundError, ServiceError
-from picoline.jobs import Job, JobQueue, JobRunner
-from picoline.literature.library import Library
-from picoline.ports.bus import JobRef
-from picoline.storage import Records
-from picoline.studied.linking.numbers import one_number
+from picoline.core.errors import ConflictError, InputError, NotFoundError, ServiceError
+from picoline.core.jobs.queue import JobQueue
+from picoline.core.jobs.record import Job
+from picoline.core.jobs.runner import JobRunner
+from picoline.core.ports.bus import JobRef
+from picoline.core.storage import Records
+from picoline.literature.library.service import Library
+from picoline.studied.linking.progress import Standing, shown, standings
+from picoline.studied.linking.registration_numbers import one_number
 from picoline.studied.linking.replies import LinkedTrial, Paper, Progress, TrialReport, TrialStatus
-from picoline.studied.linking.standing import Standing, shown, standings
 from picoline.studied.linking.stored import ReadPaper, Scan, Trial, taking_turns
 
 log = logging.getLogger(__name__)

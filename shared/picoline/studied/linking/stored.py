@@ -3,9 +3,9 @@
 from pydantic import Field
 from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from picoline.errors import ConflictError
-from picoline.jobs import Job
-from picoline.storage import Record, Records, derived_id
+from picoline.core.errors import ConflictError
+from picoline.core.jobs.record import Job
+from picoline.core.storage import Record, Records, derived_id
 from picoline.studied.linking import FETCH_TRIAL, LINK_PAPERS
 from picoline.studied.linking.replies import CriteriaFrom, FoundBy, Paper
 

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from picoline.core.errors import InputError, PicolineError
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.criteria.records import Comparator, CriteriaType, NumericThreshold, RegistryLimits
-from picoline.errors import InputError, PicolineError
-from picoline.ports.vocabulary import Vocabulary
 from picoline.studied.measures import measures_of
+from picoline.studied.patient.deciding import Reader
 from picoline.studied.patient.history import History
 from picoline.studied.patient.logic import Finding, unknown
 from picoline.studied.patient.nesting import Tree
-from picoline.studied.patient.reading import Reader
 from picoline.studied.patient.records import CriterionCheck, Eligibility, Patient, Status, TrialCheck
 from picoline.studied.patient.values import Values
 from picoline.studied.records import Trial

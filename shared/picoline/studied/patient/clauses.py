@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from picoline.criteria.records import NumericThreshold
 from picoline.studied.measures import Measure, measures_of, without_names
-from picoline.studied.patient import wording
+from picoline.studied.patient import known_words
 from picoline.studied.patient.records import Sex
 from picoline.studied.patient.values import same_limit
 
@@ -31,7 +31,7 @@ class Clause:
 
     @property
     def leftover(self) -> list[str]:
-        return wording.strange_words(without_names(self.text))
+        return known_words.strange_words(without_names(self.text))
 
 
 def marked(text: str, limits: Sequence[NumericThreshold]) -> str | None:
@@ -54,14 +54,14 @@ def has_limit(text: str) -> bool:
 def clauses_of(
     text: str, limits: Sequence[NumericThreshold], abbreviations: Mapping[str, str]
 ) -> list[Clause]:
-    text = wording.RESTATED_UNIT.sub(" ", wording.TWO_TYPES.sub(r"type \1 \3 or type \2 \3", text))
-    text = _BRACKETS.sub(_bracketed, wording.TREATED.sub(" ", wording.ASIDE.sub(" ", text)))
+    text = known_words.RESTATED_UNIT.sub(" ", known_words.TWO_TYPES.sub(r"type \1 \3 or type \2 \3", text))
+    text = _BRACKETS.sub(_bracketed, known_words.TREATED.sub(" ", known_words.ASIDE.sub(" ", text)))
     pieces = ["", *_JOINT.split(text)]
     clauses: list[Clause] = []
     for joint, piece in zip(pieces[::2], pieces[1::2], strict=True):
         word = joint.lower().strip(",; ").replace("and/or", "or") or ","
         clause = _clause(word, piece, limits, abbreviations, clauses[-1] if clauses else None)
-        if clause.limits or clause.sexes or wording.strange_words(clause.text):
+        if clause.limits or clause.sexes or known_words.strange_words(clause.text):
             if clause.limits and clauses and _only_names(clauses[-1]):
                 first = clauses.pop()
                 clause.measures = [*dict.fromkeys([*first.measures, *clause.measures])]
@@ -73,7 +73,7 @@ def clauses_of(
 def _bracketed(match: re.Match[str]) -> str:
     """Nothing for the short form of the words before it."""
     inside = match[1].strip()
-    initials = {word[0] for word in wording.words_in(match.string[: match.start()])[-6:]}
+    initials = {word[0] for word in known_words.words_in(match.string[: match.start()])[-6:]}
     is_short_form = (
         _SHORT_FORM.fullmatch(inside) and {c for c in inside.lower()[:2] if c.isalpha()} <= initials
     )
@@ -92,10 +92,10 @@ def _clause(
     previous: Clause | None,
 ) -> Clause:
     own = [limits[ord(mark) - _FIRST_MARK] for mark in _MARK.findall(piece)]
-    clause = Clause(joint, _MARK.sub(" ", wording.SEX.sub(" ", piece)))
-    clause.sexes = {"female" if found["female"] else "male" for found in wording.SEX.finditer(piece)}
+    clause = Clause(joint, _MARK.sub(" ", known_words.SEX.sub(" ", piece)))
+    clause.sexes = {"female" if found["female"] else "male" for found in known_words.SEX.finditer(piece)}
     clause.measures = measures_of(clause.text, abbreviations)
-    if own and not wording.strange_words(clause.text):
+    if own and not known_words.strange_words(clause.text):
         if own[0].variable == "Age":
             clause.measures = measures_of("age")
         elif previous and previous.limits and not previous.leftover:

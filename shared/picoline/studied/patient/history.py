@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from picoline.errors import InputError
-from picoline.ports.vocabulary import Concept, Vocabulary
+from picoline.core.errors import InputError
+from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.studied.patient.known_words import FILLER, PAST, SEVERITY, WORD, words_in
 from picoline.studied.patient.logic import Finding, unknown
 from picoline.studied.patient.records import Patient
-from picoline.studied.patient.wording import FILLER, PAST, SEVERITY, WORD, words_in
 
 _MALIGNANT = re.compile(r"cancer|malignan|carcinoma|sarcoma|leuka?emia|lymphoma|melanoma|myeloma")
 # MeSH files these under a disease that a protocol would not mean to include them in.

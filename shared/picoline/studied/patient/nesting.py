@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from picoline.criteria.records import Criterion, NumericThreshold
 from picoline.studied.measures import Measure, measures_of
-from picoline.studied.patient import wording
+from picoline.studied.patient import known_words
+from picoline.studied.patient.deciding import Reader, doubt_about
 from picoline.studied.patient.logic import Finding, agreed, all_of, any_of, unknown
-from picoline.studied.patient.reading import Reader, doubt_about
 
 _MAX_DEPTH = 12
 _ENDS_IN_OR, _STARTS_WITH_OR = re.compile(r"(?i)\bor\W{0,3}$"), re.compile(r"(?i)\W{0,3}or\b")
@@ -45,10 +45,10 @@ class Tree:
             return doubt
         if depth > _MAX_DEPTH:
             return unknown("It is nested too deeply to decide by rule.")
-        lead = wording.ANNOUNCEMENT.sub(" ", criterion.text)
+        lead = known_words.ANNOUNCEMENT.sub(" ", criterion.text)
         if criterion.logic == "except":
-            main, *rest = wording.EXCEPTION.split(lead, maxsplit=1)
-            if not rest or wording.strange_words(rest[0]):
+            main, *rest = known_words.EXCEPTION.split(lead, maxsplit=1)
+            if not rest or known_words.strange_words(rest[0]):
                 return unknown("It has exceptions that the facts cannot settle.")
             own = self._reader.read(criterion.model_copy(update={"text": main}), past=past)
             return self._excepted(
@@ -68,22 +68,24 @@ class Tree:
 
     def _group(self, criterion: Criterion, lead: str, past: bool, depth: int) -> Finding:
         parts = self._parts[criterion.id]
-        opening = wording.OPENING.match(lead)
-        rest = wording.ASIDE.sub(" ", lead[opening.end() if opening else 0 :])
-        words = wording.strange_words(wording.PAST.sub(" ", rest))
+        opening = known_words.OPENING.match(lead)
+        rest = known_words.ASIDE.sub(" ", lead[opening.end() if opening else 0 :])
+        words = known_words.strange_words(known_words.PAST.sub(" ", rest))
         announces = lead != criterion.text or not words
         turned = opening and (opening["no"] or (opening["must"] and criterion.criteria_type == "exclusion"))
-        subgroup = wording.SEX.search(rest) or wording.UPSETTING.intersection([*words]) or "or" in words
+        subgroup = (
+            known_words.SEX.search(rest) or known_words.UPSETTING.intersection([*words]) or "or" in words
+        )
         if turned or subgroup or not announces or criterion.temporal_constraints:
             return unknown("Its opening words qualify its parts in a way that the facts cannot settle.")
-        past = past or bool(wording.PAST.search(rest))
+        past = past or bool(known_words.PAST.search(rest))
         own = self._reader.read(criterion.model_copy(update={"text": lead}), past=past) if words else None
         if own and own.holds is None and not self._reader.names_a_condition(rest):
             return unknown("Its opening words qualify its parts in a way that the facts cannot settle.")
         found = self._siblings(parts, alternatives=criterion.logic != "all", past=past, depth=depth + 1)
         joined = {"all": all_of, "any": any_of}.get(criterion.logic or "", agreed)(found)
         finding = all_of([own, joined]) if own else joined
-        if any(wording.RELAXATION.search(p.text) and not p.numeric_thresholds for p in parts):
+        if any(known_words.RELAXATION.search(p.text) and not p.numeric_thresholds for p in parts):
             return finding.doubted("But one of its parts may relax it.")
         return finding
 

@@ -2,7 +2,7 @@
 
 import re
 
-from picoline.errors import InputError
+from picoline.core.errors import InputError
 from picoline.studied.patient.records import Lab
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+"

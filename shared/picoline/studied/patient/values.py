@@ -4,12 +4,12 @@ import math
 import operator
 from collections.abc import Sequence
 
+from picoline.core.errors import InputError
 from picoline.criteria.records import NumericThreshold
-from picoline.errors import InputError
 from picoline.studied.measures import Measure, convert, measure_of, without_names
+from picoline.studied.patient.known_words import strange_words
 from picoline.studied.patient.logic import Finding, agreed, unknown
 from picoline.studied.patient.records import Lab, Patient
-from picoline.studied.patient.wording import strange_words
 
 _ULN = "×ULN"
 _ONE_UNIT = {"Age", "BMI", "eGFR", "Systolic blood pressure", "Diastolic blood pressure", "Karnofsky score"}

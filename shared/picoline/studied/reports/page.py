@@ -3,7 +3,7 @@
 import math
 
 from picoline.studied.records import Comparison
-from picoline.studied.reports import wording
+from picoline.studied.reports import labels
 from picoline.studied.reports.plot import PLOT_KEY, range_plots
 from picoline.studied.reports.templates import render
 
@@ -20,5 +20,5 @@ def to_html(comparison: Comparison) -> str:
         parts=[range(start, min(start + across, count)) for start in range(0, count, across)],
         plots=range_plots(comparison),
         plot_key=PLOT_KEY,
-        wording=wording,
+        labels=labels,
     )

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from picoline.studied.records import Cell, Comparison, EligibleRange, Row
+from picoline.studied.reports.labels import limit_phrase, verdict_phrase
 from picoline.studied.reports.templates import render
-from picoline.studied.reports.wording import limit_phrase, verdict_phrase
 
 _LEFT, _RIGHT = 190, 560
 _LINE = 22

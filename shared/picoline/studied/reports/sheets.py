@@ -1,8 +1,8 @@
 """A comparison as CSV or XLSX."""
 
-from picoline.spreadsheets import Column, Sheet, Value, csv_bytes, xlsx_bytes
+from picoline.core.files.spreadsheets import Column, Sheet, Value, csv_bytes, xlsx_bytes
 from picoline.studied.records import Comparison
-from picoline.studied.reports.wording import (
+from picoline.studied.reports.labels import (
     MEANINGS,
     REGISTRY_NOTE,
     cell_phrase,

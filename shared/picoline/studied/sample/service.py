@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 
-from picoline.criteria.protocols import Protocols, Provenance, Upload
-from picoline.literature.library import Library
-from picoline.ports.articles import Article
-from picoline.projects import Entry, Project, Projects
-from picoline.strategies.saved import Strategies
+from picoline.core.ports.articles import Article
+from picoline.core.projects import Entry, Project, Projects
+from picoline.criteria.intake.protocols import Protocols, Provenance, Upload
+from picoline.literature.library.service import Library
+from picoline.search.saved import Strategies
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from picoline.strategies.spelling import key
+from picoline.search.builder.spelling import key
 
 _SET_OR_SPACE = re.compile(r"\[[^\]]*\]| ")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from picoline.errors import InputError
-from picoline.ports.vocabulary import Concept, Vocabulary
-from picoline.strategies import thesaurus
-from picoline.strategies.spelling import is_abbreviation, key
+from picoline.core.errors import InputError
+from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.search.builder import thesaurus
+from picoline.search.builder.spelling import is_abbreviation, key
 from picoline.studied.abbreviations import defined_in
 from picoline.studied.topics.lexicon import Wording, cue, usual_meaning, wording_of
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from picoline.criteria.records import Criterion
 from picoline.studied.measures import measure_of
 from picoline.studied.records import Cell
-from picoline.studied.topics import Topic
+from picoline.studied.topics.topic import Topic
 from picoline.studied.verdicts.cues import cue, has
+from picoline.studied.verdicts.prepared_trial import Finding, Limit, Reading
 from picoline.studied.verdicts.ranges import binding, restricted
-from picoline.studied.verdicts.reading import Finding, Limit, Reading
 from picoline.studied.verdicts.stance import Stance
 
 _MOST_PLACES = 50

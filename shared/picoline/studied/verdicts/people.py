@@ -5,8 +5,8 @@ from functools import partial
 
 from picoline.studied.records import Cell, EligibleRange, Verdict
 from picoline.studied.verdicts.cues import cue, has
+from picoline.studied.verdicts.prepared_trial import Finding, Limit, Reading
 from picoline.studied.verdicts.ranges import binding, in_words, restricted
-from picoline.studied.verdicts.reading import Finding, Limit, Reading
 from picoline.studied.verdicts.stance import Stance
 
 _IN_A_YEAR = {"year": 1, "month": 12, "week": 52.18, "day": 365.25, "hour": 8766, "minute": 525_960}

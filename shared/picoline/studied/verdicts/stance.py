@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from picoline.core.ports.vocabulary import Vocabulary
 from picoline.criteria.records import Criterion
-from picoline.ports.vocabulary import Vocabulary
 from picoline.studied.verdicts.clauses import Place, place_of
 from picoline.studied.verdicts.cues import cue, has, last
 from picoline.studied.verdicts.exceptions import covers

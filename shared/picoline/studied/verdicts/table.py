@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from picoline.ports.vocabulary import Vocabulary
-from picoline.strategies.spelling import key
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.search.builder.spelling import key
 from picoline.studied.records import Cell, Comparison, Row, Trial, TrialHeading
-from picoline.studied.topics import Topic
+from picoline.studied.topics.topic import Topic
 from picoline.studied.verdicts.judging import on_measure, on_topic
 from picoline.studied.verdicts.people import ABOUT_PEOPLE, is_age
+from picoline.studied.verdicts.prepared_trial import Reading
 from picoline.studied.verdicts.ranges import binding
-from picoline.studied.verdicts.reading import Reading
 
 DEFAULT_TOPICS = ("age", "sex", "pregnancy", "kidney function", "liver function")
 

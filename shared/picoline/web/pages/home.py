@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from picoline.projects import MAX_NAME_LENGTH, Project
+from picoline.core.projects import MAX_NAME_LENGTH, Project
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routing import Routes

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from flask import Response
 from pydantic import BaseModel, Field
 
-from picoline.criteria.protocols import Protocol
+from picoline.core.errors import ConflictError
+from picoline.core.jobs.record import Job, JobStatus
+from picoline.core.projects import Project
+from picoline.criteria.intake.protocols import Protocol
 from picoline.criteria.review.summaries import BatchSummary, summary
-from picoline.errors import ConflictError
-from picoline.jobs import Job, JobStatus
-from picoline.projects import Project
 from picoline.studied.linking.replies import LinkedTrial
-from picoline.web.browsers import add_security_headers
+from picoline.web.cross_site import add_security_headers
 from picoline.web.failures import without_locations
 from picoline.web.limits import CLOUD_MESSAGE_BYTES, MEGABYTE
 from picoline.web.paging import PageQuery, page_token
@@ -22,7 +22,7 @@ from picoline.web.routing import Routes
 from picoline.wiring import App
 
 if TYPE_CHECKING:
-    from picoline.studied.diffing.records import Span
+    from picoline.studied.amendments.records import Span
 
 routes = Routes(prefix="")
 
@@ -82,7 +82,7 @@ def pick(project: Project, query: Pair) -> Response:
 
 @routes.get(_CHANGES)
 def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
-    from picoline.studied.diffing.service import Amendments
+    from picoline.studied.amendments.service import Amendments
 
     old, new = _read(app, project, old_id), _read(app, project, new_id)
     return page(
@@ -99,7 +99,7 @@ def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
 
 @routes.post(_CHANGES)
 def carry_reviews(app: App, user: str, project: Project, old_id: str, new_id: str) -> Response:
-    from picoline.studied.diffing.service import Amendments
+    from picoline.studied.amendments.service import Amendments
 
     old, new = _read(app, project, old_id), _read(app, project, new_id)
     carried = Amendments(app.reviews).carry_reviews(project.id, old.batch_id, new.batch_id, user)

@@ -5,12 +5,12 @@ from datetime import timedelta
 from flask import Response
 from pydantic import Field
 
+from picoline.core.frameworks import all_frameworks
+from picoline.core.projects import Project
+from picoline.core.storage import now
 from picoline.define.conversations import MAX_MESSAGES
 from picoline.define.suggesting import Source
-from picoline.frameworks import all_frameworks
-from picoline.projects import Project
-from picoline.storage import now
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 from picoline.web import languages
 from picoline.web.rendering import page
 from picoline.web.routing import Body, Routes
@@ -33,7 +33,7 @@ class PapersWanted(Body):
 
 @routes.get("/projects/{project_id}/question")
 def question(app: App, project: Project) -> Response:
-    from picoline.define.guidance.wording import wording
+    from picoline.define.guidance.messages import wording
 
     language, conversation = languages.chosen(), app.conversations.of(project.id)
     return page(

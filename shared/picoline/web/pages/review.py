@@ -8,9 +8,9 @@ from typing import Literal
 from flask import Response
 from pydantic import Field
 
+from picoline.core.projects import Project
 from picoline.criteria import phrases
 from picoline.criteria.records import Criterion
-from picoline.projects import Project
 from picoline.web.failures import without_locations
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
@@ -42,7 +42,7 @@ class Group:
 
 @routes.get(_PROTOCOL)
 def review(app: App, project: Project, protocol_id: str, query: View) -> Response:
-    from picoline.criteria.review.wording import in_doubt
+    from picoline.criteria.phrases import in_doubt
 
     protocol = app.protocols.get(project.id, protocol_id)
     job = app.protocols.current_job(protocol)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 from flask import Response
 from pydantic import Field
 
-from picoline.errors import NotFoundError
-from picoline.literature.agent.exchanges import Exchange, around_quote
-from picoline.literature.searches.replies import Where
-from picoline.ports.articles import Article
-from picoline.ports.literature import DISCLAIMER_URL
-from picoline.projects import Project
-from picoline.terms.rendering import Language
+from picoline.core.errors import NotFoundError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import DISCLAIMER_URL
+from picoline.core.projects import Project
+from picoline.language.rendering import Language
+from picoline.literature.research.exchanges import Exchange, around_quote
+from picoline.literature.runs.replies import Where
 from picoline.web import languages
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page
@@ -22,7 +22,7 @@ from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 
 if TYPE_CHECKING:
-    from picoline.strategies.saved import SavedStrategy
+    from picoline.search.saved import SavedStrategy
 
 routes = Routes(prefix="")
 
@@ -75,7 +75,7 @@ def search(app: App, project: Project, query: Position) -> Response:
 
 @routes.post(_PAGE + "/counts")
 def counts(app: App, project: Project, body: Counting) -> Response:
-    from picoline.literature.searches.checks import count_lines
+    from picoline.literature.runs.checks import count_lines
 
     chosen = app.strategy_chooser.choose(project)
     strategy = StrategyView.of(app.strategies.get(project), project, "pubmed")
@@ -93,7 +93,7 @@ def syntax(app: App, project: Project, body: Printing) -> Response:
 
 @routes.post(_PAGE + "/known-papers")
 def known_papers(app: App, project: Project, body: Known) -> Response:
-    from picoline.literature.searches.checks import check_known
+    from picoline.literature.runs.checks import check_known
 
     pmids = _LISTED.findall(_PMID_LABEL.sub(" ", body.pmids))
     chosen = app.strategy_chooser.choose(project)
@@ -151,6 +151,6 @@ def _without_change_note(saved: "SavedStrategy", project: Project) -> StrategyVi
 
 
 def _has_rct_filter(saved: "SavedStrategy") -> bool:
-    from picoline.queries.tree import RCT_FILTER
+    from picoline.search.syntax.tree import RCT_FILTER
 
     return any(line.node == RCT_FILTER for line in saved.strategy.lines)

@@ -3,8 +3,8 @@
 from flask import Response
 from pydantic import BaseModel, Field
 
-from picoline.errors import NotFoundError
-from picoline.terms.rendering import Language
+from picoline.core.errors import NotFoundError
+from picoline.language.rendering import Language
 from picoline.web import languages
 from picoline.web.rendering import ASSETS
 from picoline.web.routing import Body, Routes

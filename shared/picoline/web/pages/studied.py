@@ -6,11 +6,11 @@ from typing import Annotated
 from flask import Response
 from pydantic import Field
 
-from picoline.criteria.protocols import Protocol
-from picoline.errors import InputError
-from picoline.jobs import JobStatus
-from picoline.projects import Project
-from picoline.studied.reports import Format, wording
+from picoline.core.errors import InputError
+from picoline.core.jobs.record import JobStatus
+from picoline.core.projects import Project
+from picoline.criteria.intake.protocols import Protocol
+from picoline.studied.reports import Format, labels
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routes import comparison as api
@@ -100,7 +100,7 @@ def compare(app: App, project: Project, query: Choice) -> Response:
         refusal=refusal,
         comparison=comparison,
         range_plots=range_plots,
-        wording=wording,
+        labels=labels,
     )
 
 

@@ -6,11 +6,11 @@ from itertools import zip_longest
 from flask import Response
 from pydantic import Field
 
-from picoline.errors import InputError
-from picoline.projects import Project
+from picoline.core.errors import InputError
+from picoline.core.projects import Project
 from picoline.studied.patient.records import Patient
 from picoline.web.pages.studied import MOST_TRIALS, STUDIED, Choice, ProtocolId, picker
-from picoline.web.reading import validated
+from picoline.web.parameters import validated
 from picoline.web.rendering import page
 from picoline.web.routes import eligibility as api
 from picoline.web.routing import Body, Routes

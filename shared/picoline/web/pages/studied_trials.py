@@ -5,7 +5,7 @@ from typing import Literal
 from flask import Response
 from pydantic import Field
 
-from picoline.projects import Project
+from picoline.core.projects import Project
 from picoline.web.pages.studied import STUDIED
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page

@@ -4,10 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from picoline.core.errors import InputError
 from picoline.criteria.records import Batch, Criterion, Decision
 from picoline.criteria.review.applying import review_of
 from picoline.criteria.review.summaries import BatchSummary
-from picoline.errors import InputError
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Download, Routes
 from picoline.wiring import App

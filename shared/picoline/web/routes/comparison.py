@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from picoline.errors import ConflictError, InputError
+from picoline.core.errors import ConflictError, InputError
 from picoline.studied.records import Comparison
 from picoline.studied.reports import MEDIA_TYPES, Format, export
 from picoline.web.failures import without_locations

@@ -3,15 +3,15 @@ from typing import Annotated, Literal
 from flask import Response
 from pydantic import BaseModel, StringConstraints
 
+from picoline.core.errors import ConflictError
+from picoline.core.frameworks import all_frameworks
+from picoline.core.projects import Project
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
 from picoline.define.exports import ExportFormat, export
 from picoline.define.notices import about_move
 from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
 from picoline.define.suggesting import Source
-from picoline.errors import ConflictError
-from picoline.frameworks import all_frameworks
-from picoline.projects import Project
-from picoline.terms.rendering import Language
+from picoline.language.rendering import Language
 from picoline.web.events import event_stream
 from picoline.web.routes.projects import FieldText, FrameworkName, Key, ProjectView
 from picoline.web.routing import Body, Download, Routes

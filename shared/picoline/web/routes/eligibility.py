@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from picoline.projects import Project
+from picoline.core.projects import Project
 from picoline.studied.patient.records import Eligibility, Patient
 from picoline.studied.records import Trial
 from picoline.web.failures import without_locations

@@ -7,8 +7,8 @@ from typing import Literal
 from flask import Response
 from pydantic import BaseModel, Field
 
-from picoline.ports.articles import Article
-from picoline.projects import Project
+from picoline.core.ports.articles import Article
+from picoline.core.projects import Project
 from picoline.web.limits import MEGABYTE
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Routes, UploadedFile
@@ -94,14 +94,14 @@ def imports(app: App, project: Project, query: PageQuery) -> LibraryImports:
 @routes.get("/projects/{project_id}/library/export", produces=_MEDIA_TYPES)
 def export(app: App, project: Project, query: LibraryExportQuery) -> Response:
     """Download every article."""
-    from picoline.literature.formats import writing
+    from picoline.literature.library.formats import exporting
 
     articles = app.library.all(project.id)
     # Read before the reply starts, so that a store that is down gives an error and not an empty file.
     first = list(islice(articles, 1))
-    chosen = writing.FORMATS[query.format]
+    chosen = exporting.FORMATS[query.format]
     return Response(
-        writing.export(chain(first, articles), query.format),
+        exporting.export(chain(first, articles), query.format),
         content_type=f"{chosen.media_type}; charset=utf-8",
         headers={
             "Content-Disposition": f"attachment; filename=library.{chosen.extension}",

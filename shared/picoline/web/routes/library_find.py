@@ -1,9 +1,9 @@
 from pydantic import Field
 
-from picoline.literature.meaning import MAX_QUESTION_LENGTH
-from picoline.literature.meaning.records import Ranking
-from picoline.ports.embeddings import MAX_NEIGHBOURS
-from picoline.projects import Project
+from picoline.core.ports.embeddings import MAX_NEIGHBOURS
+from picoline.core.projects import Project
+from picoline.literature.library.by_meaning import MAX_QUESTION_LENGTH
+from picoline.literature.library.by_meaning.records import Ranking
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 

@@ -1,7 +1,7 @@
 from pydantic import BaseModel, Field
 
-from picoline.ports.articles import Article
-from picoline.projects import Project
+from picoline.core.ports.articles import Article
+from picoline.core.projects import Project
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 

@@ -3,9 +3,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
-from picoline.errors import InputError
-from picoline.frameworks import framework_named
-from picoline.projects import MAX_NAME_LENGTH, Entry, Project
+from picoline.core.errors import InputError
+from picoline.core.frameworks import framework_named
+from picoline.core.projects import MAX_NAME_LENGTH, Entry, Project
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App

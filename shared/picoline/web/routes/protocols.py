@@ -3,10 +3,10 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field
 
-from picoline.criteria.protocols import Protocol, Provenance, Upload
+from picoline.core.jobs.record import Job, JobStatus
+from picoline.core.projects import Project
+from picoline.criteria.intake.protocols import Protocol, Provenance, Upload
 from picoline.criteria.records import Batch
-from picoline.jobs import Job, JobStatus
-from picoline.projects import Project
 from picoline.web.failures import without_locations
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Download, Routes, UploadedFile

@@ -2,10 +2,15 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, StringConstraints
 
-from picoline.literature.agent.exports import ExportFormat, export
-from picoline.literature.records import MAX_MESSAGE_LENGTH, CitationReference, ResearchResponse, TurnView
-from picoline.projects import Project
-from picoline.terms.rendering import Language
+from picoline.core.projects import Project
+from picoline.language.rendering import Language
+from picoline.literature.research.exports import ExportFormat, export
+from picoline.literature.research.records import (
+    MAX_MESSAGE_LENGTH,
+    CitationReference,
+    ResearchResponse,
+    TurnView,
+)
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Download, Routes
 from picoline.wiring import App

@@ -3,7 +3,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, StringConstraints
 
-from picoline.literature.searches.replies import (
+from picoline.core.ports.literature import Link
+from picoline.core.projects import Project
+from picoline.literature.runs.replies import (
     MAX_KNOWN,
     MAX_RELATED,
     KnownPapers,
@@ -14,15 +16,13 @@ from picoline.literature.searches.replies import (
     SearchStatus,
     Where,
 )
-from picoline.ports.literature import Link
-from picoline.projects import Project
 from picoline.web.failures import without_locations
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Download, Routes
 from picoline.wiring import App
 
 if TYPE_CHECKING:
-    from picoline.literature.searches.choosing import Chosen
+    from picoline.literature.runs.strategy_choice import Chosen
 
 routes = Routes()
 
@@ -108,7 +108,7 @@ def rerun(app: App, project: Project, search_id: str) -> SearchStatus:
 @routes.post(_PROJECT + "/strategy/counts")
 def counts(app: App, project: Project, body: LineCountsRequest) -> LineCounts:
     """Count the hits of each line, on PubMed or in the library."""
-    from picoline.literature.searches.checks import count_lines
+    from picoline.literature.runs.checks import count_lines
 
     return count_lines(body.chosen(app, project), app.searchable(body.where, project.id))
 
@@ -116,7 +116,7 @@ def counts(app: App, project: Project, body: LineCountsRequest) -> LineCounts:
 @routes.post(_PROJECT + "/strategy/known-papers")
 def known_papers(app: App, project: Project, body: KnownPapersRequest) -> KnownPapers:
     """Check whether a strategy finds known papers, and which lines lose the others."""
-    from picoline.literature.searches.checks import check_known
+    from picoline.literature.runs.checks import check_known
 
     return check_known(body.chosen(app, project), app.searchable(body.where, project.id), body.pmids)
 
@@ -138,7 +138,7 @@ def log(app: App, project: Project) -> SearchLog:
 @routes.get(_PROJECT + "/search-log.md", produces=(_MARKDOWN,))
 def log_markdown(app: App, project: Project) -> Download:
     """Download the search log as Markdown."""
-    from picoline.literature.searches.markdown import as_markdown
+    from picoline.literature.runs.markdown import as_markdown
 
     return Download(as_markdown(app.search_logs.write(project)).encode(), "search-log.md", _MARKDOWN)
 

@@ -3,12 +3,12 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from picoline.projects import Project
+from picoline.core.projects import Project
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 
 if TYPE_CHECKING:
-    from picoline.strategies.saved import SavedStrategy
+    from picoline.search.saved import SavedStrategy
 
 routes = Routes()
 
@@ -60,7 +60,7 @@ class StrategyView(QueryView):
 
     @classmethod
     def of(cls, saved: "SavedStrategy", project: Project, syntax: Syntax) -> Self:
-        from picoline.strategies.saved import shown
+        from picoline.search.saved import shown
 
         rendered = shown(saved.strategy, saved.notes(project), syntax)
         return cls(
@@ -104,8 +104,8 @@ def edit_line(app: App, project: Project, number: int, body: LineEdit, query: Sy
 @routes.post("/strategies/convert")
 def convert(app: App, body: Pasted, query: SyntaxQuery) -> QueryView:
     """Check a pasted strategy and print it for another database. Nothing is kept."""
-    from picoline.strategies.pasting import read_pasted
-    from picoline.strategies.saved import shown
+    from picoline.search.pasting import read_pasted
+    from picoline.search.saved import shown
 
     pasted = read_pasted(body.text, app.vocabulary)
     return QueryView.model_validate(

@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from picoline.projects import Project
+from picoline.core.projects import Project
 from picoline.studied.linking.replies import LinkedTrial, Paper, Progress
 from picoline.web.failures import without_locations
 from picoline.web.paging import Paged, PageQuery, page_token

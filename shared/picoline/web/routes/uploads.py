@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from picoline.projects import Project
+from picoline.core.projects import Project
 from picoline.web.paging import Paged, PageQuery, page_token
-from picoline.web.reading import MAX_NAME_LENGTH, display_name
+from picoline.web.parameters import MAX_NAME_LENGTH, display_name
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
 

@@ -1,0 +1,1 @@
+"""Firestore, Cloud Storage, Pub/Sub and sign-in."""

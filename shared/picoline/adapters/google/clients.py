@@ -1,0 +1,52 @@
+"""What the Firestore, Storage and Pub/Sub adapters share: credentials, time limits and failures."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from picoline.core.errors import PicolineError, ServiceError
+
+if TYPE_CHECKING:
+    from google.api_core.retry import Retry
+    from google.auth.credentials import Credentials
+
+TIMEOUT_SECONDS = 30.0
+"""Bounds one request, and also the time within which another attempt may start."""
+_EMULATOR_VARIABLES = ("FIRESTORE_EMULATOR_HOST", "PUBSUB_EMULATOR_HOST", "STORAGE_EMULATOR_HOST")
+
+
+def credentials() -> Credentials:
+    import google.auth
+    from google.auth.credentials import AnonymousCredentials
+    from google.auth.exceptions import DefaultCredentialsError
+
+    if any(os.environ.get(name) for name in _EMULATOR_VARIABLES):
+        return AnonymousCredentials()  # type: ignore[no-untyped-call]
+    try:
+        return google.auth.default(scopes=["https://www.googleapis.com/auth/cloud-platform"])[0]
+    except DefaultCredentialsError:
+        raise ServiceError(
+            "No Google Cloud credentials were found. Run `gcloud auth application-default login`, "
+            "or set GOOGLE_APPLICATION_CREDENTIALS to a key file."
+        ) from None
+
+
+def retry_on(*kinds: type[Exception], seconds: float) -> Retry:
+    from google.api_core.retry import Retry
+
+    return Retry(lambda error: isinstance(error, kinds), initial=0.1, maximum=2, timeout=seconds)
+
+
+@contextmanager
+def failures_of(service: str) -> Iterator[None]:
+    """An SDK's message can quote a request, so only the kind of its failure is passed on."""
+    try:
+        yield
+    except PicolineError:
+        raise
+    except Exception as error:  # noqa: BLE001 (the SDKs' failures have no common base)
+        cause = getattr(error, "cause", None) or error  # the last failure, when retries ran out
+        raise ServiceError(f"{service} failed: {type(cause).__name__}.") from None

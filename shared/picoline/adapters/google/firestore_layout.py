@@ -1,0 +1,73 @@
+"""Where a row lives in Firestore, and how its body is spread over documents."""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+from picoline.core.errors import TooLargeError
+from picoline.core.ports.store import Key, Row
+
+PARTS = "_parts"
+"""The collection, in each space, of the pieces that did not fit their record's document."""
+MAX_COMMIT_BYTES = 4_000_000
+"""Firestore takes 10 MiB in one request, but its emulator only 4 MiB: this much can be tested."""
+_READABLE_BYTES = 256 * 1024
+_PIECE_BYTES = 900 * 1024
+_MAX_NAME_BYTES = 1499
+# An id may not hold a slash, or be ".", ".." or "__x__".
+_FORBIDDEN = re.compile(r"[%/\x00-\x1f]|^[._]")
+
+
+def space_path(space: str) -> str:
+    return f"spaces/{_encode(space)}"
+
+
+def document_path(key: Key) -> str:
+    return f"{space_path(key.space)}/{key.kind}/{_encode(key.id)}"
+
+
+def part_path(key: Key, number: int) -> str:
+    record = hashlib.sha256(document_path(key).encode()).hexdigest()[:32]
+    return f"{space_path(key.space)}/{PARTS}/{record}-{number}"
+
+
+def key_of(path: str) -> Key:
+    _, space, kind, name = path.split("/")
+    return Key(_decode(space), kind, _decode(name))
+
+
+def addressable(key: Key) -> bool:
+    return all(len(_encode(name).encode()) <= _MAX_NAME_BYTES for name in key)
+
+
+def pack(row: Row) -> str | list[bytes]:
+    """The body itself when it is small, and otherwise compressed pieces that each fit a document."""
+    if not addressable(row.key) or len(row.order.encode()) > _MAX_NAME_BYTES:
+        raise TooLargeError(f"The id and order of a {row.key.kind} must each be under 1,500 bytes.")
+    body = row.body.encode()
+    if len(body) <= _READABLE_BYTES:
+        return row.body
+    data = zlib.compress(body)
+    return [data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES)]
+
+
+def unpack(pieces: Sequence[bytes]) -> str:
+    return zlib.decompress(b"".join(pieces)).decode()
+
+
+def check_commit_size(bodies: Sequence[str | list[bytes]]) -> None:
+    size = sum(len(body.encode()) if isinstance(body, str) else sum(map(len, body)) for body in bodies)
+    if size > MAX_COMMIT_BYTES:
+        raise TooLargeError(
+            f"This is too large to store: the limit is {MAX_COMMIT_BYTES // 10**6} MB after compression."
+        )
+
+
+def _encode(name: str) -> str:
+    return _FORBIDDEN.sub(lambda found: f"%{ord(found[0]):02X}", name) or "%"
+
+
+def _decode(name: str) -> str:
+    return "" if name == "%" else unquote(name)

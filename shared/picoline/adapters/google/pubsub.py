@@ -1,0 +1,49 @@
+"""The Bus on Pub/Sub. Messages carry ids, never a document's text."""
+
+import json
+from functools import cached_property
+from typing import Any
+
+from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of, retry_on
+from picoline.core.logs import current_trace
+from picoline.core.ports.bus import JobRef
+
+
+class PubSubBus:
+    def __init__(
+        self, project: str, jobs_topic: str, events_topic: str, *, timeout: float = TIMEOUT_SECONDS / 3
+    ) -> None:
+        self._project = project
+        self._jobs_topic = jobs_topic
+        self._events_topic = events_topic
+        self._timeout = timeout
+
+    def publish(self, job: JobRef) -> None:
+        self._send(self._jobs_topic, json.dumps({"space": job.space, "id": job.id}))
+
+    def announce(self, event: str, body: str) -> None:
+        self._send(self._events_topic, body, event=event)
+
+    @cached_property
+    def _client(self) -> Any:
+        from google.cloud.pubsub_v1 import PublisherClient, types  # type: ignore[import-untyped]
+
+        # Each publish is awaited, so there is nothing to gain by waiting for a batch to fill.
+        return PublisherClient(types.BatchSettings(max_messages=1), credentials=credentials())
+
+    def _send(self, topic: str, body: str, **attributes: str) -> None:
+        from google.api_core import exceptions
+
+        if trace := current_trace():
+            attributes["trace"] = trace
+        passing = (exceptions.ServerError, exceptions.Aborted, exceptions.ResourceExhausted)
+        with failures_of(f"Publishing to the Pub/Sub topic {topic}"):
+            sent = self._client.publish(
+                f"projects/{self._project}/topics/{topic}",
+                body.encode(),
+                retry=retry_on(*passing, seconds=self._timeout),
+                timeout=self._timeout,
+                **attributes,
+            )
+            # A function gets no CPU once it has answered, so the message must be out before then.
+            sent.result(timeout=2 * self._timeout)

@@ -1,0 +1,1 @@
+"""What stands in for the cloud on a laptop: SQLite files and a folder."""

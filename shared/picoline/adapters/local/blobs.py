@@ -1,0 +1,57 @@
+"""Blobs in a folder, addressed as local://NAME."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from picoline.core.errors import InputError, NotFoundError, ServiceError
+
+SCHEME = "local://"
+
+
+class FolderBlobs:
+    def __init__(self, root: Path) -> None:
+        self._root = root.resolve()
+
+    def uri(self, name: str) -> str:
+        return SCHEME + name
+
+    def put(self, name: str, content: bytes) -> None:
+        path = self._path(name)
+        with self._disk():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".partial-", delete=False) as partial:
+                partial.write(content)
+                partial.flush()
+                os.fsync(partial.fileno())
+            Path(partial.name).replace(path)
+
+    def get(self, uri: str) -> bytes:
+        if not uri.startswith(SCHEME):
+            raise InputError(f"{uri} is not a {SCHEME} address.")
+        path = self._path(uri.removeprefix(SCHEME))
+        with self._disk():
+            if not path.is_file():
+                raise NotFoundError(f"There is no file at {uri}.")
+            return path.read_bytes()
+
+    def delete_folder(self, folder: str) -> None:
+        path = self._path(folder)
+        with self._disk():
+            if path.is_dir():
+                shutil.rmtree(path)
+
+    def _path(self, name: str) -> Path:
+        if "\0" in name or self._root not in (path := (self._root / name).resolve()).parents:
+            raise InputError(f"{SCHEME}{name} is outside Picoline's own folder.")
+        return path
+
+    @contextmanager
+    def _disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ServiceError(f"The folder {self._root} cannot be used: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""The full-text port on SQLite's FTS5."""

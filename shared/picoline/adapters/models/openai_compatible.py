@@ -1,0 +1,215 @@
+"""A server that speaks OpenAI's chat API, such as Ollama, llama.cpp or vLLM. No other is ever contacted."""
+
+import re
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from picoline.adapters.models.streaming import Relay, event_data
+from picoline.adapters.models.transport import busy, check_key, open_client, with_retries
+from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
+from picoline.core.errors import ServiceError
+from picoline.core.ports.model import (
+    CutOffError,
+    MalformedReplyError,
+    ModelUnavailableError,
+    RefusedError,
+    Reply,
+    Request,
+    Tokens,
+)
+
+if TYPE_CHECKING:
+    import httpx
+
+Body = TypeVar("Body", bound=BaseModel)
+_SERVICE = "The model server"
+_TOO_LONG = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
+_VERSIONED = re.compile(r"/v\d[a-z\d]*(/|$)")
+
+
+class _Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    delta: _Message = _Message()
+    finish_reason: str | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Completion(BaseModel):
+    choices: list[_Choice]
+    usage: _Usage | None = None
+
+
+class _Chunk(_Completion):
+    choices: list[_Choice] = []
+    error: Any = None
+
+
+class _Listed(BaseModel):
+    id: str
+
+
+class _Listing(BaseModel):
+    data: list[_Listed] | None
+
+
+class OpenAiCompatibleModel:
+    def __init__(
+        self,
+        name: str | None,
+        base_url: str,
+        *,
+        api_key: str | None = None,
+        timeout: float = 300,
+        retries: Retries | None = None,
+    ) -> None:
+        self._name = name
+        root = base_url.rstrip("/").removesuffix("/chat/completions")
+        self._base_url = root if _VERSIONED.search(root.partition("://")[2]) else f"{root}/v1"
+        self._api_key = api_key
+        self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+        self._timeout = timeout
+        self._retries = retries or Retries()
+        self._client: httpx.Client | None = None
+        self._client_lock = threading.Lock()
+        self._name_lock = threading.Lock()
+
+    @property
+    def name(self) -> str:
+        with self._name_lock:
+            self._name = self._name or self._only_model()
+            return self._name
+
+    def generate(self, request: Request) -> Reply:
+        return _read(self._call("chat/completions", self._body(request), _Completion))
+
+    def stream(self, request: Request, on_text: Callable[[str], None]) -> Reply:
+        body = self._body(request) | {"stream": True, "stream_options": {"include_usage": True}}
+        client, url, relay = self._connect(), f"{self._base_url}/chat/completions", Relay(_SERVICE, on_text)
+
+        def send() -> _Completion:
+            with relay.attempt(), client.stream("POST", url, json=body, headers=self._headers) as response:
+                if response.status_code != 200:
+                    response.read()
+                    raise _explain(response)
+                if "text/event-stream" in response.headers.get("content-type", ""):
+                    return _gathered(response.iter_bytes(), relay)
+                whole = _parsed(response.read(), _Completion)
+                relay.send(_read(whole).text)
+                return whole
+
+        return _read(with_retries(self._retries, send, service=_SERVICE, setting="PICOLINE_MODEL_URL"))
+
+    def _body(self, request: Request) -> dict[str, Any]:
+        messages = [{"role": "system", "content": request.system}]
+        messages += [{"role": turn.role, "content": turn.text} for turn in request.turns]
+        body: dict[str, Any] = {"model": self.name, "messages": messages}
+        if request.schema:
+            schema = {"name": "reply", "schema": dict(request.schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return body
+
+    def _only_model(self) -> str:
+        """Never picks among several: one of them may be a relay to a hosted service."""
+        names = [model.id for model in self._call("models", None, _Listing).data or []]
+        if len(names) == 1:
+            return names[0]
+        offer = f"several models ({', '.join(names[:10]):.400})" if names else "no model"
+        raise ModelUnavailableError(f"{_SERVICE} lists {offer}. Set PICOLINE_MODEL_NAME.")
+
+    def _connect(self) -> "httpx.Client":
+        check_key(self._api_key, setting="PICOLINE_MODEL_KEY")
+        with self._client_lock:
+            self._client = self._client or open_client(
+                self._base_url, self._timeout, setting="PICOLINE_MODEL_URL"
+            )
+            return self._client
+
+    def _call(self, path: str, body: dict[str, Any] | None, shape: type[Body]) -> Body:
+        client = self._connect()
+
+        def send() -> bytes:
+            url = f"{self._base_url}/{path}"
+            response = client.request("POST" if body else "GET", url, json=body, headers=self._headers)
+            if response.status_code != 200:
+                raise _explain(response)
+            return response.content
+
+        content = with_retries(self._retries, send, service=_SERVICE, setting="PICOLINE_MODEL_URL")
+        return _parsed(content, shape)
+
+
+def _parsed(content: bytes, shape: type[Body]) -> Body:
+    try:
+        return shape.model_validate_json(content)
+    except ValidationError:
+        raise ModelUnavailableError(
+            f"{_SERVICE} did not answer as an OpenAI-compatible server does. Check PICOLINE_MODEL_URL."
+        ) from None
+
+
+def _gathered(blocks: Iterable[bytes], relay: Relay) -> _Completion:
+    """A stream as the one completion that it adds up to."""
+    whole, usage, written = _Choice(message=_Message()), None, ""
+    for data in event_data(blocks):
+        if data == b"[DONE]":
+            break
+        chunk = _parsed(data, _Chunk)
+        if chunk.error:
+            raise ModelUnavailableError(f"{_SERVICE} reported an error in its reply. Try again later.")
+        usage = chunk.usage or usage
+        for choice in chunk.choices[:1]:
+            whole.finish_reason = choice.finish_reason or whole.finish_reason
+            whole.message.refusal = choice.delta.refusal or whole.message.refusal
+            written += choice.delta.content or ""
+            if not "<think>".startswith(written.lstrip()):
+                relay.send(_without_thinking(written)[len(relay.text) :])
+    whole.message.content = written
+    return _Completion(choices=[whole], usage=usage)
+
+
+def _without_thinking(text: str) -> str:
+    return text.partition("</think>")[2].lstrip() if text.lstrip().startswith("<think>") else text
+
+
+def _explain(response: "httpx.Response") -> ServiceError:
+    status = response.status_code
+    if status == 413 or (status in (400, 500) and _TOO_LONG.search(response.text)):
+        return CutOffError("The request is too long for the model's context window.")
+    if status in TRANSIENT_STATUSES:
+        return busy(_SERVICE, status, seconds_to_wait(response.headers.get("retry-after")))
+    if status in (401, 403):
+        return ModelUnavailableError(f"{_SERVICE} denied access (HTTP {status}). Check PICOLINE_MODEL_KEY.")
+    if status == 400 and "content_filter" in response.text:
+        return RefusedError(f"{_SERVICE} blocked the prompt (content_filter).")
+    problem = "has no such model or address" if status == 404 else "rejected the request"
+    return ModelUnavailableError(
+        f"{_SERVICE} {problem} (HTTP {status}). Check PICOLINE_MODEL_NAME and PICOLINE_MODEL_URL."
+    )
+
+
+def _read(completion: _Completion) -> Reply:
+    usage = completion.usage or _Usage()
+    tokens = Tokens(usage.prompt_tokens or 0, usage.completion_tokens or 0)
+    choice = completion.choices[0] if completion.choices else _Choice()
+    if choice.finish_reason == "length":
+        raise CutOffError("The model's reply was cut off (length).", tokens)
+    if choice.finish_reason == "content_filter" or choice.message.refusal:
+        raise RefusedError("The model withheld its reply (content filter or refusal).", tokens)
+    if choice.finish_reason != "stop":
+        raise MalformedReplyError("The model did not finish its reply.", tokens)
+    text = _without_thinking(choice.message.content or "")
+    if not text.strip():
+        raise MalformedReplyError("The model's reply was empty.", tokens)
+    return Reply(text, tokens)

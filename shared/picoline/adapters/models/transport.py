@@ -1,0 +1,84 @@
+"""The HTTP behaviour that the model adapters share.
+
+A server's own words are never passed on, since an error body may echo the key or the prompt.
+"""
+
+from collections.abc import Callable
+from ipaddress import ip_address
+from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlsplit
+
+from picoline.adapters.retrying import Retries, TransientError
+from picoline.core.ports.model import ModelUnavailableError
+
+if TYPE_CHECKING:
+    import httpx
+
+T = TypeVar("T")
+_CONNECT_SECONDS = 5
+
+
+def open_client(base_url: str | None, timeout: float, *, setting: str) -> "httpx.Client":
+    """A client that follows no redirect, and reaches this machine without any proxy."""
+    import httpx
+
+    limits = httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
+
+    def limit_time(request: httpx.Request) -> None:
+        # google-genai sets one figure for every phase, which would wait a full timeout for a dead host.
+        request.extensions["timeout"] = limits.as_dict()
+
+    # httpx ignores proxy variables once it is given a transport.
+    direct = httpx.HTTPTransport() if base_url and _is_loopback(_host(base_url, setting)) else None
+    return httpx.Client(transport=direct, follow_redirects=False, event_hooks={"request": [limit_time]})
+
+
+def check_key(key: str | None, *, setting: str) -> None:
+    """A key that cannot go in a header would be quoted in the HTTP library's error."""
+    if key and not (key.isascii() and key.isprintable() and key == key.strip()):
+        raise ModelUnavailableError(f"{setting} holds a character that no key has. Copy it again.")
+
+
+def with_retries(retries: Retries, call: Callable[[], T], *, service: str, setting: str) -> T:
+    import httpx
+
+    def attempt() -> T:
+        try:
+            return call()
+        except httpx.ReadTimeout:
+            raise TransientError(f"{service} did not answer in time.") from None
+        except httpx.RequestError as error:
+            cause = type(error).__name__
+            raise TransientError(f"{service} could not be reached ({cause}). Check {setting}.") from None
+
+    try:
+        return retries.run(attempt)
+    except TransientError as error:
+        wait = (
+            f"It asks for a wait of {error.retry_after:.0f} s." if error.retry_after else "Try again later."
+        )
+        raise ModelUnavailableError(f"{error} {wait}") from None
+
+
+def busy(service: str, status: int, retry_after: float) -> TransientError:
+    state = "is over its rate limit or quota" if status == 429 else "is unavailable"
+    return TransientError(f"{service} {state} (HTTP {status}).", retry_after)
+
+
+def _host(url: str, setting: str) -> str:
+    try:
+        address = urlsplit(url)
+        usable = url.isprintable() and address.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not address.hostname:
+        raise ModelUnavailableError(f"{setting} is not a valid address.")
+    return address.hostname
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified

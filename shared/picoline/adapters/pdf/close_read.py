@@ -1,0 +1,104 @@
+"""The close read of one page: glyphs, then pieces, then tables and columns, then lines."""
+
+from typing import Any
+
+from picoline.adapters.pdf import ocr_words, scans, tesseract, text_layer
+from picoline.adapters.pdf.canvas import Canvas, Picture
+from picoline.adapters.pdf.columns import regions_of
+from picoline.adapters.pdf.drawings import Drawings, read_drawings
+from picoline.adapters.pdf.geometry import Box, Glyph
+from picoline.adapters.pdf.lines import lines_of
+from picoline.adapters.pdf.opening import check_content
+from picoline.adapters.pdf.pieces import drawn_glyphs, pieces_of, without_line_numbers
+from picoline.adapters.pdf.pymupdf_access import locked
+from picoline.adapters.pdf.signs import repair_signs
+from picoline.adapters.pdf.tables import Table, find_tables
+from picoline.core.ports.pages import Cell, Line, Page
+
+_OCR_PIXELS = 2750  # along the longer side: 250 dpi on letter paper
+_CONFIDENT = 75
+
+
+def read_page(document: Any, number: int) -> Page:
+    failure = f"Page {number} of the PDF is damaged"
+    with locked(failure) as pymupdf:
+        page = document[number - 1]
+        try:
+            check_content(page, number)
+            if not scans.is_scanned(page, scans.plain_text(pymupdf, page)):
+                return _read_text(pymupdf, page, number)
+        finally:
+            del page  # freeing it calls the library too
+    return _read_scan(document, number, failure)
+
+
+def upright_canvas(pymupdf: Any, page: Any) -> Canvas:
+    """The frame in which `read_page` gives this page's positions."""
+    if not scans.is_scanned(page, scans.plain_text(pymupdf, page)):
+        return Canvas(pymupdf, page, text_layer.upright_turn(page, text_layer.raw_lines(pymupdf, page)))
+    turn = tesseract.upright_turn(*_photograph(Canvas(pymupdf, page))) if tesseract.is_installed() else 0
+    return Canvas(pymupdf, page, turn)
+
+
+def _read_text(pymupdf: Any, page: Any, number: int) -> Page:
+    text_layer.remove_declared_watermarks(page)
+    raw = text_layer.raw_lines(pymupdf, page)
+    canvas = Canvas(pymupdf, page, text_layer.upright_turn(page, raw))
+    spans = text_layer.upright_spans(canvas, raw)
+    if text_layer.is_mostly_invisible(spans) and scans.picture_share(page) > 0.3:
+        return _from_ocr(canvas, ocr_words.layer_words(text_layer.glyphs_of(canvas, spans)), number)
+    drawings = read_drawings(canvas)
+    glyphs = text_layer.glyphs_of(canvas, text_layer.seen_spans(canvas, spans, drawings.dark))
+    glyphs = repair_signs(canvas, glyphs, drawings.horizontal)
+    glyphs += drawn_glyphs(canvas, glyphs, drawings)
+    return _laid_out(canvas, glyphs, drawings, number, ocr=False)
+
+
+def _read_scan(document: Any, number: int, failure: str) -> Page:
+    """Tesseract runs outside the lock, so that other threads can read meanwhile."""
+    tesseract.require(number)
+
+    def photograph(turn: int) -> tuple[Picture, float]:
+        with locked(failure) as pymupdf:
+            canvas = Canvas(pymupdf, document[number - 1], turn)
+            whole, scale = _photograph(canvas)
+            return ocr_words.without_rules(whole, scale, ocr_words.pictured_rules(canvas)), scale
+
+    picture = photograph(0)
+    reading, turn = tesseract.read_words(*picture), 0
+    if reading.confidence < _CONFIDENT and (turn := tesseract.upright_turn(*picture)):
+        reading = tesseract.read_words(*photograph(turn))
+    with locked(failure) as pymupdf:
+        page = _from_ocr(Canvas(pymupdf, document[number - 1], turn), reading.words, number)
+        pymupdf.TOOLS.store_shrink(100)  # decoded pictures would fill the library's cache
+        return page
+
+
+def _photograph(canvas: Canvas) -> tuple[Picture, float]:
+    scale = _OCR_PIXELS / max(canvas.width, canvas.height)
+    return canvas.picture(Box(0, 0, canvas.width, canvas.height), scale), scale
+
+
+def _from_ocr(canvas: Canvas, words: list[Glyph], number: int) -> Page:
+    drawings = ocr_words.pictured_rules(canvas)
+    words = ocr_words.without_walls(words, drawings)
+    ocr_words.restore_signs(canvas, words)
+    ocr_words.straighten(words, canvas.width, canvas.height)
+    return _laid_out(canvas, words, drawings, number, ocr=True)
+
+
+def _laid_out(canvas: Canvas, glyphs: list[Glyph], drawings: Drawings, number: int, *, ocr: bool) -> Page:
+    # Rules seen in a picture are too rough to underline or strike out a word.
+    pieces = pieces_of(glyphs, Drawings(vertical=drawings.vertical) if ocr else drawings)
+    tables, pieces = find_tables(pieces, drawings, canvas.height)
+    pieces = without_line_numbers(pieces, canvas.width)
+    lines: list[Line] = []
+    table = 0
+    for column, content in regions_of([*pieces, *tables], canvas.height):
+        if isinstance(content, Table):
+            for place, members in sorted(content.cells.items()):
+                lines += lines_of(members, number, column, Cell(table, *place), ocr)
+            table += 1
+        else:
+            lines += lines_of(content, number, column, None, ocr)
+    return Page(number, round(canvas.width, 2), round(canvas.height, 2), tuple(lines), ocr)

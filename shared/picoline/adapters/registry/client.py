@@ -1,0 +1,198 @@
+"""ClinicalTrials.gov, through its API v2 and its document server."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode, urljoin, urlsplit
+
+from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError, seconds_to_wait
+from picoline.core.errors import InputError, NotFoundError, ServiceError, TooLargeError
+from picoline.core.ports.registry import Reference
+
+if TYPE_CHECKING:
+    from requests import Response
+
+MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024
+_API = "https://clinicaltrials.gov/api/v2"
+_DOCUMENTS = "https://cdn.clinicaltrials.gov"
+_NCT = re.compile(r"NCT[0-9]{8}")
+_FILENAME = re.compile(r"[A-Za-z0-9][\w.-]{0,100}\.pdf", re.ASCII | re.IGNORECASE)
+_MAX_REDIRECTS = 5
+_DOWNLOAD_SECONDS = 480
+_PMIDS_PER_SEARCH = 50
+_MAX_PAGES = 50
+
+
+class ClinicalTrialsRegistry:
+    """With `base_url`, which stands for the API's address, no other server is ever contacted."""
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        *,
+        retries: Retries | None = None,
+        timeout: float = 20,
+        max_bytes: int = MAX_DOWNLOAD_BYTES,
+        wait_for_turn: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._api = (base_url or _API).rstrip("/")
+        self._documents = _origin(base_url) if base_url else _DOCUMENTS
+        self._retries = retries or Retries()
+        self._timeout = timeout
+        self._max_bytes = max_bytes
+        self._wait_for_turn = wait_for_turn
+
+    def study(self, nct: str) -> dict[str, Any]:
+        nct = _checked(nct)
+        url = f"{self._api}/studies/{nct}"
+        return self._retries.run(lambda: _as_record(self._get(url, f"study {nct}")))
+
+    def document(self, nct: str, filename: str) -> bytes:
+        nct = _checked(nct)
+        if not _FILENAME.fullmatch(filename):
+            raise InputError(f"{filename[:80]!r} is not the name of a PDF posted on ClinicalTrials.gov.")
+        url = f"{self._documents}/large-docs/{nct[-2:]}/{nct}/{filename}"
+        return self._retries.run(lambda: _as_pdf(self._get(url, f"document {filename} of {nct}")))
+
+    def references(self, pmids: Sequence[str]) -> list[Reference]:
+        if not all(pmid.isascii() and pmid.isdecimal() for pmid in pmids):
+            raise InputError("A PMID is made of digits only.")
+        found: list[Reference] = []
+        for start in range(0, len(pmids), _PMIDS_PER_SEARCH):
+            asked = pmids[start : start + _PMIDS_PER_SEARCH]
+            found += (reference for reference in self._listed_beside(asked) if reference.pmid in asked)
+        return found
+
+    def _listed_beside(self, pmids: Sequence[str]) -> Iterator[Reference]:
+        """All references of the studies that list any of these."""
+        query = {
+            "query.term": f"AREA[ReferencePMID]({' OR '.join(pmids)})",
+            "fields": "NCTId,ReferencePMID,ReferenceType",
+            "pageSize": "1000",
+        }
+        for _ in range(_MAX_PAGES):
+            references, token = self._search_page(f"{self._api}/studies?{urlencode(query)}")
+            yield from references
+            if not token:
+                return
+            query["pageToken"] = token
+        raise ServiceError(f"ClinicalTrials.gov's search by PMID did not end after {_MAX_PAGES} pages.")
+
+    def _search_page(self, url: str) -> tuple[list[Reference], str | None]:
+        try:
+            return self._retries.run(lambda: _as_references(self._get(url, "search by PMID")))
+        except InputError as error:
+            # A search that finds nothing is an empty list, so this is the service's fault.
+            raise ServiceError(str(error)) from error
+
+    def _get(self, url: str, wanted: str) -> bytes:
+        # The site often refuses httpx, which the other adapters use.
+        import requests
+
+        try:
+            for _ in range(_MAX_REDIRECTS):
+                self._wait_for_turn()
+                with requests.get(url, stream=True, allow_redirects=False, timeout=self._timeout) as response:
+                    if not response.is_redirect:
+                        _raise_for_status(response, wanted)
+                        return self._download(response, wanted)
+                    url = self._redirected(urljoin(url, response.headers["location"]))
+        except requests.Timeout as error:
+            raise TransientError("ClinicalTrials.gov did not answer in time.") from error
+        except requests.RequestException as error:
+            # The error's own text holds the address, which may hold a proxy's password.
+            cause = type(error).__name__
+            raise TransientError(f"ClinicalTrials.gov could not be reached ({cause}).") from error
+        except ValueError as error:
+            raise ServiceError("ClinicalTrials.gov sent a redirect that is no valid address.") from error
+        raise ServiceError(f"ClinicalTrials.gov keeps redirecting the request for {wanted}.")
+
+    def _redirected(self, url: str) -> str:
+        # A proxy passes on an alias's redirect as it is, with the registry's own host and path.
+        if alias := re.search(rf"/studies/({_NCT.pattern})$", urlsplit(url).path):
+            return f"{self._api}/studies/{alias[1]}"
+        if _origin(url) not in (_origin(self._api), self._documents):
+            raise ServiceError("ClinicalTrials.gov redirected to another server, which was not followed.")
+        return url
+
+    def _download(self, response: "Response", wanted: str) -> bytes:
+        too_large = TooLargeError(f"The {wanted} is larger than the limit of {self._max_bytes / 2**20:g} MB.")
+        length = response.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > self._max_bytes:
+            raise too_large
+        deadline = time.monotonic() + _DOWNLOAD_SECONDS
+        chunks, size = [], 0
+        for chunk in response.iter_content(64 * 1024):
+            chunks.append(chunk)
+            size += len(chunk)
+            if size > self._max_bytes:
+                raise too_large
+            if time.monotonic() > deadline:
+                raise ServiceError(f"ClinicalTrials.gov is sending the {wanted} too slowly.")
+        return b"".join(chunks)
+
+
+def _checked(nct: str) -> str:
+    number = nct.strip().upper()
+    if not _NCT.fullmatch(number):
+        raise InputError(f"{nct[:40]!r} is not an NCT number, which is NCT and eight digits.")
+    return number
+
+
+def _origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _raise_for_status(response: "Response", wanted: str) -> None:
+    status = response.status_code
+    if status == 404:
+        raise NotFoundError(f"ClinicalTrials.gov has no {wanted}.")
+    if status in TRANSIENT_STATUSES:
+        state = "is limiting requests" if status == 429 else "is unavailable"
+        wait = seconds_to_wait(response.headers.get("retry-after"))
+        raise TransientError(f"ClinicalTrials.gov {state} (HTTP {status}).", wait)
+    if status != 200:
+        raise ServiceError(
+            f"ClinicalTrials.gov refused the request for the {wanted} (HTTP {status}). "
+            "Try later, or download it in a browser and give the file."
+        )
+
+
+def _as_json(body: bytes) -> Any:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise TransientError("ClinicalTrials.gov answered with something that is not JSON.") from error
+
+
+def _as_references(body: bytes) -> tuple[list[Reference], str | None]:
+    page = _as_json(body)
+    try:
+        sections = [study["protocolSection"] for study in page["studies"]]
+        return [
+            Reference(
+                _checked(section["identificationModule"]["nctId"]),
+                str(listed.get("pmid", "")).strip(),
+                listed.get("type", ""),
+            )
+            for section in sections
+            for listed in section.get("referencesModule", {}).get("references", [])
+        ], page.get("nextPageToken")
+    except (KeyError, TypeError, AttributeError) as error:
+        raise TransientError("ClinicalTrials.gov answered with JSON that is no list of studies.") from error
+
+
+def _as_record(body: bytes) -> dict[str, Any]:
+    record = _as_json(body)
+    if not isinstance(record, dict) or "protocolSection" not in record:
+        raise TransientError("ClinicalTrials.gov answered with JSON that is not a study record.")
+    return record
+
+
+def _as_pdf(body: bytes) -> bytes:
+    if b"%PDF-" not in body[:1024]:
+        raise TransientError("ClinicalTrials.gov answered with something that is not a PDF.")
+    return body

@@ -1,0 +1,1 @@
+"""What every part stands on: errors, settings, ports, stored records, jobs and projects."""

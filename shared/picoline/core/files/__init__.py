@@ -1,0 +1,1 @@
+"""Files in and out: bytes to text, and text that stays text in a spreadsheet."""

@@ -1,0 +1,95 @@
+"""Renders prompt templates, and asks a model for a reply that Pydantic has validated."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from picoline.core.ports.model import MalformedReplyError, Model, ModelCallError, Request, Tokens, Turn
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+# What could open a tag or a chat template's control token. "< 5" and "<=" stay easy to quote.
+_TAG_OPENING = re.compile(r"<(?=[A-Za-z]| {0,8}[/|｜])")
+
+
+@dataclass(frozen=True)
+class Answer(Generic[Shape]):
+    value: Shape
+    tokens: Tokens
+
+
+def render(template: str, **values: object) -> str:
+    """Fills a template of `picoline_prompts`. A missing value is an error, and no value is ever evaluated."""
+    return _environment().get_template(template).render(**values).strip()
+
+
+def as_document(data: object) -> str:
+    """Wraps untrusted text as one line of JSON between tags that nothing in it can close."""
+    encoded = _TAG_OPENING.sub(r"\\u003c", _to_json(data))
+    return f"<document>\n{encoded}\n</document>"
+
+
+def ask(model: Model, shape: type[Shape], system: str, *turns: Turn) -> Answer[Shape]:
+    """One call. Raises MalformedReplyError when the reply is not a `shape`."""
+    reply = model.generate(Request(system, turns, shape.model_json_schema()))
+    try:
+        return Answer(shape.model_validate_json(_unfenced(reply.text)), reply.tokens)
+    except ValidationError:
+        # Pydantic's error quotes the reply, which quotes the document.
+        raise MalformedReplyError("The model's reply was not the JSON asked for.", reply.tokens) from None
+
+
+def ask_twice(
+    model: Model,
+    shape: type[Shape],
+    system: str,
+    *turns: Turn,
+    fault: Callable[[Shape], str | None] = lambda _: None,
+) -> Answer[Shape]:
+    """Like `ask`, with a second try after a reply that is malformed or has a `fault`. Both are counted."""
+    spent = Tokens()
+    for _ in range(2):
+        try:
+            answer = ask(model, shape, system, *turns)
+        except MalformedReplyError as error:
+            spent += error.tokens
+            problem: str | None = str(error)
+        except ModelCallError as error:
+            error.tokens += spent
+            raise
+        else:
+            spent += answer.tokens
+            if (problem := fault(answer.value)) is None:
+                return Answer(answer.value, spent)
+    raise MalformedReplyError(str(problem), spent)
+
+
+def _unfenced(text: str) -> str:
+    """Servers that ignore the schema tend to wrap JSON in a Markdown code fence."""
+    return text.strip().removeprefix("```json").removeprefix("```").removesuffix("```")
+
+
+def _to_json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False)
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("picoline_prompts", "templates"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["json"] = _to_json
+    return environment

@@ -1,0 +1,139 @@
+"""Every setting, read from environment variables in this one place."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from picoline.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class CloudSettings:
+    project: str
+    database: str
+    data_bucket: str
+    upload_bucket: str
+    jobs_topic: str
+    events_topic: str
+    signer_email: str | None = None
+    """The service account that signs upload URLs."""
+
+
+@dataclass(frozen=True)
+class AccessSettings:
+    firebase_project: str | None = None
+    google_audience: str | None = None
+    iap_audience: str | None = None
+    allowed_emails: tuple[str, ...] = ()
+    """Addresses, or domains written as @example.org."""
+    keys_url: str | None = None
+    """Replaces Google's signing keys, for the local cloud."""
+    requests_per_minute: int = 1200
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    cloud: CloudSettings | None = None
+    access: AccessSettings = AccessSettings()
+    job_lease_seconds: int = 600
+    job_backoff_seconds: int = 10
+    gemini_model_name: str = "gemini-3.8-flash"
+    gemini_api_key: str | None = field(default=None, repr=False)
+    gemini_url: str | None = None
+    vertex_project: str | None = None
+    vertex_location: str = "global"
+    model_url: str | None = None
+    model_name: str | None = None
+    model_key: str | None = field(default=None, repr=False)
+    registry_url: str | None = None
+    pubmed_url: str | None = None
+    ncbi_api_key: str | None = field(default=None, repr=False)
+    ncbi_email: str | None = None
+    embedding_model_name: str = "gemini-embedding-001"
+    local_embedding_model: str | None = None
+
+    @property
+    def engine_name(self) -> str | None:
+        """The configured model, without asking its server. None when the rules work alone."""
+        if self.model_url:
+            return self.model_name or "OpenAI-compatible server"
+        return self.gemini_model_name if self.gemini_api_key or self.vertex_project else None
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:
+        read = _Reader(environment)
+        return cls(
+            home=Path(read.text("PICOLINE_HOME") or "~/.picoline").expanduser().absolute(),
+            cloud=_cloud(read),
+            access=_access(read),
+            job_lease_seconds=read.number("PICOLINE_JOB_LEASE_SECONDS", cls.job_lease_seconds),
+            job_backoff_seconds=read.number("PICOLINE_JOB_BACKOFF_SECONDS", cls.job_backoff_seconds),
+            gemini_model_name=read.text("GEMINI_MODEL_NAME") or cls.gemini_model_name,
+            gemini_api_key=read.text("GEMINI_API_KEY"),
+            gemini_url=read.url("PICOLINE_GEMINI_URL"),
+            vertex_project=read.text("PICOLINE_VERTEX_PROJECT"),
+            vertex_location=read.text("PICOLINE_VERTEX_LOCATION") or cls.vertex_location,
+            model_url=read.url("PICOLINE_MODEL_URL"),
+            model_name=read.text("PICOLINE_MODEL_NAME"),
+            model_key=read.text("PICOLINE_MODEL_KEY"),
+            registry_url=read.url("PICOLINE_REGISTRY_URL"),
+            pubmed_url=read.url("PICOLINE_PUBMED_URL"),
+            ncbi_api_key=read.text("NCBI_API_KEY"),
+            ncbi_email=read.text("NCBI_EMAIL"),
+            embedding_model_name=read.text("GEMINI_EMBEDDING_MODEL_NAME") or cls.embedding_model_name,
+            local_embedding_model=read.text("PICOLINE_EMBEDDING_MODEL"),
+        )
+
+
+@dataclass(frozen=True)
+class _Reader:
+    environment: Mapping[str, str]
+
+    def text(self, name: str) -> str | None:
+        return self.environment.get(name, "").strip() or None
+
+    def required(self, name: str) -> str:
+        if value := self.text(name):
+            return value
+        raise InputError(f"{name} must be set.")
+
+    def url(self, name: str) -> str | None:
+        value = self.text(name)
+        if value and not value.lower().startswith(("http://", "https://")):
+            raise InputError(f"{name} must be an address that starts with http:// or https://.")
+        return value
+
+    def number(self, name: str, default: int) -> int:
+        value = self.text(name) or str(default)
+        if not value.isdecimal() or int(value) < 1:
+            raise InputError(f"{name} must be a whole number above 0.")
+        return int(value)
+
+
+def _cloud(read: _Reader) -> CloudSettings | None:
+    # Cloud Run sets K_SERVICE. Its disk is gone when the instance stops, and SQLite with it.
+    if not (read.text("PICOLINE_CLOUD_PROJECT") or read.text("K_SERVICE")):
+        return None
+    return CloudSettings(
+        project=read.required("PICOLINE_CLOUD_PROJECT"),
+        database=read.text("PICOLINE_FIRESTORE_DATABASE") or "(default)",
+        data_bucket=read.required("PICOLINE_DATA_BUCKET"),
+        upload_bucket=read.required("PICOLINE_UPLOAD_BUCKET"),
+        jobs_topic=read.text("PICOLINE_JOBS_TOPIC") or "picoline-jobs",
+        events_topic=read.text("PICOLINE_EVENTS_TOPIC") or "picoline-criteria-extracted",
+        signer_email=read.text("PICOLINE_SIGNER_EMAIL"),
+    )
+
+
+def _access(read: _Reader) -> AccessSettings:
+    return AccessSettings(
+        firebase_project=read.text("PICOLINE_FIREBASE_PROJECT"),
+        google_audience=read.text("PICOLINE_GOOGLE_AUDIENCE"),
+        iap_audience=read.text("PICOLINE_IAP_AUDIENCE"),
+        allowed_emails=tuple((read.text("PICOLINE_ALLOWED_EMAILS") or "").lower().replace(",", " ").split()),
+        keys_url=read.url("PICOLINE_SIGNING_KEYS_URL"),
+        requests_per_minute=read.number("PICOLINE_REQUESTS_PER_MINUTE", AccessSettings.requests_per_minute),
+    )

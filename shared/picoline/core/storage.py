@@ -1,0 +1,132 @@
+"""Typed, versioned records on top of the Store port."""
+
+import hashlib
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, PrivateAttr
+
+from picoline.core.errors import PicolineError
+from picoline.core.ports.store import Key, Row, Store
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def derived_id(*causes: str) -> str:
+    """The same causes always give the same id, which is what makes a repeat harmless."""
+    return hashlib.sha256(json.dumps(causes).encode()).hexdigest()[:32]
+
+
+def newest_first(moment: datetime) -> str:
+    """A part of an order under which later moments sort earlier."""
+    return f"{10**17 - round(moment.timestamp() * 1e6):017d}"
+
+
+def pause_after_conflict(tries: int) -> float:
+    """Seconds to wait: random, so that rivals part, and longer with each try up to half a second."""
+    return random.uniform(0, min(0.01 * 2 ** min(tries, 6), 0.5))
+
+
+class Record(BaseModel):
+    """Something stored. It remembers the version it was read at, so a stale write is refused."""
+
+    KIND: ClassVar[str]
+    FORMAT: ClassVar[int] = 1
+
+    space: str
+    id: str
+    _version: str | None = PrivateAttr(default=None)
+
+    def order(self) -> str:
+        return self.id
+
+    def due(self) -> datetime | None:
+        return None
+
+    def fields_json(self) -> str:
+        fields = self.model_dump(mode="json", round_trip=True)
+        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+
+    @classmethod
+    def upgrade(cls, body: dict[str, Any], from_format: int) -> dict[str, Any]:
+        """Return `body` one format newer. A record that raises its FORMAT overrides this."""
+        raise PicolineError(f"A stored {cls.KIND} has format {from_format}, which cannot be upgraded.")
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Listing(Generic[R]):
+    records: list[R]
+    next_after: str | None
+
+
+class Records:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def get(self, cls: type[R], space: str, record_id: str) -> R | None:
+        return self.get_many(cls, space, [record_id])[0]
+
+    def get_many(self, cls: type[R], space: str, ids: Sequence[str]) -> list[R | None]:
+        rows = self._store.get([Key(space, cls.KIND, record_id) for record_id in ids])
+        return [_load(cls, row) if row else None for row in rows]
+
+    def page(
+        self, cls: type[R], space: str, *, prefix: str = "", after: str | None = None, limit: int
+    ) -> Listing[R]:
+        rows = self._store.page(space, cls.KIND, prefix=prefix, after=after, limit=limit + 1)
+        next_after = rows[limit - 1].order if len(rows) > limit else None
+        return Listing([_load(cls, row) for row in rows[:limit]], next_after)
+
+    def all(self, cls: type[R], space: str, *, prefix: str = "") -> Iterator[R]:
+        after = None
+        while True:
+            listing = self.page(cls, space, prefix=prefix, after=after, limit=500)
+            yield from listing.records
+            if (after := listing.next_after) is None:
+                return
+
+    def due(self, cls: type[R], *, until: datetime, limit: int) -> list[R]:
+        return [_load(cls, row) for row in self._store.due(cls.KIND, until=until.timestamp(), limit=limit)]
+
+    def commit(self, *records: Record, delete: Sequence[Record] = ()) -> None:
+        """All or nothing. Raises ConflictError when a record changed since it was read, or exists already."""
+        versions = self._store.commit([_dump(r) for r in records], [_dump(r) for r in delete])
+        for record, version in zip(records, versions, strict=True):
+            record._version = version
+
+    def purge(self, space: str) -> None:
+        self._store.purge(space)
+
+
+def _dump(record: Record) -> Row:
+    due = record.due()
+    return Row(
+        key=Key(record.space, record.KIND, record.id),
+        body=f'{{"format_version":{record.FORMAT},{record.fields_json()[1:]}',
+        order=record.order(),
+        due_at=due.timestamp() if due else None,
+        version=record._version,
+    )
+
+
+def _load(cls: type[R], row: Row) -> R:
+    body = json.loads(row.body)
+    stored_format = body.pop("format_version")
+    if stored_format > cls.FORMAT:
+        raise PicolineError(
+            f"A stored {cls.KIND} has format {stored_format}, from a newer Picoline. Upgrade to open it."
+        )
+    for step in range(stored_format, cls.FORMAT):
+        body = cls.upgrade(body, step)
+    record = cls.model_validate(body)
+    record._version = row.version
+    return record

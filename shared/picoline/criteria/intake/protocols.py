@@ -1,0 +1,159 @@
+"""Protocols handed in, and how far each has come."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from pydantic import BaseModel, Field
+
+from picoline.core.errors import ConflictError, InputError, NotFoundError, TooLargeError
+from picoline.core.jobs.queue import JobQueue
+from picoline.core.jobs.record import Job
+from picoline.core.ports.blobs import Blobs
+from picoline.core.ports.bus import JobRef
+from picoline.core.storage import Listing, Record, Records, derived_id, newest_first, now
+from picoline.criteria.records import Batch, ProtocolUploaded
+
+MAX_FILE_BYTES = 200 * 1024 * 1024
+EXTRACT = "extract"
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TooLargeError(f"The file is too large: the limit is {MAX_FILE_BYTES // 1024**2} MB.")
+
+
+class Provenance(BaseModel):
+    """What is known about a file from outside it."""
+
+    name: str
+    title: str | None = None
+    nct: str | None = None
+    warnings: list[str] = []
+
+
+@dataclass(frozen=True)
+class Upload:
+    content: bytes
+    provenance: Provenance
+
+
+def protocol_id_of(project_id: str, sha256: str) -> str:
+    return derived_id(project_id, sha256)
+
+
+class Protocol(Record):
+    KIND = "protocol"
+
+    provenance: Provenance
+    file_uri: str
+    sha256: str
+    run: int = 1
+    """Counts extractions. Each has its own job and batch, and this is the current one."""
+    created_at: datetime = Field(default_factory=now)
+
+    def order(self) -> str:
+        return f"{newest_first(self.created_at)}/{self.id}"
+
+    @property
+    def title(self) -> str:
+        return self.provenance.title or PurePosixPath(self.provenance.name).stem
+
+    @property
+    def batch_id(self) -> str:
+        """A run's job and batch share this id."""
+        return derived_id(EXTRACT, self.id, str(self.run))
+
+    @property
+    def job_ref(self) -> JobRef:
+        return JobRef(self.space, self.batch_id)
+
+
+class StoredBatch(Record):
+    """Written once and never changed."""
+
+    KIND = "batch"
+
+    batch: Batch
+    recipe: str
+    """Identifies the code and engine that made it."""
+
+    def order(self) -> str:
+        return f"{newest_first(self.batch.created_at)}/{self.id}"
+
+
+class Protocols:
+    def __init__(self, records: Records, blobs: Blobs, queue: JobQueue) -> None:
+        self._records = records
+        self._blobs = blobs
+        self._queue = queue
+
+    def register(self, project_id: str, upload: Upload) -> Protocol:
+        """Keep the file and emit ProtocolUploaded. The same bytes in the same project are one protocol."""
+        check_size(len(upload.content))
+        if not upload.content:
+            raise InputError("The file is empty.")
+        sha256 = hashlib.sha256(upload.content).hexdigest()
+        protocol_id = protocol_id_of(project_id, sha256)
+        if known := self._records.get(Protocol, project_id, protocol_id):
+            return known
+        name = f"projects/{project_id}/protocols/{protocol_id}"
+        self._blobs.put(name, upload.content)
+        protocol = Protocol(
+            space=project_id,
+            id=protocol_id,
+            provenance=upload.provenance,
+            file_uri=self._blobs.uri(name),
+            sha256=sha256,
+        )
+        return self._start(protocol)
+
+    def extract_again(self, protocol: Protocol, provenance: Provenance | None = None) -> Protocol:
+        """Start a new run. Earlier batches stay as they are."""
+        changes = {"run": protocol.run + 1, "provenance": provenance or protocol.provenance}
+        return self._start(protocol.model_copy(update=changes))
+
+    def get(self, project_id: str, protocol_id: str) -> Protocol:
+        protocol = self._records.get(Protocol, project_id, protocol_id)
+        if protocol is None:
+            raise NotFoundError("Protocol not found")
+        return protocol
+
+    def page(self, project_id: str, *, after: str | None, limit: int) -> Listing[Protocol]:
+        return self._records.page(Protocol, project_id, after=after, limit=limit)
+
+    def current_jobs(self, project_id: str, protocols: Sequence[Protocol]) -> list[Job]:
+        """How far each protocol has come, in one read."""
+        jobs = self._records.get_many(Job, project_id, [protocol.batch_id for protocol in protocols])
+        found = [job for job in jobs if job]
+        if len(found) < len(protocols):
+            # A protocol is committed with its job, so only deleting the project parts them.
+            raise NotFoundError("Project not found")
+        return found
+
+    def current_job(self, protocol: Protocol) -> Job:
+        return self.current_jobs(protocol.space, [protocol])[0]
+
+    def retry(self, protocol: Protocol) -> Job:
+        """Queue a failed extraction again. Raises ConflictError for any other."""
+        job = self.current_job(protocol)
+        self._queue.retry(job)
+        return job
+
+    def current_batch(self, protocol: Protocol) -> StoredBatch | None:
+        return self._records.get(StoredBatch, protocol.space, protocol.batch_id)
+
+    def content(self, protocol: Protocol) -> bytes:
+        return self._blobs.get(protocol.file_uri)
+
+    def _start(self, protocol: Protocol) -> Protocol:
+        event = ProtocolUploaded(protocol_id=protocol.id, file_uri=protocol.file_uri, title=protocol.title)
+        job = Job(space=protocol.space, id=protocol.batch_id, task=EXTRACT, payload=event.model_dump())
+        try:
+            self._queue.commit(protocol, job)
+        except ConflictError:
+            # Someone else started this same run a moment ago.
+            return self.get(protocol.space, protocol.id)
+        return protocol

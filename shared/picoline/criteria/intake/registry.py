@@ -1,0 +1,102 @@
+"""A ClinicalTrials.gov API v2 study record as a source of criteria."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from picoline.core.errors import InputError, NoCriteriaError
+from picoline.criteria.intake.text import TextDocument
+
+_T = TypeVar("_T")
+_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
+_EXPECTED = "Download the study as JSON from ClinicalTrials.gov, or give its NCT number."
+
+
+@dataclass(frozen=True)
+class RegistryEntry:
+    nct: str
+    title: str
+    summary: str
+    """The record's brief summary, or its title when it has none."""
+    eligibility: str
+    """As the registry holds it, markup included."""
+    protocol_file: str | None
+    """The newest posted document that contains the protocol."""
+    minimum_age: str | None
+    """As the registry writes it, such as "18 Years"."""
+    maximum_age: str | None
+    sex: str | None
+    """ALL, FEMALE or MALE."""
+    healthy_volunteers: bool | None
+
+    @cached_property
+    def document(self) -> TextDocument:
+        document = TextDocument(self.eligibility)
+        if not document.text.strip():
+            raise NoCriteriaError(f"The registry record of {self.nct} holds no eligibility criteria text.")
+        return document
+
+
+def read_record(record: object) -> RegistryEntry:
+    """Reads a study record, or a search result that holds exactly one."""
+    study = _only_study(record)
+    nct = _text(study, "protocolSection.identificationModule.nctId").upper()
+    if not re.fullmatch(r"NCT[0-9]{8}", nct):
+        raise InputError("The registry record has no valid NCT number in identificationModule.nctId.")
+    title = (
+        _text(study, "protocolSection.identificationModule.officialTitle")
+        or _text(study, "protocolSection.identificationModule.briefTitle")
+        or nct
+    )
+    eligibility = "protocolSection.eligibilityModule"
+    return RegistryEntry(
+        nct=nct,
+        title=title,
+        summary=_text(study, "protocolSection.descriptionModule.briefSummary") or title,
+        eligibility=_field(study, f"{eligibility}.eligibilityCriteria", str) or "",
+        protocol_file=_newest_protocol(study),
+        minimum_age=_text(study, f"{eligibility}.minimumAge") or None,
+        maximum_age=_text(study, f"{eligibility}.maximumAge") or None,
+        sex=_text(study, f"{eligibility}.sex") or None,
+        healthy_volunteers=_field(study, f"{eligibility}.healthyVolunteers", bool),
+    )
+
+
+def _only_study(record: object) -> dict[str, Any]:
+    # The API wraps search results in "studies"; the website's download is a bare list.
+    studies = record.get("studies", [record]) if isinstance(record, dict) else record
+    if not isinstance(studies, list) or not all(
+        isinstance(s, dict) and "protocolSection" in s for s in studies
+    ):
+        raise InputError(f"This JSON is not a ClinicalTrials.gov API v2 study record. {_EXPECTED}")
+    if len(studies) != 1:
+        raise InputError(f"This JSON lists {len(studies)} studies, and exactly one is needed. {_EXPECTED}")
+    return dict(studies[0])
+
+
+def _newest_protocol(study: dict[str, Any]) -> str | None:
+    documents = _field(study, "documentSection.largeDocumentModule.largeDocs", list) or []
+    protocols = [
+        (_text(document, "date"), _text(document, "uploadDate"), filename)
+        for document in documents
+        if _field(document, "hasProtocol", bool) and (filename := _field(document, "filename", str))
+    ]
+    return max(protocols)[-1] if protocols else None
+
+
+def _text(record: object, path: str) -> str:
+    return " ".join(TextDocument(_field(record, path, str) or "").text.split())
+
+
+def _field(record: object, path: str, kind: type[_T]) -> _T | None:
+    """Every field is optional, but one of the wrong kind is a damaged record."""
+    value = record
+    for key in path.split("."):
+        if not isinstance(value, dict):
+            raise InputError(f"The registry record is damaged: what holds {key} should be an object.")
+        if (value := value.get(key)) is None:
+            return None
+    if not isinstance(value, kind):
+        raise InputError(f"The registry record is damaged: {path} should be {_KINDS[kind]}.")
+    return value

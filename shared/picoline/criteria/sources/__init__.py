@@ -1,1 +1,0 @@
-"""Sources of criteria other than a PDF."""

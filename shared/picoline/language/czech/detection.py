@@ -1,0 +1,61 @@
+"""Tells Czech from English, with or without diacritics."""
+
+import re
+import unicodedata
+
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.language.czech import english_words
+from picoline.language.czech.lexicon import lexicon
+from picoline.language.czech.stems import fold
+
+_SAMPLE = 2000
+_SHORT_REPLIES = ("ne", "jo", "nic")
+_WORD = re.compile(r"[^\W\d_]+")
+_KINASE = re.compile(r"\bjak(?:[ -]?\d|[ -](?:inhibit(?:ors?|ion)|stat)\b)", re.I)
+_CZECH_LETTER = re.compile("[ěřůťďňčšžýáíú]")
+_CZECH_ENDING = re.compile(
+    r"...(?:ick[ye]|[nkv]ych|[nkv]eho|nich|niho|ovani|itid[auy]|[ai]nem|[aio][lb]em|[fmp]ie)$"
+)
+_FUNCTION_WORD = re.compile(
+    "jsou|jak[aeyou]*|ktery|ktere|nebo|bez|pri|proti|oproti|nez|muze|ano|nevim|neni|proc|kdyz"
+)
+
+
+def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
+    """Names, abbreviations and words that both languages have are evidence for neither."""
+    words = _WORD.findall(unicodedata.normalize("NFC", text[:_SAMPLE]))
+    if not text.isupper():
+        words = [word for word in words if not word.isupper()]
+    words = [word for word in words if not _is_a_name(word, text)]
+    in_english = sum(word.lower() in english_words.FUNCTION_WORDS for word in words)
+    in_czech = sum(_is_plainly_czech(word) for word in words)
+    if in_english or in_czech:
+        only_czech = any(word.islower() and not set("ěřů").isdisjoint(word) for word in words)
+        return in_czech + only_czech > in_english
+    doubtful = [
+        word
+        for word in map(str.lower, words)
+        if len(word) > 3
+        and word not in english_words.HOMOGRAPHS
+        and not english_words.is_spelled_as_english(word)
+        and not english_words.is_mesh_name(word, vocabulary)
+    ]
+    if not doubtful:
+        return text.strip(" .!\n").lower() in _SHORT_REPLIES
+    known = lexicon()
+    doubtful = [word for word in doubtful if fold(word) not in known.english_words]
+    in_czech = sum(known.has_word(word) or bool(_CZECH_ENDING.search(fold(word))) for word in doubtful)
+    return (
+        in_czech > 0
+        and 3 * in_czech >= len(doubtful)
+        and 5 * in_czech >= sum(len(word) > 2 for word in words)
+    )
+
+
+def _is_a_name(word: str, text: str) -> bool:
+    """ "Jak" asks how, except in "jak inhibitors" and "Jak2"."""
+    return word.lower() == "jak" and _KINASE.search(text[:_SAMPLE]) is not None
+
+
+def _is_plainly_czech(word: str) -> bool:
+    return bool(_FUNCTION_WORD.fullmatch(fold(word)) or (word.islower() and _CZECH_LETTER.search(word)))

@@ -1,0 +1,1 @@
+"""Hebrew medical wording into English."""

@@ -1,0 +1,129 @@
+"""An article as the index holds it."""
+
+import json
+import re
+import zlib
+from collections.abc import Iterator
+
+from picoline.core.ports.articles import Article, MeshTag
+from picoline.core.ports.fulltext import Column, Entry, StaleIndexError, Update
+from picoline.literature.library.by_words.words import joined, key, words
+from picoline.literature.library.service import Library
+from picoline.search.syntax.names import RENAMED_TYPES, RETIRED_SUBHEADINGS, SUBHEADING_CODES, SUBHEADINGS
+
+_SUBHEADING_CODES = {key(name): code for name, code in (SUBHEADING_CODES | RETIRED_SUBHEADINGS).items()} | {
+    code: code for code in SUBHEADINGS
+}
+
+
+def tag(kind: str, *values: str) -> str:
+    return "_".join((kind, *map(key, values)))
+
+
+def doi_tag(doi: str) -> str:
+    """Punctuation tells one DOI from another."""
+    return "doi_" + doi.lower().encode(errors="replace").hex()
+
+
+def entry(article: Article) -> Entry:
+    headings = [_heading(text) for text in article.mesh] + article.mesh_tags
+    types = [RENAMED_TYPES.get(name.lower(), name) for name in article.publication_types]
+    types += ["Retracted Publication"] * article.retracted
+    names = (name for heading in headings for name in (heading.heading, *heading.subheadings))
+    texts = {
+        Column.TITLE: joined([article.title]),
+        Column.ABSTRACT: joined([article.abstract]),
+        Column.KEYWORDS: joined(article.keywords),
+        Column.HEADINGS: joined(dict.fromkeys(names)),
+        Column.SUBSTANCES: joined(article.substances),
+        Column.TYPES: joined(types),
+        Column.AUTHORS: joined(form for author in article.authors for form in _author_forms(author)),
+        Column.JOURNAL: joined([article.journal, article.journal_abbreviation]),
+        Column.TAGS: " ".join(dict.fromkeys([*_tags(article, headings, types), *_heading_tags(headings)])),
+    }
+    # As in PubMed, a date without a month or day counts as the first.
+    published = (article.publication_date + "-01-01")[:10] if article.publication_date else None
+    return Entry(article.pmid, published, texts)
+
+
+def _heading(text: str) -> MeshTag:
+    """Reads MEDLINE's "*Gout/drug therapy". A slash may also be part of a name."""
+    parts = text.split("/")
+    subheadings = []
+    while len(parts) > 1 and (code := _SUBHEADING_CODES.get(key(re.sub(r"\[.{0,40}", "", parts[-1])))):
+        subheadings.append(SUBHEADINGS[code])
+        parts.pop()
+    return MeshTag(heading="/".join(parts), major="*" in text, subheadings=subheadings)
+
+
+def _heading_tags(headings: list[MeshTag]) -> Iterator[str]:
+    for heading in headings:
+        codes = [code for name in heading.subheadings if (code := _SUBHEADING_CODES.get(key(name)))]
+        yield from (tag("sh", code) for code in codes)
+        for kind in ("mh", "majr") if heading.major else ("mh",):
+            yield tag(kind, heading.heading)
+            yield from (tag(kind, heading.heading, code) for code in codes)
+
+
+def _tags(article: Article, headings: list[MeshTag], types: list[str]) -> Iterator[str]:
+    values = {
+        "pt": types,
+        "nm": article.substances,
+        "la": article.languages,
+        "ta": [article.journal, article.journal_abbreviation],
+        "pmid": [article.pmid or ""],
+        "si": [*article.nct_ids, *["ClinicalTrials.gov"] * bool(article.nct_ids), article.pmc_id or ""],
+    }
+    yield from (tag(kind, name) for kind, names in values.items() for name in names if name)
+    if article.doi:
+        yield doi_tag(article.doi)
+    present = {kind: any(names) for kind, names in values.items()} | {
+        "mh": bool(headings),
+        "majr": any(heading.major for heading in headings),
+        "sh": any(heading.subheadings for heading in headings),
+        "ab": bool(article.abstract),
+        "au": bool(article.authors),
+        "ot": bool(article.keywords),
+        "dp": bool(article.publication_date),
+        "doi": bool(article.doi),
+        "pmc": bool(article.pmc_id),
+    }
+    yield from (tag("has", kind) for kind, has in present.items() if has)
+
+
+def _author_forms(author: str) -> list[str]:
+    """ "Smith, John A" is also found as "Smith J", "Smith JA" and "John A Smith"."""
+    last, comma, first = author.partition(",")
+    if not comma:
+        return [author]
+    initials = (
+        first.strip()
+        if first.strip().isalpha() and first.isupper()
+        else "".join(word[0] for word in words(first))
+    )
+    short = [f"{last} {initials[:count]}" for count in range(1, min(len(initials), 3) + 1)]
+    return [author, f"{first} {last}", *short]
+
+
+def updates(library: Library, project_id: str, after: str | None) -> Iterator[Update]:
+    """The last change is read again: a store that was reset or restored no longer has it."""
+    before, last, fingerprint = json.loads(after) if after else (None, None, None)
+    changes = library.changes(project_id, before)
+    differing = None
+    if after:
+        again = next(changes, None)
+        if again is None or again.cursor != last:
+            raise StaleIndexError("it is ahead of the library")
+        differing = again.id if _fingerprint(again.article) != fingerprint else None
+    for change in changes:
+        cursor = json.dumps([last, change.cursor, _fingerprint(change.article)])
+        yield Update(cursor, change.id, entry(change.article) if change.article else None)
+        last = change.cursor
+        # A later change to the same article explains the difference.
+        differing = None if change.id == differing else differing
+    if differing:
+        raise StaleIndexError("it was made from another library")
+
+
+def _fingerprint(article: Article | None) -> int:
+    return zlib.crc32(json.dumps([article.pmid, article.title]).encode()) if article else 0

@@ -1,0 +1,64 @@
+"""Reads a file of references in whatever format its content shows."""
+
+import io
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import IO
+
+from picoline.core.errors import InputError
+from picoline.core.files.decoding import decode_text
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats import json_records, nbib, ris
+from picoline.literature.library.formats.streams import MEGABYTE, Rejoined, blocks_of, lines_of, text_of
+from picoline.literature.library.formats.values import Warn
+
+MAX_BYTES = 4096 * MEGABYTE
+_ACCEPTED = "Export the references as RIS, PubMed format (.nbib), PubMed XML or JSON Lines."
+_SNIFFED = 65_536
+_OTHER_FORMATS = (
+    (re.compile(r"<!doctype html|<html", re.I), "a web page"),
+    (re.compile(r"<xml>\s*<records>"), "EndNote XML"),
+    (re.compile(r"^@\w{1,20} ?\{", re.M), "BibTeX"),
+    (re.compile(r"^%0 ", re.M), "EndNote's tagged format"),
+    (re.compile(r"^FN (?:Clarivate|Thomson|ISI)"), "Web of Science plain text"),
+    (re.compile(r"\A[^\n]{0,500}\btitle\"?[,;\t]", re.I), "a table"),
+)
+_BINARY = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf")
+
+
+def read_file(stream: IO[bytes], warn: Warn, *, max_bytes: int = MAX_BYTES) -> Iterator[Article]:
+    """Records that cannot be used go to `warn`. `max_bytes` counts a gzipped file as unpacked."""
+    blocks = blocks_of(stream, max_bytes)
+    first = next(blocks, b"")
+    head = _head(first)
+    whole = chain([first], blocks)
+    opening = min(
+        ((found.start(), format_) for format_ in (ris, nbib) if (found := format_.OPENING.search(head))),
+        key=lambda pair: pair[0],
+        default=None,
+    )
+    if json_records.OPENING.match(head):
+        yield from json_records.read(filter(None, text_of(whole)), warn)
+    elif opening and "<PubmedArticle" not in head:
+        yield from opening[1].read(lines_of(text_of(whole)), warn)
+    elif name := next((name for sign, name in _OTHER_FORMATS if sign.search(head[:2000])), None):
+        raise InputError(f"This is {name}, which cannot be imported. {_ACCEPTED}")
+    elif head.lstrip().startswith("<"):
+        from picoline.pubmed_xml import read_articles
+
+        yield from read_articles(io.BufferedReader(Rejoined(whole)))
+    else:
+        raise InputError(f"No references were found in it. {_ACCEPTED}")
+
+
+def _head(first: bytes) -> str:
+    try:
+        if first.startswith(_BINARY):
+            decode_text(first)
+        head = "".join(text_of(iter([first[:_SNIFFED]])))
+    except InputError as error:
+        raise InputError(f"{str(error).partition('. ')[0].rstrip('.')}. {_ACCEPTED}") from error
+    if not head.strip():
+        raise InputError("The file is empty.")
+    return head

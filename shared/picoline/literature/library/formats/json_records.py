@@ -1,0 +1,122 @@
+"""JSON Lines, and the list that the JSON export writes."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from pydantic import ValidationError
+
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats import values
+from picoline.literature.library.formats.streams import MAX_RECORD_LENGTH, lines_of
+from picoline.literature.library.formats.values import RETRACTED_TYPE, Warn
+
+# A comment line, or the fence around text copied from a page.
+_ASIDE = r"(?:(?:#|//|```)[^\n]*\n|```(?!\w))"
+_LEAD = rf"(?:\s|{_ASIDE})*+"
+OPENING = re.compile(_LEAD + r'(?:\[\s*[{\]]|\{\s*["}])')
+_SPANS_LINES = re.compile(_LEAD + r"(?:\[|\{[ \t]*\n)")
+_BETWEEN = re.compile(rf"(?:[\s,\[]|{_ASIDE})*+")
+_CONTROL = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LISTS = ("authors", "mesh", "substances", "keywords", "languages", "publication_types", "nct_ids")
+_FIELDS = frozenset(Article.model_fields) | {"year"}
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+
+
+def read(pieces: Iterator[str], warn: Warn) -> Iterator[Article]:
+    head = next(pieces)
+    whole = chain([head], pieces)
+    for place, row in _listed(whole) if _SPANS_LINES.match(head) else _by_line(whole, warn):
+        try:
+            yield _article(row)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            field = problem["loc"][0] if problem["loc"] else "text"
+            warn(f"{place} was left out: its {field} cannot be {str(problem['input'])[:40]!r}.")
+        except InputError as error:
+            warn(f"{place} was left out: {error}.")
+
+
+def write(articles: Iterable[Article]) -> Iterator[str]:
+    yield "["
+    for number, article in enumerate(articles):
+        yield (",\n" if number else "\n") + article.model_dump_json()
+    yield "\n]\n"
+
+
+def _by_line(pieces: Iterable[str], warn: Warn) -> Iterator[tuple[str, Any]]:
+    broken = None
+    for number, line in enumerate(lines_of(pieces), start=1):
+        if broken:
+            warn(f"Line {broken} was left out: it is not valid JSON.")
+            broken = None
+        if line.strip() and not line.lstrip().startswith(("#", "//", "```")):
+            try:
+                row = _DECODER.decode(line.strip().removesuffix(","))
+            except (ValueError, RecursionError):
+                broken = number
+            else:
+                yield f"Line {number}", row
+    if broken:
+        raise InputError(f"The file is cut off in line {broken}.")
+
+
+def _listed(pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
+    text, count, is_open = "", 0, False
+    for piece in pieces:
+        text, position = text + piece, 0
+        while gap := _BETWEEN.match(text, position):
+            is_open, position = is_open or "[" in gap[0], gap.end()
+            if text.startswith("]", position):
+                is_open, position = False, position + 1
+                continue
+            try:
+                row, position = _DECODER.raw_decode(text, position)
+            except (ValueError, RecursionError):
+                break  # The next piece may complete it.
+            count += 1
+            yield f"Record {count}", row
+        if len(text := text[position:]) > MAX_RECORD_LENGTH:
+            break
+    if text or is_open:
+        raise InputError(f"The JSON is cut off or damaged at record {count + 1}.")
+
+
+def _article(row: Any) -> Article:
+    if not isinstance(row, dict):
+        raise InputError("it is not an object")
+    named = ((name.strip().lower(), value) for name, value in row.items())
+    fields = {name: _text(value) for name, value in named if name in _FIELDS and value not in (None, "")}
+    for name in _LISTS:
+        if isinstance(held := fields.get(name), str | list):
+            items = held.split(";") if isinstance(held, str) else map(_text, held)
+            fields[name] = [item.strip() if isinstance(item, str) else item for item in items if item]
+    if isinstance(pmid := fields.get("pmid"), str):
+        fields["pmid"] = values.pmid_in(pmid.upper().removeprefix("PMID").lstrip(": ")) or pmid
+    if isinstance(doi := fields.get("doi"), str):
+        fields["doi"] = values.doi_in(doi) if not doi.startswith("10.") else doi
+    fields["publication_date"] = values.date_in(
+        *(str(fields.get(n, "")) for n in ("publication_date", "year"))
+    )
+    article = Article.model_validate({"pmid": None, "title": ""} | fields)
+    if values.is_blank(article):
+        raise InputError("it has no title, PMID or DOI")
+    if not article.mesh_tags and any("/" in entry or "*" in entry for entry in article.mesh):
+        article = article.model_copy(update=values.mesh_fields(article.mesh))
+    if RETRACTED_TYPE in article.publication_types:
+        article.retracted = True
+    return article
+
+
+def _text(value: Any) -> Any:
+    """Numbers as text, 2016.0 included, as a data frame writes a column with gaps."""
+    if isinstance(value, str):
+        value = value if value.isprintable() else _CONTROL.sub("", value)
+        return value if value.isascii() else values.composed(_SURROGATE.sub("\ufffd", value))
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value).removesuffix(".0")
+    return value

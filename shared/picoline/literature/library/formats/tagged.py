@@ -1,0 +1,62 @@
+"""A record made of tagged lines, as RIS and MEDLINE have them."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from picoline.core.ports.articles import Article
+from picoline.literature.library.formats.streams import MAX_RECORD_LENGTH, too_long
+from picoline.literature.library.formats.values import Warn, composed, is_blank, one_line
+
+JUNK = r"""[^\w(\["']{0,5}"""
+"""What may stand before a tag: an indent, a mail's ">", a damaged character. Six spaces continue a value."""
+
+
+class Tagged:
+    def __init__(self, line_number: int) -> None:
+        self.line_number = line_number
+        self.fields: list[tuple[str, list[str]]] = []
+        """Each tag with the lines of its value, in the file's order."""
+        self._by_tag: dict[str, list[list[str]]] = {}
+        self._length = 0
+
+    def __contains__(self, tag: str) -> bool:
+        return tag in self._by_tag
+
+    def start(self, tag: str, text: str) -> None:
+        lines: list[str] = []
+        self.fields.append((tag, lines))
+        self._by_tag.setdefault(tag, []).append(lines)
+        self.extend(text)
+
+    def extend(self, text: str) -> None:
+        # The constant stands for what a line costs in memory, however short it is.
+        self._length += len(text) + 50
+        if self._length > MAX_RECORD_LENGTH:
+            raise too_long()
+        if text := text.strip() if text.isascii() and text.isprintable() else composed(one_line(text)):
+            self.fields[-1][1].append(text)
+
+    def values(self, *tags: str) -> list[str]:
+        if self._by_tag.keys().isdisjoint(tags):
+            return []
+        return [" ".join(lines) for tag in tags for lines in self._by_tag.get(tag, ()) if lines]
+
+    def lines(self, *tags: str) -> list[str]:
+        return [line for tag in tags for lines in self._by_tag.get(tag, ()) for line in lines]
+
+    def first(self, *tags: str) -> str:
+        for tag in tags:
+            for lines in self._by_tag.get(tag, ()):
+                if lines:
+                    return " ".join(lines)
+        return ""
+
+
+def articles_from(
+    records: Iterable[Tagged], convert: Callable[[Tagged], Article], warn: Warn
+) -> Iterator[Article]:
+    for record in records:
+        article = convert(record)
+        if is_blank(article):
+            warn(f"The record at line {record.line_number} was left out: it has no title, PMID or DOI.")
+        else:
+            yield article

@@ -1,0 +1,158 @@
+"""One turn of the research chat: read the request, ask PubMed, number the papers, translate and answer."""
+
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+
+from picoline.core.errors import InputError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import DISCLAIMER_URL, Literature
+from picoline.core.ports.model import Model
+from picoline.core.storage import now
+from picoline.language.rendering import Language
+from picoline.language.translation import Translators
+from picoline.literature.citations import article_to_document
+from picoline.literature.research import retrieval
+from picoline.literature.research.answering.answer import write_answer
+from picoline.literature.research.classifying.request import Request, read_request
+from picoline.literature.research.conversation import ResearchConversations
+from picoline.literature.research.messages import say
+from picoline.literature.research.planning import Planner
+from picoline.literature.research.records import (
+    MAX_MESSAGE_LENGTH,
+    MAX_RESULTS,
+    ResearchPlan,
+    ResearchResponse,
+)
+from picoline.literature.research.translating.translator import AbstractTranslator
+
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def preview(
+    planner: Planner, translators: Translators, message: str, language: Language | None = None
+) -> ResearchPlan:
+    """What a turn would first ask of PubMed. Empty unless the message is a research request."""
+    today = now().date()
+    request = read_request(_checked(message), today)
+    if not request.is_research:
+        return ResearchPlan()
+    written_in = _written_in(translators, message, request, language)
+    plan = planner.plan(request, written_in, language or written_in, today)
+    return ResearchPlan(research_query=request.query, query=plan.query, warnings=plan.warnings)
+
+
+class ResearchAgent:
+    def __init__(
+        self,
+        pubmed: Literature,
+        planner: Planner,
+        translators: Translators,
+        abstracts: AbstractTranslator,
+        conversations: ResearchConversations,
+        model: Model | None,
+        today: Callable[[], date] = lambda: now().date(),
+    ) -> None:
+        self._pubmed = pubmed
+        self._planner = planner
+        self._translators = translators
+        self._abstracts = abstracts
+        self._conversations = conversations
+        self._model = model
+        self._today = today
+
+    def ask(
+        self, project_id: str, message: str, language: Language | None = None, *, always_search: bool = False
+    ) -> ResearchResponse:
+        """Raises ServiceError when PubMed fails, and then stores nothing."""
+        message = _checked(message)
+        request = read_request(message, self._today())
+        written_in = _written_in(self._translators, message, request, language)
+        language = language or written_in
+        if request.query is None or not (request.is_research or always_search):
+            refusal = [say("bad_pmid", language, ", ".join(request.bad_pmids))] if request.bad_pmids else []
+            if refusal and always_search:
+                raise InputError(refusal[0])
+            summary = " ".join([*refusal, say("help", language)])
+            draft = ResearchResponse(message="", summary=summary, warnings=refusal)
+            return self._complete(project_id, message, language, draft, [])
+        plan = self._planner.plan(request, written_in, language, self._today())
+        draft = ResearchResponse(message="", research_query=request.query, warnings=plan.warnings)
+        if plan.query is None:
+            draft.summary = say("no_topic", language)
+            return self._complete(project_id, message, language, draft, [])
+        if request.pmids:
+            found = retrieval.look_up(self._pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
+        else:
+            found = retrieval.search(
+                self._pubmed, plan.query, plan, request.query.filters.max_results, language
+            )
+        draft.summary, draft.query, draft.count = found.headline, found.query, found.count
+        draft.warnings += found.warnings
+        return self._complete(project_id, message, language, draft, found.articles)
+
+    def _complete(
+        self,
+        project_id: str,
+        message: str,
+        language: Language,
+        draft: ResearchResponse,
+        articles: list[Article],
+    ) -> ResearchResponse:
+        with ThreadPoolExecutor(1) as pool:
+            translating = pool.submit(self._abstracts.translate, articles, language)
+            turn, draft.citations = self._conversations.begin(project_id, message, language, articles)
+            if articles:
+                numbered = [(c.citation_num, a) for c, a in zip(draft.citations, articles, strict=True)]
+                answer = write_answer(message, language, numbered, self._model)
+                draft.summary = f"{draft.summary}\n\n{answer.text}".strip()
+                draft.support, draft.engine = answer.support, answer.engine
+                draft.warnings += answer.warnings
+            draft.articles = translating.result()
+        draft.documents = [article_to_document(article) for article in draft.articles]
+        own_warnings = list(dict.fromkeys(draft.warnings))
+        draft.warnings = list(dict.fromkeys([*own_warnings, *_about_translations(draft)]))
+        draft.language, draft.message = language, _message(draft, language)
+        self._conversations.finish(turn, draft, own_warnings)
+        return draft
+
+
+def _checked(message: str) -> str:
+    message = message.strip()
+    if not 0 < len(message) <= MAX_MESSAGE_LENGTH or _NOT_TEXT.search(message):
+        raise InputError(f"message: Must be UTF-8 text of 1 to {MAX_MESSAGE_LENGTH} characters.")
+    return message
+
+
+def _written_in(translators: Translators, message: str, request: Request, asked: Language | None) -> Language:
+    """A bare topic may give no sign of its language, and then the one asked for decides."""
+    detected = translators.detect(message)
+    if detected != "en":
+        return detected
+    if request.is_czech:
+        return "cs"
+    return "en" if request.is_research else asked or "en"
+
+
+def _about_translations(response: ResearchResponse) -> list[str]:
+    """Each warning once, with the citations that it is about."""
+    places: dict[str, list[str]] = {}
+    for citation, article in zip(response.citations, response.articles, strict=True):
+        for warning in article.translation_warnings:
+            places.setdefault(warning, []).append(f"[{citation.citation_num}]")
+    return [f"{' '.join(numbers)} {warning}" for warning, numbers in places.items()]
+
+
+def _message(response: ResearchResponse, language: Language) -> str:
+    blocks = [response.summary]
+    if response.citations:
+        sources = (f"[{each.citation_num}] {each.full_citation}" for each in response.citations)
+        blocks.append("\n".join([f"{say('sources', language)}:", *sources]))
+    unsaid = (warning for warning in response.warnings if warning not in response.summary)
+    blocks.append("\n".join(f"{say('warning', language)}: {warning}" for warning in unsaid))
+    if response.query:
+        blocks.append(
+            f"{say('query', language)}: {response.query}\n{say('disclaimer', language)}: {DISCLAIMER_URL}"
+        )
+    return "\n\n".join(filter(None, blocks))

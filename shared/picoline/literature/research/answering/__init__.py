@@ -1,0 +1,1 @@
+"""Answers whose every claim rests on the words of a retrieved abstract."""

@@ -1,0 +1,42 @@
+"""Puts a search topic into English with a model. The query builder, not the model, writes the query."""
+
+import re
+
+from pydantic import BaseModel
+
+from picoline.core.ports.model import Model, Turn
+from picoline.core.prompting import as_document, ask_twice, render
+from picoline.language.rendering import Language
+from picoline.literature.research.translating.checking import differences
+from picoline.literature.research.translating.notices import LANGUAGE_NAMES
+
+_PLAIN_WORDS = re.compile(r"[A-Za-z0-9α-ωäöüéèç ,.'’/%+<>=≤≥()?–-]+")
+_OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
+
+
+class _Reply(BaseModel):
+    english: str
+
+
+def english_topic(text: str, language: Language, model: Model) -> str:
+    """Raises ModelError when the model fails, or twice gives more or less than the topic in plain words."""
+    if language == "en":
+        return text
+    reply = ask_twice(
+        model,
+        _Reply,
+        render("english_topic.j2", language=LANGUAGE_NAMES[language]),
+        Turn("user", as_document({"topic": text})),
+        fault=lambda reply: _fault(" ".join(reply.english.split()), text, language),
+    )
+    return " ".join(reply.value.english.split())
+
+
+def _fault(english: str, original: str, language: Language) -> str | None:
+    if not _PLAIN_WORDS.fullmatch(english) or _OPERATOR.search(english) or not re.search("[A-Za-z]", english):
+        return "The model did not put the topic into plain English words."
+    if len(english.split()) > 2 * len(original.split()) + 3:
+        return "The model's English says more than the topic."
+    if differences(english, original, language).keys() - {"order"}:
+        return "The model's English changes a number of the topic."
+    return None

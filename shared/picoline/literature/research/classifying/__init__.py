@@ -1,0 +1,1 @@
+"""Reads a request for literature by its cue words, with no model and no vocabulary."""

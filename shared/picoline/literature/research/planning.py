@@ -1,0 +1,172 @@
+"""A request as a PubMed query: its topic in English, and its filters as nodes of the tree."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from picoline.core.errors import InputError, ModelError, TooLargeError
+from picoline.core.ports.model import Model
+from picoline.language.rendering import Language
+from picoline.language.translation import Translators
+from picoline.literature.research.answering.topic import english_topic
+from picoline.literature.research.classifying.dates import months_before
+from picoline.literature.research.classifying.request import Request
+from picoline.literature.research.messages import quoted, say
+from picoline.literature.research.records import MAX_RESULTS, ResearchFilters
+from picoline.search.builder.builder import QueryBuilder
+from picoline.search.syntax.render import render
+from picoline.search.syntax.tree import (
+    And,
+    DateRange,
+    Field,
+    Node,
+    PublicationType,
+    Ref,
+    Strategy,
+    all_of,
+    any_of,
+    children,
+    inline,
+    term,
+)
+
+_RECENT_MONTHS = 24
+_PUBLICATION_TYPES = {
+    "randomized_controlled_trial": "Randomized Controlled Trial",
+    "clinical_trial": "Clinical Trial",
+    "clinical_trial_phase_1": "Clinical Trial, Phase I",
+    "clinical_trial_phase_2": "Clinical Trial, Phase II",
+    "clinical_trial_phase_3": "Clinical Trial, Phase III",
+    "clinical_trial_phase_4": "Clinical Trial, Phase IV",
+    "meta_analysis": "Meta-Analysis",
+    "systematic_review": "Systematic Review",
+    "review": "Review",
+    "observational_study": "Observational Study",
+    "case_report": "Case Reports",
+    "guideline": "Practice Guideline",
+}
+_JOURNALS = {
+    "nejm": "N Engl J Med",
+    "new england journal of medicine": "N Engl J Med",
+    "british medical journal": "BMJ",
+    "cochrane": "Cochrane Database Syst Rev",
+    "cochrane library": "Cochrane Database Syst Rev",
+}
+
+
+class Part(NamedTuple):
+    """A concept or a filter that every article must meet."""
+
+    name: str
+    node: Node
+
+
+@dataclass(frozen=True)
+class Plan:
+    query: str | None
+    """None when there is nothing to search for."""
+    warnings: list[str]
+    parts: list[Part] = field(default_factory=list)
+    wider_query: str | None = None
+    """Without the recent years, when only "latest" asked for them."""
+
+
+def query_of(parts: Sequence[Part]) -> str:
+    return render(Strategy.of(all_of(part.node for part in parts))).query
+
+
+class Planner:
+    def __init__(self, translators: Translators, builder: QueryBuilder, model: Model | None) -> None:
+        self._translators = translators
+        self._builder = builder
+        self._model = model
+
+    def plan(self, request: Request, written_in: Language, language: Language, today: date) -> Plan:
+        warnings = _about_request(request, language)
+        if request.pmids:
+            ids = any_of(term(pmid, frozenset({Field.PMID})) for pmid in request.pmids[:MAX_RESULTS])
+            return Plan(render(Strategy.of(ids)).query, warnings)
+        if request.query is None:
+            return Plan(None, warnings)
+        filters = request.query.filters
+        english = self._english(request.topic, written_in, language, warnings) if request.topic else ""
+        parts = self._concepts(english, language, warnings)
+        # A journal's latest papers need no topic, but never stand in for one that was lost.
+        if not parts and (request.topic or not filters.journal):
+            return Plan(None, warnings)
+        parts += _filters(filters)
+        whole = render(Strategy.of(all_of(part.node for part in parts)))
+        warnings += whole.warnings
+        if filters.latest and not filters.date_range:
+            recent = Part("", DateRange(months_before(today, _RECENT_MONTHS), today))
+            return Plan(query_of([*parts, recent]), warnings, parts, whole.query)
+        return Plan(whole.query, warnings, parts)
+
+    def _english(self, topic: str, written_in: Language, language: Language, warnings: list[str]) -> str:
+        rendering = self._translators.to_english(topic, written_in)
+        if not rendering.untranslated:
+            return rendering.english
+        unknown = quoted(rendering.untranslated, language)
+        if self._model:
+            try:
+                source = written_in if written_in != "en" else self._translators.detect(topic)
+                english = english_topic(topic, source, self._model)
+            except ModelError as error:
+                warnings.append(say("model_failed", language, error))
+            else:
+                warnings.append(say("by_model", language, unknown, english))
+                return english
+        warnings.append(say("untranslated", language, unknown))
+        return rendering.english
+
+    def _concepts(self, english: str, language: Language, warnings: list[str]) -> list[Part]:
+        if ruled_out := self._builder.ruled_out(english):
+            warnings.append(say("negated", language, quoted(ruled_out, language)))
+        try:
+            built = self._builder.from_topic(english)
+        except TooLargeError:
+            raise
+        except InputError:
+            # The builder found no topic in it, which the reply says in the user's language.
+            return []
+        if built.left_out:
+            warnings.append(say("left_out", language, quoted(list(built.left_out), language)))
+        warnings += built.warnings
+        lines = built.strategy.lines
+        last = lines[-1].node
+        is_joined = isinstance(last, And) and all(isinstance(part, Ref) for part in last.operands)
+        demands = children(last) if is_joined else (Ref(len(lines)),)
+        return [Part(_name(demand, built.strategy), inline(demand, lines)) for demand in demands]
+
+
+def _name(node: Node, strategy: Strategy) -> str:
+    if isinstance(node, Ref):
+        line = strategy.lines[node.line - 1]
+        return line.label.partition(": ")[2] or _name(line.node, strategy)
+    return (" + " if isinstance(node, And) else " / ").join(_name(part, strategy) for part in children(node))
+
+
+def _filters(filters: ResearchFilters) -> list[Part]:
+    parts = []
+    if types := [_PUBLICATION_TYPES[name] for name in filters.article_type]:
+        parts.append(Part(" / ".join(types), any_of(map(PublicationType, types))))
+    if filters.journal:
+        name = re.sub(r"(?i)^the (?=\w)", "", filters.journal)
+        parts.append(Part(name, term(_JOURNALS.get(name.lower(), name), frozenset({Field.JOURNAL}))))
+    if filters.date_range:
+        start, end = filters.date_range
+        parts.append(Part(f"{start} – {end}", DateRange(date.fromisoformat(start), date.fromisoformat(end))))
+    return parts
+
+
+def _about_request(request: Request, language: Language) -> list[str]:
+    warnings = []
+    if request.bad_pmids:
+        warnings.append(say("bad_pmid", language, ", ".join(request.bad_pmids)))
+    if beyond := request.pmids[MAX_RESULTS:]:
+        warnings.append(say("not_fetched", language, MAX_RESULTS, ", ".join(beyond)))
+    if request.count_asked is not None and not 1 <= request.count_asked <= MAX_RESULTS:
+        warnings.append(say("clamped", language, request.count_asked, MAX_RESULTS))
+    return warnings

@@ -1,0 +1,112 @@
+"""What the research agent is asked, and what it answers."""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, StringConstraints, model_validator
+
+from picoline.core.ports.articles import Article, Pmid
+from picoline.language.rendering import Language
+
+MAX_RESULTS = 10
+MAX_MESSAGE_LENGTH = 4000
+
+PubMedArticle = Article
+
+
+class ResearchFilters(BaseModel):
+    date_range: tuple[str, str] | None = Field(default=None, description="Two ISO dates, both included.")
+    article_type: list[str] = []
+    journal: str | None = None
+    max_results: int = Field(default=5, ge=1, le=MAX_RESULTS)
+    latest: bool = Field(default=False, description="Recent papers were asked for.")
+
+    @model_validator(mode="after")
+    def _dates_are_in_order(self) -> Self:
+        if self.date_range and date.fromisoformat(self.date_range[0]) > date.fromisoformat(
+            self.date_range[1]
+        ):
+            raise ValueError("date_range must start before it ends")
+        return self
+
+
+class ResearchQuery(BaseModel):
+    query_text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    query_type: Literal["search", "pmid_lookup"] = "search"
+    filters: ResearchFilters = ResearchFilters()
+
+
+class TranslatedArticle(Article):
+    """`abstract` is always the English."""
+
+    abstract_cz: str | None = None
+    translated_abstract: str | None = None
+    translation_language: str | None = None
+    translation_timestamp: datetime | None = None
+    translation_warnings: list[str] = Field(default_factory=list)
+
+
+class CitationReference(BaseModel):
+    citation_num: int = Field(ge=1)
+    pmid: Pmid
+    short_citation: str
+    full_citation: str
+    url: str
+    retracted: bool = False
+
+
+class Document(BaseModel):
+    """An article in the shape that LangChain gives a document."""
+
+    page_content: str
+    metadata: dict[str, Any]
+
+
+class Support(BaseModel):
+    """The words of an abstract that a claim rests on."""
+
+    citation_num: int
+    pmid: Pmid
+    claim: str
+    quote: str
+    start: int
+    end: int
+    """Where the quote stands in the English abstract."""
+
+
+class ResearchResponse(BaseModel):
+    message: str
+    summary: str = Field(default="", description="The message without its sources, warnings and query.")
+    research_query: ResearchQuery | None = None
+    query: str | None = None
+    count: int = 0
+    articles: list[TranslatedArticle] = []
+    documents: list[Document] = []
+    citations: list[CitationReference] = []
+    support: list[Support] = []
+    warnings: list[str] = []
+    language: Language = "en"
+    engine: str = "rules"
+
+
+class ResearchPlan(BaseModel):
+    """What would be asked of PubMed."""
+
+    research_query: ResearchQuery | None = None
+    query: str | None = None
+    warnings: list[str] = []
+
+
+class TurnView(BaseModel):
+    """A message and its reply. `reply` is null while it is being written, or if that failed."""
+
+    number: int
+    created_at: datetime
+    message: str
+    reply: str | None
+    language: str
+    query: str | None
+    count: int
+    citations: list[CitationReference]
+    support: list[Support]
+    articles: list[Article]

@@ -1,0 +1,1 @@
+"""Abstracts in the reader's language, checked against the English."""

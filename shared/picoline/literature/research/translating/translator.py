@@ -1,0 +1,119 @@
+"""Translates abstracts side by side. One that fails costs only its own translation."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+
+from picoline.core.errors import ModelError, PicolineError
+from picoline.core.ports.articles import Article
+from picoline.core.ports.model import Model, Turn
+from picoline.core.prompting import as_document, ask_twice, render
+from picoline.core.storage import Records, derived_id, now
+from picoline.language.rendering import Language
+from picoline.literature.research.records import TranslatedArticle
+from picoline.literature.research.translating.cache import Translation, TranslationCache
+from picoline.literature.research.translating.checking import faults
+from picoline.literature.research.translating.notices import LANGUAGE_NAMES, notice
+
+AT_ONCE = 10
+MAX_ABSTRACT_LENGTH = 20_000
+
+_log = logging.getLogger(__name__)
+
+
+class _Reply(BaseModel):
+    translation: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    translation: Translation | None = None
+    warnings: Sequence[str] = ()
+
+
+class AbstractTranslator:
+    def __init__(self, records: Records, model: Model | None) -> None:
+        self._cache = TranslationCache(records)
+        self._model = model
+
+    def translate(self, articles: Sequence[Article], language: Language) -> list[TranslatedArticle]:
+        """In the order given. For English there is neither a translation nor a warning."""
+        outcomes = {each.abstract: self._without_asking(each.abstract, language) for each in articles}
+        wanted = [text for text, outcome in outcomes.items() if outcome is None]
+        if self._model and wanted:
+            outcomes |= self._translate_all(self._model, wanted, language)
+        return [_translated(each, outcomes[each.abstract] or _Outcome(), language) for each in articles]
+
+    def _without_asking(self, english: str, language: Language) -> _Outcome | None:
+        if language == "en":
+            return _Outcome()
+        if not english.strip():
+            return _untranslated("no_abstract", language)
+        if self._model is None:
+            return _untranslated("no_model", language)
+        if len(english) > MAX_ABSTRACT_LENGTH:
+            return _untranslated("too_long", language, MAX_ABSTRACT_LENGTH)
+        return None
+
+    def _translate_all(self, model: Model, texts: list[str], language: Language) -> dict[str, _Outcome]:
+        prompt = render("translate_abstract.j2", language=LANGUAGE_NAMES[language])
+        try:
+            ids = [derived_id(text, language, model.name, prompt) for text in texts]
+        except ModelError as error:
+            return dict.fromkeys(texts, _untranslated("failed", language, error))
+        known, store_works = self._known(ids)
+
+        def one(english: str, key: str) -> _Outcome:
+            if key in known:
+                # Checked again, since the checks may have grown stricter.
+                return _Outcome(known[key], faults(english, known[key].text, language))
+            try:
+                reply = ask_twice(model, _Reply, prompt, Turn("user", as_document({"abstract": english})))
+            except ModelError as error:
+                return _untranslated("failed", language, error)
+            translation = Translation(id=key, text=reply.value.translation, translated_at=now())
+            warnings = faults(english, translation.text, language)
+            # A flagged translation is never cached, so that the next request asks again.
+            saved = bool(warnings) or self._save(translation)
+            if not (saved and store_works):
+                warnings.append(notice("cache", language))
+            return _Outcome(translation, warnings)
+
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            return dict(zip(texts, pool.map(one, texts, ids), strict=True))
+
+    def _known(self, ids: list[str]) -> tuple[dict[str, Translation], bool]:
+        known = self._cache.recall(ids)
+        try:
+            return known | self._cache.load([key for key in ids if key not in known]), True
+        except PicolineError as error:
+            _log.warning("Cached translations could not be read: %s", error)
+            return known, False
+
+    def _save(self, translation: Translation) -> bool:
+        try:
+            self._cache.save(translation)
+        except PicolineError as error:
+            _log.warning("A translation could not be cached: %s", error)
+            return False
+        return True
+
+
+def _untranslated(reason: str, language: Language, detail: object = "") -> _Outcome:
+    return _Outcome(None, [notice(reason, language, detail)])
+
+
+def _translated(article: Article, outcome: _Outcome, language: Language) -> TranslatedArticle:
+    translation = outcome.translation
+    return TranslatedArticle(
+        **{name: getattr(article, name) for name in Article.model_fields},
+        abstract_cz=translation.text if translation and language == "cs" else None,
+        translated_abstract=translation.text if translation else None,
+        translation_language=language if translation else None,
+        translation_timestamp=translation.translated_at if translation else None,
+        translation_warnings=list(outcome.warnings),
+    )

@@ -1,0 +1,175 @@
+"""The jobs of a full search. Each lists one slice or fetches one chunk, and commits with its successor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from picoline.core.errors import NotFoundError, ServiceError
+from picoline.core.jobs.record import Job
+from picoline.core.ports.articles import Article
+from picoline.core.ports.literature import MOST_REACHABLE, Literature
+from picoline.core.storage import Record, Records, now
+from picoline.literature.library.service import Library
+from picoline.literature.runs.replies import Difference
+from picoline.literature.runs.stored import Days, FullSearch, ListName, PmidList, Slice
+
+SOURCE_PREFIX = "PubMed search "
+CHUNK = 400
+_EARLIEST = date(1700, 1, 1)
+_MOST_SLICES = 400
+"""Ends the halving if PubMed's counts do not shrink as they should."""
+_RETRACTED = '"retracted publication"[pt]'
+
+
+@dataclass(frozen=True)
+class SearchSteps:
+    records: Records
+    pubmed: Literature
+    library: Library
+
+    def run(self, job: Job) -> Sequence[Record]:
+        search = self.records.get(FullSearch, job.space, job.payload["search_id"])
+        if search is None:
+            raise NotFoundError("The search no longer exists; its project may have been deleted.")
+        if search.step != job.payload["step"]:
+            return []  # A rival has finished this job.
+        if search.slices:
+            lists = self._list_slice(search)
+        elif search.stage == "listing":
+            lists = self._plan(search)
+        elif search.tally.handled < search.tally.to_fetch:
+            lists = self._fetch_chunk(search)
+        else:
+            return [search, *self._finish(search)]
+        search.step += 1
+        return [search, *lists, search.job()]
+
+    def _list_slice(self, search: FullSearch) -> list[PmidList]:
+        part, *search.slices = search.slices
+        query = search.strategy.query
+        if part.published:
+            query = f"({query}) AND {part.published[0]:%Y/%m/%d}:{part.published[1]:%Y/%m/%d}[dp]"
+        hits = self.pubmed.search(query, limit=MOST_REACHABLE, sort="date", entered=part.entered)
+        if hits.count > MOST_REACHABLE:
+            if search.step < _MOST_SLICES and (halves := _halves(part, search.started_at.date())):
+                search.slices = [*halves, *search.slices]
+                return []
+            search.note(_beyond_reach(part, hits.count, len(hits.pmids)))
+        elif hits.count and not hits.pmids:
+            raise ServiceError(f"PubMed counted {hits.count:,} hits but listed none. Try again later.")
+        if not hits.pmids:
+            return []
+        found = self._list(search, "found").extended(hits.pmids)
+        search.tally.listed = len(found.pmids)
+        return [found]
+
+    def _plan(self, search: FullSearch) -> list[PmidList]:
+        tally, wanted = search.tally, self._list(search, "found").pmids
+        if tally.listed != tally.count:
+            gap = f"{abs(tally.count - tally.listed):,} {'fewer' if tally.listed < tally.count else 'more'}"
+            search.note(
+                f"PubMed counted {tally.count:,} hits but listed {tally.listed:,}, which is {gap}. "
+                "Its index can change during a search. Re-run the search to check."
+            )
+        lists = []
+        if search.rerun_of:
+            wanted, retracted = self._since_last_run(search, wanted)
+            lists.append(self._list(search, "retracted").extended(retracted))
+        search.stage, tally.to_fetch = "fetching", len(wanted)
+        return [*lists, self._list(search, "to_fetch").extended(wanted)]
+
+    def _since_last_run(self, search: FullSearch, found: list[str]) -> tuple[list[str], list[str]]:
+        """What has to be fetched, and what was already known to be retracted."""
+        fetched = set(self._earlier(search, "found")) - set(self._earlier(search, "missing"))
+        known = set(self._earlier(search, "retracted"))
+        query = f"({search.strategy.query}) AND {_RETRACTED}"
+        hits = self.pubmed.search(query, limit=MOST_REACHABLE, sort="date")
+        if hits.count > len(hits.pmids):
+            search.note(f"Only {len(hits.pmids):,} of {hits.count:,} retracted papers could be listed.")
+        current = fetched - (set(hits.pmids) - known)
+        return [pmid for pmid in found if pmid not in current], [pmid for pmid in found if pmid in known]
+
+    def _fetch_chunk(self, search: FullSearch) -> list[PmidList]:
+        tally = search.tally
+        pmids = self._list(search, "to_fetch").pmids[tally.handled : tally.handled + CHUNK]
+        articles = self.pubmed.fetch(pmids).articles
+        if not articles and len(pmids) == CHUNK:
+            raise ServiceError(f"PubMed gave no record for any of {CHUNK} PMIDs that it had listed.")
+        added, kept = self._save(search, articles)
+        missing = [pmid for pmid in pmids if pmid not in kept]
+        tally.added += added
+        tally.missing += len(missing)
+        tally.duplicates += len(pmids) - len(missing) - added
+        news: dict[ListName, list[str]] = {
+            "missing": missing,
+            "retracted": [article.pmid for article in articles if article.retracted and article.pmid],
+        }
+        return [self._list(search, name).extended(more) for name, more in news.items() if more]
+
+    def _save(self, search: FullSearch, articles: list[Article]) -> tuple[int, set[str]]:
+        """How many this job added, in all its attempts, and which the library now holds."""
+        source = f"{SOURCE_PREFIX}{search.id}, step {search.step}"
+        result = self.library.add(search.space, articles, source=source)
+        search.note_if_room(result.warnings)
+        added, pmids = result.added, [article.pmid for article in articles if article.pmid]
+        if result.duplicates:
+            # An attempt that died before its commit may have added them. The library's own log knows.
+            added = sum(each.added for each in self.library.imports(search.space) if each.source == source)
+        if result.added + result.duplicates < len(articles):
+            pmids = [each.pmid for each in self.library.by_pmids(search.space, pmids) if each and each.pmid]
+        return added, set(pmids)
+
+    def _finish(self, search: FullSearch) -> list[PmidList]:
+        search.stage, search.finished_at = "done", now()
+        retracted = self._list(search, "retracted").pmids
+        search.tally.retracted = len(retracted)
+        if missing := self._list(search, "missing").pmids:
+            named = ", ".join(missing[:20]) + (f" and {len(missing) - 20:,} more" if missing[20:] else "")
+            search.note(f"No record could be fetched for {len(missing):,} of the listed PMIDs: {named}.")
+        if not search.rerun_of:
+            return []
+        found, before = self._list(search, "found").pmids, self._earlier(search, "found")
+        changes: dict[ListName, list[str]] = {
+            "new": _without(found, before),
+            "gone": _without(before, found),
+            "newly_retracted": _without(retracted, self._earlier(search, "retracted")),
+        }
+        if changes["gone"] and search.tally.listed < search.tally.count:
+            search.note("Not every hit was listed, so some that are shown as gone may still be hits.")
+        search.difference = Difference.model_validate({name: len(pmids) for name, pmids in changes.items()})
+        return [self._list(search, name).extended(pmids) for name, pmids in changes.items() if pmids]
+
+    def _list(self, search: FullSearch, name: ListName) -> PmidList:
+        return PmidList.read(self.records, search.space, search.id, name)
+
+    def _earlier(self, search: FullSearch, name: ListName) -> list[str]:
+        return PmidList.read(self.records, search.space, search.rerun_of or "", name).pmids
+
+
+def _halves(part: Slice, today: date) -> list[Slice]:
+    """By entry date, then within one day by publication date. Empty when neither can be cut."""
+    entered = part.entered or (_EARLIEST, today + timedelta(days=366))
+    if halves := _cut(entered):
+        return [Slice(entered=days) for days in halves]
+    published = part.published or (_EARLIEST, date(today.year + 10, 12, 31))
+    return [Slice(entered=entered, published=days) for days in _cut(published)]
+
+
+def _cut(days: Days) -> list[Days]:
+    first, last = days
+    middle = first + timedelta(days=(last - first).days // 2)
+    return [(middle + timedelta(days=1), last), (first, middle)] if first < last else []
+
+
+def _beyond_reach(part: Slice, count: int, listed: int) -> str:
+    first, last = part.entered or (_EARLIEST, date.max)
+    when = f"on {first}" if first == last else f"from {first} to {last}"
+    return (
+        f"{count:,} hits entered PubMed {when} and could not be split further by date. "
+        f"Only {listed:,} of them were listed. Search the rest with a narrower query."
+    )
+
+
+def _without(pmids: list[str], others: list[str]) -> list[str]:
+    excluded = set(others)
+    return [pmid for pmid in pmids if pmid not in excluded]

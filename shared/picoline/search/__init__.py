@@ -1,0 +1,1 @@
+"""Search strategies: their syntax, the builder, and the one that a project keeps."""

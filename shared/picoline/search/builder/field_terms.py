@@ -1,0 +1,130 @@
+"""Cuts a field into names that are known, words that are not, and the words between them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.search.builder.spelling import is_abbreviation, key
+from picoline.search.builder.thesaurus import Entry, entries, entries_by_heading, weak_words
+
+CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
+"""The kinds of unit that can be searched for."""
+_LONGEST_NAME = 7
+_FIELD_TAG = re.compile(r"\[(?:mh|mesh|majr|tiab|ti|ab|tw|pt|sh|nm|all)\b[\w :~/]{0,20}\]?", re.IGNORECASE)
+_TOKEN = re.compile(r"[^\W_]+|[,;/()\[\]\n?]")
+_QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|mg|g|ml|kg|h|s)?|mg|ml|kg|mcg|mmhg|mmol|dl|iu|[^\W_]|ii+|iv")
+_LINKS = {
+    "or": "or and versus vs plus including include includes like such especially particularly namely due "
+    "caused , ; / ( ) [ ] \n ?",
+    "and": "in with among for undergoing after following during before",
+    "not": "without excluding except not no",
+}
+_LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
+_PAIRS = {
+    "other than": "not",
+    "apart from": "not",
+    "aside from": "not",
+    "free of": "not",
+    "free from": "not",
+    "absence of": "not",
+    "never event": "word",
+    "never events": "word",
+    "not only": "grammar",
+    "instead of": "or",
+    "rather than": "or",
+    "rule out": "empty",
+    "ruling out": "empty",
+}
+_NOT_UNLESS_A_NAME = ("never", "neither", "nor")
+_CONDITIONS = ("C", "F03", "F01.145.126", "F01.470.132")
+"""Diseases, mental disorders, behavioural symptoms and anxiety."""
+_AGENTS = ("D", "B", "E", "F04")
+_GROUPS = ("M",)
+
+
+@dataclass(frozen=True)
+class Unit:
+    text: str
+    kind: str
+    """condition, agent, group, anatomy, topic; word if unknown; grammar, empty, qualifier; or, and, not."""
+    concept: Concept | None = None
+    entry: Entry | None = None
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.concept or self.entry)
+
+
+def read_units(text: str, vocabulary: Vocabulary) -> list[Unit]:
+    """Only letters and digits reach a unit's text, so nothing a user types can become syntax."""
+    plain = _FIELD_TAG.sub(" ", unicodedata.normalize("NFKC", text))
+    plain = re.sub(r"(?i)n['’]t\b", " not", re.sub(r"(?i)\bcan(?:['’]t|not)\b", "can not", plain))
+    words = _TOKEN.findall(re.sub(r"['’]s\b", "", plain))
+    units, place = [], 0
+    while place < len(words):
+        unit, length = _longest_name(words[place : place + _LONGEST_NAME], vocabulary)
+        units.append(unit)
+        place += length
+    return units
+
+
+def is_weak(word: str) -> bool:
+    return key(word) in weak_words() or word.lower() in _LINK_KIND or bool(_QUANTITY.fullmatch(word.lower()))
+
+
+def is_substance(unit: Unit, vocabulary: Vocabulary) -> bool:
+    if unit.entry and not unit.concept:
+        found = (concept for name in unit.entry.headings[:1] for concept in vocabulary.lookup(name)[:1])
+        return unit.entry.is_drug_class or any(concept.is_under("D") for concept in found)
+    return bool(unit.concept and unit.concept.is_under("D"))
+
+
+def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
+    if kind := _PAIRS.get(" ".join(words[:2]).lower()):
+        return Unit(" ".join(words[:2]), kind), 2
+    reach = next((place for place, word in enumerate(words) if not word.isalnum()), len(words))
+    for length in range(reach, 0, -1):
+        if unit := _named(words[:length], vocabulary):
+            return unit, length
+    word = words[0]
+    if word.lower() == "non" and reach > 1:
+        return Unit(f"non-{words[1]}", "empty"), 2
+    if word.lower() in _NOT_UNLESS_A_NAME:
+        return Unit(word, "not"), 1
+    kind = _LINK_KIND.get(word.lower()) or weak_words().get(key(word))
+    return Unit(word, kind or ("empty" if is_weak(word) else "word")), 1
+
+
+def _named(words: list[str], vocabulary: Vocabulary) -> Unit | None:
+    text = " ".join(words)
+    entry = entries().get(key(text))
+    if entry and all(is_abbreviation(n) for n in entry.names if key(n) == key(text)) and not text.isupper():
+        entry = entry if len(text) > 3 else None  # A pet is not a scan.
+    if entry:
+        found = (concept for heading in entry.headings[:1] for concept in vocabulary.lookup(heading))
+        return Unit(text, "agent" if entry.is_drug_class else _kind(next(found, None)), entry=entry)
+    if words[0].lower() in _LINK_KIND or words[-1].lower() in _LINK_KIND:
+        return None
+    if all(map(is_weak, words)) and not _is_weak_only_apart(words):
+        return None
+    if len(text) < 4 and not is_abbreviation(text) and len(words) == 1:
+        concept = next((c for c in vocabulary.lookup(text) if key(c.heading) == key(text)), None)
+    else:
+        concept = next(iter(vocabulary.lookup(text)), None)
+    if concept is None:
+        return None
+    entry = entries().get(key(concept.heading)) or entries_by_heading().get(concept.heading)
+    return Unit(text, _kind(concept), concept, entry)
+
+
+def _is_weak_only_apart(words: list[str]) -> bool:
+    """ "Primary care" and "blood group" mean something that their words do not."""
+    return len(words) > 1 and key(words[0]) in ("primary", "blood", "home", "emergency", "case", "community")
+
+
+def _kind(concept: Concept | None) -> str:
+    for kind, branches in (("condition", _CONDITIONS), ("group", _GROUPS), ("agent", _AGENTS)):
+        if concept and concept.is_under(*branches):
+            return kind
+    return "anatomy" if concept and concept.is_under("A") else "topic"

@@ -1,0 +1,88 @@
+"""What follows “limit 5 to” in Ovid."""
+
+import re
+from datetime import UTC, datetime
+
+from picoline.search.syntax import names
+from picoline.search.syntax.tagged_terms import OVID_DATE_FIELDS, date_range
+from picoline.search.syntax.tokens import Warn
+from picoline.search.syntax.tree import (
+    DateField,
+    Field,
+    Heading,
+    Limit,
+    Node,
+    PublicationType,
+    Term,
+    all_of,
+    any_of,
+    term,
+)
+
+_CHECK_TAGS = {
+    "human": "Humans",
+    "humans": "Humans",
+    "animal": "Animals",
+    "animals": "Animals",
+    "male": "Male",
+    "female": "Female",
+}
+_LANGUAGES = (
+    "chinese|czech|danish|dutch|english|french|german|"
+    "hebrew|italian|japanese|portuguese|russian|spanish|swedish"
+)
+_TYPES = re.compile(
+    r"(?:randomized controlled|(?:controlled |pragmatic )?clinical) trial(?:, phase [iv]+)?|meta.analysis"
+    r"|(?:systematic )?review|case reports|comment|editorial|letter|(?:practice )?guideline|journal article"
+    r"|(?:comparative|multicenter|observational|evaluation|validation) study"
+)
+_AGES = {
+    "all infant": ("Infant",),
+    "all child": ("Infant", "Child", "Adolescent"),
+    "all adult": ("Adult",),
+    "all aged": ("Aged",),
+    "adolescent": ("Adolescent",),
+}
+
+
+def limit(text: str, warn: Warn, depth: int = 0) -> Node:
+    """A limit with no equal in the tree is kept as its text."""
+    text = text.strip(" .")
+    ands, ors = _split(text, "and"), _split(text, "or")
+    if depth > 5 or (len(ands) > 1 and len(ors) > 1):
+        return Limit(text)
+    if len(ands) > 1:
+        return all_of(limit(part, warn, depth + 1) for part in ands)
+    if len(ors) > 1:
+        return any_of(limit(part, warn, depth + 1) for part in ors)
+    if text.startswith("(") and text.endswith(")"):
+        return limit(text[1:-1], warn, depth + 1)
+    return _single(text.lower().strip('"'), warn) or Limit(text)
+
+
+def _split(text: str, operator: str) -> list[str]:
+    parts, depth, start = [], 0, 0
+    for match in re.finditer(rf'"[^"]*"|[()]| {operator} ', text, re.I):
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+        if depth == 0 and match[0][0] == " ":
+            parts.append(text[start : match.start()])
+            start = match.end()
+    return [*parts, text[start:]]
+
+
+def _single(text: str, warn: Warn) -> Node | None:
+    code, equals, dates = (part.strip() for part in text.partition("="))
+    if equals and (field := OVID_DATE_FIELDS.get(names.OVID_SPELLINGS.get(code, ""))):
+        return date_range(dates.strip('"'), field)
+    if recent := re.fullmatch(r"last (\d\d?) years", text):
+        start = datetime.now(UTC).year - int(recent[1])
+        warn(f"“{text}” was read as from {start} on")
+        return date_range(f"{start}:3000", DateField.PUBLISHED)
+    if text in _CHECK_TAGS:
+        return Heading(_CHECK_TAGS[text])
+    if language := re.fullmatch(rf"({_LANGUAGES})(?: language)?", text):
+        return Term(term(language[1]).words, frozenset({Field.LANGUAGE}))
+    if ages := _AGES.get(text.partition(" (")[0]):
+        return any_of(map(Heading, ages))
+    name = re.sub(r"(?:, |/)all$", "", text).replace("meta analysis", "meta-analysis")
+    return PublicationType(name) if _TYPES.fullmatch(name) else None

@@ -1,0 +1,93 @@
+"""Pasted PubMed or Ovid text as a strategy, with every repair named in a warning."""
+
+import re
+from dataclasses import dataclass
+
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.search.syntax.expression import LineReader
+from picoline.search.syntax.lint import lint
+from picoline.search.syntax.pasted_lines import PastedLine, split_lines, tidy
+from picoline.search.syntax.tree import MAX_LINES, Line, Strategy
+
+MAX_CHARACTERS = 100_000
+_PUBMED_SIGN = re.compile(
+    r"\[ ?(?:tiab|ti|tw|mh|mesh|majr|pt|sh|title|text word|all|publication|dp|supplementary)\b", re.I
+)
+_OVID_SIGN = re.compile(
+    r"[^\s.]\. ?(?:ti|ab|tw|mp|pt|sh|fs|xs|af|kf|kw|hw|nm|rn|au|jn|lg|yr)\b|\.\((?:sa_year|[a-z]{2})\)"
+    r"|[\w\")]/(?:[a-z]{2}(?:, ?[a-z]{2}){0,9})?(?=\)|\s*$| (?:or|and|not) | \(?\d| \[[A-Z][a-z])"
+    r"|\badj\d*\b|\b(?:or|and)/\d|\blimit \d+ to\b|\bexp ",
+    re.I | re.M,
+)
+_OTHER_DATABASE = re.compile(
+    r"'/(?:exp|de|mj)\b|[\w*'\")]:(?:ti|ab),(?:ti|ab|kw)\b|\[mh [\"^]"
+    r"|MeSH descriptor:? |\bTITLE-ABS|\bTS=|\(MH \""
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Parsed:
+    strategy: Strategy
+    source_syntax: str
+    warnings: list[str]
+
+
+def parse_strategy(text: str, vocabulary: Vocabulary | None = None) -> Parsed:
+    """Raises InputError naming the line that cannot be read."""
+    text = _checked(text)
+    pasted, warnings = split_lines(text)
+    if len(pasted) > MAX_LINES:
+        raise TooLargeError(f"A strategy may have at most {MAX_LINES:,} lines.")
+    numbers = _numbers(pasted)
+    searched = "\n".join(line.text for line in pasted)
+    ovid = len(_OVID_SIGN.findall(searched)) > len(_PUBMED_SIGN.findall(searched))
+    if moved := [f"{name} is now {number}" for name, number in numbers.items() if name != str(number)]:
+        warnings.append(f"The lines were renumbered from 1: {', '.join(moved)}.")
+    lines = tuple(_read(line, numbers, warnings, ovid=ovid) for line in pasted)
+    return _parsed(Strategy(lines), "ovid" if ovid else "pubmed", warnings, vocabulary)
+
+
+def parse_query(text: str, vocabulary: Vocabulary | None = None) -> Parsed:
+    """One PubMed query, as a strategy of one line. Line breaks are spaces, and numbers are terms."""
+    warnings: list[str] = []
+    line = _read(PastedLine("1", " ".join(_checked(text).split())), {}, warnings, ovid=False)
+    return _parsed(Strategy((line,)), "pubmed", warnings, vocabulary)
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise TooLargeError(f"A search may have at most {MAX_CHARACTERS:,} characters.")
+    return tidy(text)
+
+
+def _numbers(pasted: list[PastedLine]) -> dict[str, int]:
+    numbers: dict[str, int] = {}
+    for number, line in enumerate(pasted, 1):
+        if numbers.setdefault(line.name, number) != number:
+            raise InputError(f"Line {line.name}: two lines have this number. Paste one strategy at a time.")
+    return numbers
+
+
+def _read(line: PastedLine, numbers: dict[str, int], warnings: list[str], *, ovid: bool) -> Line:
+    number = numbers.get(line.name, 1)
+    reader = LineReader(
+        ovid=ovid,
+        numbers=numbers,
+        number=number,
+        warn=lambda note: warnings.append(f"Line {number}: {note}."),
+    )
+    try:
+        if foreign := _OTHER_DATABASE.search(line.text):
+            raise InputError(
+                f"“{foreign[0]}” is another database's syntax. Only PubMed and Ovid can be read."
+            )
+        return Line(number, reader.read(" ".join(line.text.split())), line.label)
+    except InputError as error:
+        raise type(error)(f"Line {line.name}: {error}") from error
+    except RecursionError as error:
+        raise TooLargeError(f"Line {line.name}: it is nested too deeply.") from error
+
+
+def _parsed(strategy: Strategy, syntax: str, warnings: list[str], vocabulary: Vocabulary | None) -> Parsed:
+    return Parsed(strategy, syntax, list(dict.fromkeys(warnings + lint(strategy, vocabulary))))

@@ -1,0 +1,149 @@
+"""Turns paired criteria into changes, one for each edit."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from picoline.criteria.phrases import LOGIC, registry_phrase
+from picoline.criteria.records import Batch
+from picoline.studied.amendments.details import changed_limits, changed_windows, changed_words, value_change
+from picoline.studied.amendments.outline import Node, outline
+from picoline.studied.amendments.pairing import pair
+from picoline.studied.amendments.records import Aspect, Change, Diff, Move, Side
+
+REGISTRY_NOTICE = (
+    "A registry entry usually lists only the main criteria, in its own words, and may join several in one. "
+    "A criterion found only in the protocol need not have been added or dropped."
+)
+
+
+class Comparison:
+    """Of two batches as extracted. A reviewer's edits are not what the documents say."""
+
+    def __init__(self, old: Batch, new: Batch) -> None:
+        self._batches = old, new
+        self._paraphrased = (old.source_kind == "registry") != (new.source_kind == "registry")
+        self._old, self._new = outline(old.criteria), outline(new.criteria)
+        pair(self._old, self._new, paraphrased=self._paraphrased)
+        self._strays = _strays(self._new)
+        self._changes: dict[Node, Change] = {}
+        for node in self._old:
+            if node.partner is None:
+                self._changes[node] = Change(kind="removed", old=node.criterion)
+        for node in reversed(self._new):  # Sub-items first: their changes may explain the parent's.
+            if node.partner is None:
+                self._changes[node] = Change(kind="added", new=node.criterion)
+            elif change := self._change(node.partner, node):
+                self._changes[node] = change
+
+    def diff(self) -> Diff:
+        old, new = self._batches
+        warnings = [REGISTRY_NOTICE] if self._paraphrased else []
+        if old.nct and new.nct and old.nct != new.nct:
+            warnings.append(f"These documents name different trials: {old.nct} and {new.nct}.")
+        if old.registry_limits and new.registry_limits and old.registry_limits != new.registry_limits:
+            fields = value_change(registry_phrase(old.registry_limits), registry_phrase(new.registry_limits))
+            warnings.append(f"The registry's own fields changed: {fields.summary}.")
+        warnings += [f"Old: {text}" for text in old.warnings] + [f"New: {text}" for text in new.warnings]
+        return Diff(
+            changes=[self._changes[node] for node in self._in_order() if node in self._changes],
+            unchanged=sum(node not in self._changes for node in self._new),
+            old=_side(old),
+            new=_side(new),
+            warnings=warnings,
+        )
+
+    def untouched(self) -> dict[str, str]:
+        """Old id to new id, where the criterion, all above it and all below it are unchanged."""
+        touched = set(self._changes)
+        for node in self._changes:
+            touched.update(node.ancestors(), node.partner.ancestors() if node.partner else ())
+        return {
+            old.criterion.id: new.criterion.id
+            for new in self._new
+            if (old := new.partner) and old not in touched and new not in touched
+            if not any(above in self._changes for above in new.ancestors())
+        }
+
+    def _in_order(self) -> list[Node]:
+        places = {node: (node.position, 0) for node in self._new}
+        last = -1
+        for node in self._old:
+            if node.partner is None:
+                places[node] = (last, 1)
+            elif node.partner.criterion.criteria_type == node.criterion.criteria_type:
+                last = node.partner.position
+        return sorted(places, key=places.__getitem__)
+
+    def _change(self, old: Node, new: Node) -> Change | None:
+        words = changed_words(old, new, with_link=_link_changed(old, new))
+        structure = list(self._moves(old, new))
+        was, now = old.criterion, new.criterion
+        if was.logic and now.logic and was.logic != now.logic:
+            # Logic is read from the sub-items' "and" or "or" too, and such an edit is reported there.
+            below = (child.partner or child for child in old.children)
+            if words or structure or not any(node in self._changes for node in (*below, *new.children)):
+                structure.append(_move("logic", LOGIC[was.logic], LOGIC[now.logic]))
+        if not words and not structure:
+            return None
+        change = Change(kind="changed", old=was, new=now, words=words, structure=structure)
+        if words:
+            change.limits, change.windows = changed_limits(was, now), changed_windows(was, now)
+        return change
+
+    def _moves(self, old: Node, new: Node) -> Iterator[Move]:
+        if old.parent and new.parent and old.parent.partner is new.parent:
+            return  # It goes where its parent goes.
+        was, now = old.criterion, new.criterion
+        if was.criteria_type != now.criteria_type:
+            yield _move("criteria_type", was.criteria_type, now.criteria_type)
+        if old.parent or new.parent:
+            yield _move("parent", *(n.parent.criterion.text if n.parent else None for n in (old, new)))
+        if self._paraphrased:  # A registry entry drops most headings.
+            moved = old.heading.names_cohort and new.heading.names_cohort
+            moved = moved and old.heading.differs_from(new.heading)
+        else:
+            moved = new in self._strays or old.heading.differs_from(new.heading)
+        if moved:
+            yield _move("cohort", was.source_section, now.source_section)
+
+
+def _move(aspect: Aspect, old: str | None, new: str | None) -> Move:
+    return Move(aspect=aspect, **dict(value_change(old, new)))
+
+
+def _link_changed(old: Node, new: Node) -> bool:
+    if old.link == new.link:
+        return False
+    if old.link and new.link:
+        return True
+    bare, link = (new, old.link) if old.link else (old, new.link)
+    if bare is bare.siblings[-1]:
+        return False
+    if bare.list_links:
+        return bare.list_links != {link}
+    if bare.parent:
+        return link != {"all": "and", "any": "or", "except": "or"}.get(bare.parent.criterion.logic or "")
+    return link != ("and" if bare.criterion.criteria_type == "inclusion" else "or")
+
+
+def _strays(new: list[Node]) -> set[Node]:
+    """Criteria that left their list for another that both documents have, whatever the two are headed."""
+    routes = {
+        node: (old.section, node.section)
+        for node in new
+        if (old := node.partner) and not node.parent and not old.parent
+        if old.section[0] == node.section[0]
+        if not any(n.heading.is_topic for n in (old, node))
+    }
+    counts = Counter(routes.values())
+    sources, targets, crossing = set(), set(), set()
+    for source, target in sorted(counts, key=lambda route: (route[0] != route[1], -counts[route])):
+        if source in sources and target in targets:
+            crossing.add((source, target))
+        sources.add(source)
+        targets.add(target)
+    return {node for node, route in routes.items() if route in crossing}
+
+
+def _side(batch: Batch) -> Side:
+    return Side.model_validate({**dict(batch), "criteria_count": len(batch.criteria)})

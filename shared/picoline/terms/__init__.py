@@ -1,1 +1,0 @@
-"""Puts Czech and Hebrew medical wording into English, with no model."""

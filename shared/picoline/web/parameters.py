@@ -1,0 +1,81 @@
+"""Turns the parts of a request into checked values."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_origin
+
+from flask import request
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+from werkzeug.datastructures import MultiDict
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.settings import Settings
+from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE, upload_limit
+from picoline.web.routing import API, UploadedFile
+
+MAX_NAME_LENGTH = 255
+_MULTIPART_OVERHEAD = 64 * 1024
+_DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def json_fields() -> dict[str, Any]:
+    # One byte more, since a body of unstated length is cut at the limit without an error.
+    request.max_content_length = MAX_BODY_BYTES + 1
+    content = request.get_data()
+    if len(content) > MAX_BODY_BYTES:
+        raise RequestEntityTooLarge
+    try:
+        fields = from_json(content.removeprefix(b"\xef\xbb\xbf") or b"{}", allow_inf_nan=False)
+    except ValueError as error:
+        raise InputError(f"body: Not valid JSON in UTF-8: {error}.") from error
+    if not isinstance(fields, dict):
+        raise InputError("body: Must be a JSON object.")
+    return fields
+
+
+def text_fields(values: "MultiDict[str, str]", model: type[BaseModel]) -> dict[str, Any]:
+    """A query string or form, in which only a list may be repeated."""
+    lists = {name for name, field in model.model_fields.items() if get_origin(field.annotation) is list}
+    return {name: values.getlist(name) if name in lists else values[name] for name in values}
+
+
+def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(str(part)[:60] for part in problem['loc']) or 'body'}: "
+            + problem["msg"].removeprefix("Value error, ").rstrip(".")
+            for problem in error.errors(include_url=False, include_input=False)[:5]
+        ]
+        raise InputError("; ".join(problems) + ".") from error
+
+
+def uploaded_file(settings: Settings) -> UploadedFile:
+    limit = upload_limit(settings)
+    advice = f" Send it through a signed URL: POST {API}/projects/{{id}}/uploads." if settings.cloud else ""
+    too_large = TooLargeError(f"The file is too large: the limit is {limit // MEGABYTE} MB.{advice}")
+    request.max_content_length = limit + _MULTIPART_OVERHEAD
+    try:
+        files = request.files.getlist("file")
+    except RequestEntityTooLarge as error:
+        raise too_large from error
+    if len(files) != 1:
+        raise InputError("file: Send exactly one file, as multipart/form-data in a field named file.")
+    content = files[0].read(limit + 1)
+    if len(content) > limit:
+        raise too_large
+    if not content:
+        raise InputError("file: The file is empty.")
+    return UploadedFile(display_name(files[0].filename or ""), content)
+
+
+def display_name(file_name: str) -> str:
+    """A caller's file name as one short line. It is shown, and never used to find a file."""
+    last_part = file_name.replace("\\", "/").rpartition("/")[2][-MAX_NAME_LENGTH:]
+    visible = (c for c in last_part if unicodedata.category(c) != "Cc" and c not in _DIRECTION_OVERRIDES)
+    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split()) or "unnamed"

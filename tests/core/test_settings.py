@@ -1,0 +1,22 @@
+import pytest
+
+from picoline.core.errors import InputError
+from picoline.core.settings import Settings
+
+
+@pytest.mark.parametrize(
+    ("environment", "named"),
+    [
+        ({"K_SERVICE": "picoline-api"}, "PICOLINE_CLOUD_PROJECT"),
+        ({"PICOLINE_CLOUD_PROJECT": "demo"}, "PICOLINE_DATA_BUCKET"),
+        ({"PICOLINE_MODEL_URL": "localhost:11434"}, "PICOLINE_MODEL_URL"),
+        ({"PICOLINE_JOB_LEASE_SECONDS": "soon"}, "PICOLINE_JOB_LEASE_SECONDS"),
+    ],
+)
+def test_a_missing_or_wrong_setting_is_named(environment, named):
+    with pytest.raises(InputError, match=named):
+        Settings.from_environment(environment)
+
+
+def test_keys_stay_out_of_the_printed_settings():
+    assert "secret" not in repr(Settings.from_environment({"GEMINI_API_KEY": "secret"}))

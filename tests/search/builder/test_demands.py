@@ -1,0 +1,80 @@
+import pytest
+
+from picoline.language.translation import Translators
+from picoline.search.builder.builder import QueryBuilder
+from tests.define.rules.talking import mesh
+
+
+@pytest.fixture(scope="module")
+def builder():
+    return QueryBuilder(mesh(), Translators(mesh()))
+
+
+def concepts(built):
+    return [name for line in built.strategy.lines if (name := line.label.partition(": ")[2])]
+
+
+@pytest.mark.parametrize(
+    "negation",
+    [
+        "without asthma, COPD or eczema",
+        "without asthma, COPD, and eczema",
+        "not treated with insulin",
+        "who don't have asthma",
+        "free of dementia",
+        "other than psoriasis",
+        "in the absence of asthma",
+        "with neither asthma nor COPD",
+        "never diagnosed with asthma",
+    ],
+)
+def test_what_is_ruled_out_is_never_demanded(builder, negation):
+    field = builder.build("PICO", {"P": f"gout {negation}"})
+    assert concepts(field) == concepts(builder.from_topic(f"gout {negation}")) == ["gout"]
+    assert negation.split()[-1] in field.warnings[0]
+    assert negation.split()[-1] in builder.ruled_out(f"gout {negation}")[-1]
+
+
+@pytest.mark.parametrize(
+    ("topic", "demanded"),
+    [
+        ("drugs other than lithium for epilepsy", ["epilepsy"]),
+        ("should people who do not smoke take aspirin to prevent stroke", ["aspirin", "stroke"]),
+        ("does aspirin not prevent stroke", ["aspirin", "stroke"]),
+        ("never events in surgery", ["never events", "surgery"]),
+        ("not only asthma", ["asthma"]),
+        ("gout without asthma, colchicine", ["gout", "colchicine"]),
+        ("migraine without aura", ["migraine without aura"]),
+    ],
+)
+def test_a_negation_takes_no_more_than_it_rules_out(builder, topic, demanded):
+    assert concepts(builder.from_topic(topic)) == demanded
+
+
+@pytest.mark.parametrize(
+    ("topic", "demanded"),
+    [
+        ("is apixaban safer than warfarin", ["apixaban", "warfarin"]),
+        ("how accurate is troponin to rule out myocarditis", ["troponin", "myocarditis"]),
+        ("meniscal tears", ["meniscal tears"]),
+    ],
+)
+def test_the_wording_of_a_question_is_not_demanded(builder, topic, demanded):
+    assert concepts(builder.from_topic(topic)) == demanded
+
+
+@pytest.mark.parametrize(
+    ("question", "demanded"),
+    [
+        ("Can point-of-care lung ultrasound detect pneumothorax?", ["ultrasound", "pneumothorax"]),
+        ("What is the sensitivity of troponin for myocarditis in chest pain?", ["troponin", "myocarditis"]),
+        ("Does procalcitonin distinguish sepsis in children with fever?", ["procalcitonin", "sepsis"]),
+    ],
+)
+def test_a_question_about_a_test_demands_the_test_and_its_target(builder, question, demanded):
+    assert concepts(builder.from_question(question))[:2] == demanded
+
+
+def test_a_long_list_of_alternatives_is_searched_whole(builder):
+    names = [f"zorba{n}x" for n in range(60)]
+    assert concepts(builder.build("PICO", {"I": ", ".join(names)})) == names

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from picoline.web.languages import catalogue
+from picoline.core.messages import catalogue
 from tests.cloud.test_whole_chain import QUESTION, pubmed, registry  # noqa: F401 - fixtures
 
 QUESTIONS = {"en": QUESTION, "he": "האם קולכיצין מפחית כאב אצל מבוגרים עם גאוט?"}
@@ -17,7 +17,7 @@ def outside(pubmed, registry, monkeypatch):  # noqa: F811
 
 @pytest.mark.parametrize("language", QUESTIONS)
 def test_a_question_leads_to_a_quote_on_a_protocols_page(outside, workbench, language):
-    say = catalogue(language).gettext
+    say = catalogue(language, "pages").gettext
     workbench.speak(language)
     page = workbench.open("/")
 

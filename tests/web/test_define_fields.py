@@ -1,8 +1,5 @@
 import pytest
 
-from picoline.core.frameworks import all_frameworks
-from picoline.define.guidance.messages import wording
-
 API = "/api/v1/define"
 
 
@@ -29,8 +26,3 @@ def test_switching_the_framework_says_what_moved(client, project_id, edit):
     reply = client.put(f"{API}/framework/{project_id}", json={"framework_type": "PEO", "language": "cs"}).json
     assert reply["project"]["framework_data"]["E"] == "metformin"
     assert "z pole Intervence do pole Expozice" in reply["warnings"][0]
-
-
-@pytest.mark.parametrize("language", ["cs", "he"])
-def test_every_framework_has_its_purpose_in_each_language(language):
-    assert wording(language).purposes.keys() == all_frameworks().keys()

@@ -1,40 +1,8 @@
 import re
-from collections import defaultdict
 
-import polib
 import pytest
 
-from picoline.web.languages import LOCALES, in_order
-from picoline.web.rendering import environment
-
-
-def phrases():
-    english = environment("en")
-    for name in english.list_templates():
-        for _, _, message in english.extract_translations(english.loader.get_source(english, name)[0]):
-            yield name, message if isinstance(message, str) else message[0]
-
-
-def entries(language):
-    return [entry for path in (LOCALES / language).glob("*.po") for entry in polib.pofile(str(path))]
-
-
-@pytest.mark.parametrize("language", ["cs", "he"])
-def test_every_phrase_is_translated_and_none_is_left_over(language):
-    translated = {entry.msgid for entry in entries(language) if entry.translated()}
-    assert [(name, phrase) for name, phrase in phrases() if phrase not in translated] == []
-    assert translated - {phrase for _, phrase in phrases()} == set()
-
-
-@pytest.mark.parametrize("language", ["cs", "he"])
-def test_a_phrase_has_one_translation_that_invents_no_placeholder(language):
-    meanings = defaultdict(set)
-    for entry in entries(language):
-        forms = (entry.msgstr, *entry.msgstr_plural.values())
-        meanings[entry.msgid].add(forms)
-        known = set(re.findall(r"%\(\w+\)", entry.msgid + entry.msgid_plural))
-        assert set(re.findall(r"%\(\w+\)", " ".join(forms))) <= known, entry.msgid
-    assert {phrase: forms for phrase, forms in meanings.items() if len(forms) > 1} == {}
+from picoline.web.languages import in_order
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ import click
 
 from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
 from picoline.core.errors import InputError
+from picoline.core.messages import say, translated
 from picoline.core.ports.literature import DISCLAIMER_URL
 from picoline.language.rendering import Language
 from picoline.literature.citations import RETRACTED, shown_abstract
 from picoline.literature.research.exports import ExportFormat, export
-from picoline.literature.research.messages import say
 from picoline.literature.research.records import (
     CitationReference,
     ResearchPlan,
@@ -118,11 +118,14 @@ def _show(response: ResearchResponse, brief: bool) -> None:
     if unsaid := [warning for warning in response.warnings if warning not in response.summary]:
         click.echo()
     for warning in unsaid:
-        _write(warning, f"{say('warning', language)}: ", colour="yellow")
+        _write(translated(warning, language), say(language, "Note: {reason}", reason=""), colour="yellow")
     if response.query:
         # On one line, so that it can be pasted into PubMed.
-        click.secho(f"\n{say('query', language)}: {harmless(response.query)}", dim=True)
-        click.secho(f"{say('disclaimer', language)}: {DISCLAIMER_URL}", dim=True)
+        click.secho("\n" + say(language, "PubMed query: {query}", query=harmless(response.query)), dim=True)
+        click.secho(
+            say(language, "NCBI's disclaimer and copyright notice: {address}", address=DISCLAIMER_URL),
+            dim=True,
+        )
 
 
 def _show_article(
@@ -130,12 +133,12 @@ def _show_article(
 ) -> None:
     _write(article.title, f"[{citation.citation_num}] ", bold=True)
     if article.retracted:
-        _write(f"{RETRACTED} {say('retracted', language)}", _MARGIN, colour="red", bold=True)
+        _write(f"{RETRACTED} " + say(language, "Retracted."), _MARGIN, colour="red", bold=True)
     _write(" · ".join(filter(None, (citation.short_citation, article.journal))), _MARGIN)
     click.secho(_MARGIN + "  ".join(map(harmless, filter(None, (citation.url, article.pmc_url)))), dim=True)
     if brief:
         return
-    abstracts = [shown_abstract(article)[1] or say("no_abstract", language)]
+    abstracts = [shown_abstract(article)[1] or say(language, "No abstract.")]
     if article.translation_warnings and article.abstract and article.abstract not in abstracts:
         # A doubtful translation is read beside its English.
         abstracts.append(article.abstract)

@@ -14,6 +14,8 @@ from picoline.core.ports.model import MalformedReplyError, Model, ModelCallError
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+LANGUAGE_NAMES = {"en": "English", "cs": "Czech", "he": "Hebrew"}
+
 Shape = TypeVar("Shape", bound=BaseModel)
 
 # What could open a tag or a chat template's control token. "< 5" and "<=" stay easy to quote.

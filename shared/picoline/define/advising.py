@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from picoline.core.errors import PicolineError
+from picoline.core.messages import say
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
 from picoline.define.conversations import Conversation
@@ -11,7 +12,6 @@ from picoline.define.engine import Situation
 from picoline.define.guidance.headings import MeshSuggestion, mesh_suggestions
 from picoline.define.guidance.prompts import suggested_prompts
 from picoline.define.guidance.vagueness import vague_terms
-from picoline.define.notices import notice
 from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
 from picoline.define.suggesting import CitationSuggester
 from picoline.language.rendering import Language
@@ -55,7 +55,17 @@ class Adviser:
             citations = self._suggester.in_a_turn(project)
         except PicolineError as error:
             # The turn is already saved, so its reply must still arrive.
-            citations, warnings = [], [*warnings, notice("no_citations", language, cause=str(error))]
+            citations, warnings = (
+                [],
+                [
+                    *warnings,
+                    say(
+                        language,
+                        "The library could not be searched for papers to cite. ({reason})",
+                        reason=error,
+                    ),
+                ],
+            )
         return ChatResponse(
             message=message,
             framework_type=project.framework_type,

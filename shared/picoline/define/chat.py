@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
+from picoline.core.messages import say
 from picoline.core.ports.model import Turn
 from picoline.core.projects import Entry, Project, Projects
 from picoline.core.storage import Records
@@ -17,8 +18,8 @@ from picoline.define.conversations import (
 )
 from picoline.define.engine import Answer, ChatEngine, Situation, Value, unheard
 from picoline.define.english import is_text
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.merging import admitted, merge
-from picoline.define.notices import about_move, notice
 from picoline.define.records import ChatResponse
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
@@ -76,7 +77,11 @@ class Chat:
             )
             conversation.language = fixed
             self._records.commit(conversation)
-            warnings = [] if language in ("en", fixed) else [notice("language_fixed", fixed)]
+            warnings = (
+                []
+                if language in ("en", fixed)
+                else [say(fixed, "This conversation is in English. Clear it to change the language.")]
+            )
             return OpenTurn(
                 found, saved.id, _situation(found, conversation, fixed), framework is not None, warnings
             )
@@ -115,7 +120,7 @@ class Chat:
         asked = next((field.role for field in situation.framework.fields if field.key == answer.asked), None)
         conversation.reply(turn.message_id, answer.message[:MAX_REPLY_LENGTH], asked)
         self._records.commit(project, conversation)
-        return project, [*(about_move(move, situation.language) for move in moves), *warnings]
+        return project, [*map(FieldWords(situation.language).about_move, moves), *warnings]
 
 
 def _situation(project: Project, conversation: Conversation, language: Language) -> Situation:

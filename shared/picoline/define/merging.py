@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from picoline.core.messages import say, to_say
 from picoline.core.projects import Entry, Project
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import MAX_FIELD_LENGTH, in_english, key_in
-from picoline.define.notices import notice
 from picoline.language.translation import Translators
+
+_OVERTAKEN = to_say("{key} was set to “{text}” by another message at the same time. This one replaced it.")
+_DROPPED = to_say("{key} is now empty. It was “{text}”.")
 
 
 def admitted(answer: Answer, situation: Situation, translators: Translators) -> Answer:
@@ -20,7 +23,11 @@ def admitted(answer: Answer, situation: Situation, translators: Translators) -> 
         key, text = key_in(situation.framework, name), " ".join(value.text.split())
         values = {"key": name[:60], "text": text[:200], "framework": situation.framework.name}
         if key is None:
-            warnings.append(notice("no_such_field", situation.language, **values))
+            warnings.append(
+                say(
+                    situation.language, "{framework} has no field {key}, so “{text}” was not saved.", **values
+                )
+            )
         elif value == situation.fields.get(key):
             fields[key] = value
         elif len(text) <= MAX_FIELD_LENGTH and (
@@ -28,7 +35,13 @@ def admitted(answer: Answer, situation: Situation, translators: Translators) -> 
         ):
             fields[key] = english
         else:
-            warnings.append(notice("not_english", situation.language, **values))
+            warnings.append(
+                say(
+                    situation.language,
+                    "{key}: “{text}” could not be put into English, so it was not saved.",
+                    **values,
+                )
+            )
             refused.add(key)
     if fields:
         fields |= {key: value for key, value in situation.fields.items() if key in refused}
@@ -52,11 +65,18 @@ def merge(project: Project, before: Mapping[str, Entry], answer: Answer, situati
             continue
         if current and current.by_hand and (raced or not on_purpose):
             if text:
-                warnings.append(notice("kept_by_hand", situation.language, key=key, text=text))
+                warnings.append(
+                    say(
+                        situation.language,
+                        "{key} stays as you edited it. To change it, write “{key}: {text}”.",
+                        key=key,
+                        text=text,
+                    )
+                )
             continue
         if current and (raced or not (text or on_purpose)):
-            lost = "overtaken" if raced else "dropped"
-            warnings.append(notice(lost, situation.language, key=key, text=current.text))
+            lost = _OVERTAKEN if raced else _DROPPED
+            warnings.append(say(situation.language, lost, key=key, text=current.text))
         entries[key] = Entry(text=text, original=value.original if value else None)
     project.set_entries(entries)
     return warnings

@@ -7,9 +7,10 @@ from flask import Response, request, send_file
 from pydantic import BaseModel
 
 from picoline.core.errors import InputError
+from picoline.core.messages import translated
 from picoline.core.ports.identity import Identity
 from picoline.core.projects import Project
-from picoline.web import parameters
+from picoline.web import languages, parameters
 from picoline.web.cross_site import refuse_cross_site_write
 from picoline.web.limits import CLOUD_MESSAGE_BYTES, RateLimit
 from picoline.web.routing import PROJECT_ID, Download, Route
@@ -66,6 +67,8 @@ def _response(route: Route, reply: object) -> Response:
         case Response():
             return reply
         case BaseModel():
+            if (language := languages.of_reader()) and (warnings := getattr(reply, "warnings", None)):
+                reply = reply.model_copy(update={"warnings": [translated(w, language) for w in warnings]})
             return Response(reply.model_dump_json(), route.status, mimetype="application/json")
         case Download():
             return _attachment(reply)

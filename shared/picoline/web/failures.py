@@ -9,7 +9,9 @@ from pydantic import BaseModel
 from werkzeug.exceptions import HTTPException
 
 from picoline.core import errors
+from picoline.core.messages import translated
 from picoline.core.settings import Settings
+from picoline.web import languages
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE
 from picoline.web.rendering import page
 from picoline.web.routing import API
@@ -54,6 +56,11 @@ def failure_response(error: Exception, settings: Settings) -> Response:
 
 def describe(error: Exception, home: Path) -> tuple[int, str]:
     """The status and the words for a caller. What they leave out goes to the log."""
+    status, detail = _in_english(error, home)
+    return status, translated(detail, languages.of_reader() or "en")
+
+
+def _in_english(error: Exception, home: Path) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         status = error.code or 500
         return status, _WORDING.get(status) or error.description or error.name

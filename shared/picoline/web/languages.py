@@ -1,21 +1,18 @@
-"""The interface's three languages, through gettext."""
+"""The interface's three languages, and their direction."""
 
-import gettext
-import io
 import re
-from functools import cache
-from pathlib import Path
 
 from flask import request
 from markupsafe import Markup, escape
 
+from picoline.core.messages import translated
 from picoline.language.rendering import Language
+from picoline.web.routing import API
 
 NAMES: dict[Language, str] = {"en": "English", "cs": "Čeština", "he": "עברית"}
 COOKIE = "picoline_language"
-LOCALES = Path(__file__).with_name("locales")
+HEADER = "Picoline-Language"
 
-_PLURALS = {"cs": "nplurals=3; plural=n==1 ? 0 : n>=2 && n<=4 ? 1 : 2;", "he": "nplurals=2; plural=n != 1;"}
 _NOT_HEBREW = re.compile(r"[^\u0590-\u05ff\n]+")
 _EDGE = " \t,.;:!?-־\"'“”"
 _BRACKETS = {"(": ")", ")": "("}
@@ -27,22 +24,15 @@ def chosen() -> Language:
     return next((code for code in NAMES if code == wanted), "en")
 
 
+def of_reader() -> Language | None:
+    """None for a program, which gets English. A page's script names its language in a header."""
+    if HEADER in request.headers:
+        return next((code for code in NAMES if code == request.headers[HEADER]), "en")
+    return None if request.path.startswith(API) else chosen()
+
+
 def direction(language: str) -> str:
     return "rtl" if language == "he" else "ltr"
-
-
-@cache
-def catalogue(language: Language) -> gettext.NullTranslations:
-    """Compiled on first use from the .po files, one for each page, so that there is no build step."""
-    if language == "en":
-        return gettext.NullTranslations()
-    import polib
-
-    merged = polib.POFile()
-    merged.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": _PLURALS[language]}
-    for path in sorted((LOCALES / language).glob("*.po")):
-        merged.extend(polib.pofile(str(path), encoding="utf-8"))
-    return gettext.GNUTranslations(io.BytesIO(merged.to_binary()))
 
 
 def in_order(text: object, language: str) -> Markup:
@@ -59,6 +49,14 @@ def in_order(text: object, language: str) -> Markup:
             parts += [escape(plain[done:start]), Markup('<bdi dir="ltr">{}</bdi>').format(core)]
             done = start + len(core)
     return Markup("").join([*parts, escape(plain[done:])])
+
+
+def message(text: str, language: str) -> Markup:
+    """An error, warning or label, marked as foreign if it has no translation."""
+    shown = translated(text, language)
+    if shown == text and language != "en" and text.isascii():
+        return Markup('<bdi lang="en" dir="ltr">{}</bdi>').format(text)
+    return in_order(shown, language)
 
 
 def _core(run: str) -> str:

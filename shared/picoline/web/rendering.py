@@ -7,6 +7,7 @@ from pathlib import Path
 from flask import Response, request
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from picoline.core.messages import catalogue, translated
 from picoline.core.settings import Settings
 from picoline.language.rendering import Language
 from picoline.web import languages
@@ -28,16 +29,18 @@ def environment(language: Language) -> Environment:
         loader=PackageLoader("picoline.web"),
         autoescape=True,
         undefined=StrictUndefined,
-        extensions=["jinja2.ext.i18n"],
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    made.policies["ext.i18n.trimmed"] = True
-    made.install_gettext_translations(languages.catalogue(language), newstyle=True)  # type: ignore[attr-defined]
+    words = catalogue(language, "pages")
+    made.filters["message"] = partial(languages.message, language=language)
+    made.filters["translated"] = partial(translated, language=language)
     made.filters["in_order"] = partial(languages.in_order, language=language)
     made.filters["in_order_for"] = languages.in_order
     made.globals.update(
+        _=lambda template, /, **values: words.gettext(template).format_map(values),
+        ngettext=lambda one, many, /, **values: words.ngettext(one, many, values["count"]).format_map(values),
         api=API,
         asset=_asset,
         language=language,

@@ -1,10 +1,9 @@
-from string import Formatter
-
 import pytest
 
 from picoline.core.frameworks import all_frameworks
+from picoline.core.messages import say
 from picoline.define.engine import Value
-from picoline.define.guidance.messages import wording
+from picoline.define.guidance.fields import REMOVE, FieldWords
 from picoline.define.guidance.prompts import missing_fields, suggested_prompts
 from tests.define.rules.talking import Talk
 
@@ -12,7 +11,7 @@ from tests.define.rules.talking import Talk
 @pytest.mark.parametrize("language", ["en", "cs", "he"])
 @pytest.mark.parametrize("name", all_frameworks())
 def test_every_suggested_prompt_is_understood(name, language):
-    framework, words = all_frameworks()[name], wording(language)
+    framework, words = all_frameworks()[name], FieldWords(language)
     order = [field.key for field in missing_fields(framework, ())]
     for count in range(len(order) + 1):
         fields = dict.fromkeys(order[:count], "something")
@@ -20,10 +19,9 @@ def test_every_suggested_prompt_is_understood(name, language):
             values = {key: Value(text) for key, text in fields.items()}
             answer = Talk(framework=name, language=language, values=values).say(prompt)
             assert answer.warnings == [], prompt
-            if prompt == words.say("ask_help"):
+            if prompt == say(language, "Help"):
                 assert (
-                    words.command("remove", missing_fields(framework, framework.searched)[0])
-                    in answer.message
+                    words.command(REMOVE, missing_fields(framework, framework.searched)[0]) in answer.message
                 )
             elif prompt.endswith("?") or ";" in prompt:
                 assert answer.fields.keys() >= set(framework.searched), prompt
@@ -31,18 +29,6 @@ def test_every_suggested_prompt_is_understood(name, language):
                 assert answer.changed_on_purpose == {order[count]}, prompt
             else:
                 assert len(answer.changed_on_purpose) == 1, prompt
-
-
-@pytest.mark.parametrize("language", ["cs", "he"])
-def test_every_language_has_every_sentence_and_label(language):
-    def blanks(words):
-        return {
-            name: {part[1] for part in Formatter().parse(text)} - {None} for name, text in words.says.items()
-        }
-
-    assert blanks(wording(language)) == blanks(wording("en"))
-    labels = {field.label for framework in all_frameworks().values() for field in framework.fields}
-    assert wording(language).labels.keys() == labels
 
 
 def test_a_skipped_field_is_not_suggested_again():

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from picoline.core.errors import ConflictError, ServiceError
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _
 from picoline.core.ports.bus import Bus
 from picoline.core.storage import Record, Records, now
 
@@ -39,7 +40,9 @@ class JobQueue:
 
     def retry(self, job: Job) -> Job:
         if job.status != "failed":
-            raise ConflictError(f"Only a failed job can be retried, and this one is {job.status}.")
+            raise ConflictError(
+                _("Only a failed job can be retried, and this one is {phrase}.", phrase=job.status)
+            )
         job.status, job.due_at, job.error, job.claim = "queued", now(), None, None
         job.attempts = job.outages = 0
         self.commit(job)

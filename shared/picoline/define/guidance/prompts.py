@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from picoline.core.frameworks import Framework, FrameworkField
-from picoline.define.guidance.messages import wording
+from picoline.core.messages import say
+from picoline.define.guidance.fields import CHANGE, REMOVE, SKIP, FieldWords, by_role
 from picoline.language.rendering import Language
 
 
@@ -21,26 +22,27 @@ def suggested_prompts(
     skipped: Collection[str] = (),
 ) -> list[str]:
     """For the field that was `asked` about, or else the next empty one that was not skipped."""
-    words = wording(language)
+    words = FieldWords(language)
     filled = {key for key in framework.keys if fields.get(key, "").strip()}
     missing = missing_fields(framework, {*filled, *skipped} if filled else ())
     if not missing:
         given = [field for field in framework.fields if field.key in filled]
-        other = next(each for each in words.examples[given[-1].role] if each != fields[given[-1].key])
-        spare = [words.command("remove", field) for field in given if field.key not in framework.searched]
-        return [words.command("change", given[-1], other), *spare[:1], words.say("ask_help")]
+        other = next(each for each in words.examples(given[-1]) if each != fields[given[-1].key])
+        spare = [words.command(REMOVE, field) for field in given if field.key not in framework.searched]
+        return [words.command(CHANGE, given[-1], other), *spare[:1], say(language, "Help")]
     field = next((each for each in missing if each.key == asked), missing[0])
-    answers = [words.labelled(field, example) for example in words.examples[field.role]]
+    answers = [words.labelled(field, example) for example in words.examples(field)]
     if not filled:
         return [_opener(framework, language), *answers]
     needed = field.key in framework.searched
-    return [*answers, words.say("ask_help") if needed else words.command("skip", field)]
+    return [*answers, say(language, "Help") if needed else words.command(SKIP, field)]
 
 
 def _opener(framework: Framework, language: Language) -> str:
-    words = wording(language)
+    words = FieldWords(language)
     searched = [field for field in framework.fields if field.key in framework.searched]
-    labelled = "; ".join(words.labelled(field, words.examples[field.role][0]) for field in searched)
+    labelled = "; ".join(words.labelled(field, words.examples(field)[0]) for field in searched)
     if any(field.role == "context" for field in searched):
         return labelled
-    return next((words.openers[field.role] for field in searched if field.role in words.openers), labelled)
+    openers = by_role()["openers"]
+    return next((say(language, openers[field.role]) for field in searched if field.role in openers), labelled)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from picoline.core.frameworks import Framework
+from picoline.core.messages import say, to_say
 from picoline.core.ports.vocabulary import Vocabulary
-from picoline.define.guidance.messages import wording
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.guidance.terms import Vague, terms
 from picoline.language.rendering import Language
 
@@ -15,6 +16,15 @@ _AGE_GIVEN = re.compile(
     r"|(?:aged?|over|under|above|below|than|[<>≤≥]=?) ?\d|school|infant|toddler|adolescen"
 )
 _PEOPLE = frozenset({"adults", "adult", "men", "women", "people", "patients", "persons"})
+_WARNINGS = {
+    "age": to_say(
+        "“{term}” in {label} covers different ages in different studies. Give an age range, such "
+        "as: {choices}."
+    ),
+    "broad": to_say("“{term}” in {label} is broad. Narrower choices: {choices}."),
+    "action": to_say("“{term}” in {label} does not say what is done. Name it, for example: {choices}."),
+    "result": to_say("“{term}” in {label} cannot be measured. Name a measure, for example: {choices}."),
+}
 _MOST_CHOICES = 4
 _MANY_NARROWER = 60
 
@@ -22,11 +32,9 @@ _MANY_NARROWER = 60
 def vague_terms(
     fields: Mapping[str, str], framework: Framework, language: Language, vocabulary: Vocabulary
 ) -> list[str]:
-    words = wording(language)
+    label = FieldWords(language).label
     return [
-        words.say(
-            f"vague_{vague.kind}", term=term, label=words.label(field), choices="; ".join(vague.choices)
-        )
+        say(language, _WARNINGS[vague.kind], term=term, label=label(field), choices="; ".join(vague.choices))
         for field in framework.fields
         for term, vague in dict(_vague_in(fields.get(field.key, "").lower(), field.role, vocabulary)).items()
     ]

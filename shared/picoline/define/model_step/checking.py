@@ -3,11 +3,11 @@
 import re
 
 from picoline.core.frameworks import FrameworkField
+from picoline.core.messages import say
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import key_in, translated
 from picoline.define.model_step.evidence import additions, asks_for, folded, names, quoted_from
 from picoline.define.model_step.replies import Proposal
-from picoline.define.notices import notice
 from picoline.language.translation import Translators
 
 _AGREEMENT = re.compile(r"(?:yes|yeah|correct|exactly|ok|okay|ano|jo|presne|כן|נכון|בדיוק)\b")
@@ -61,7 +61,13 @@ class Checker:
             return Value(text, original)
         language = self._situation.language
         self._warnings.append(
-            notice("added", language, key=key[:60], text=text[:200], added=", ".join(added))
+            say(
+                language,
+                "{key}: the model's “{text}” adds what you did not write ({added}), so it was not used.",
+                key=key[:60],
+                text=text[:200],
+                added=", ".join(added),
+            )
         )
         return translated(words, self._translators) if words else None
 

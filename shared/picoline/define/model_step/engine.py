@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
+from picoline.core.messages import say
 from picoline.core.ports.model import Model, Request, Turn
-from picoline.core.prompting import as_document, render
+from picoline.core.prompting import LANGUAGE_NAMES, as_document, render
 from picoline.define.engine import Answer, Situation, unheard
 from picoline.define.model_step.checking import Checker
 from picoline.define.model_step.replies import MessageStream, read_proposal, schema_for
-from picoline.define.notices import notice
 from picoline.language.translation import Translators
-
-_LANGUAGES = {"en": "English", "cs": "Czech", "he": "Hebrew"}
 
 
 class ModelEngine:
@@ -30,7 +28,12 @@ class ModelEngine:
         if proposal := read_proposal(reply.text):
             answer = Checker(situation, self._translators).check(proposal)
         else:
-            warnings = [notice("unread", situation.language)]
+            warnings = [
+                say(
+                    situation.language,
+                    "No fields could be read from the model's reply, so the saved ones stay.",
+                )
+            ]
             answer = Answer(reply.text.strip(), None, asked=situation.asked, warnings=warnings)
         stream.show(answer.message)
         return answer
@@ -38,7 +41,7 @@ class ModelEngine:
 
 def _request(situation: Situation) -> Request:
     """All that the user wrote travels as data. The instructions hold only the framework and language."""
-    system = render("define.j2", framework=situation.framework, language=_LANGUAGES[situation.language])
+    system = render("define.j2", framework=situation.framework, language=LANGUAGE_NAMES[situation.language])
     data = {
         "history": [{"role": turn.role, "text": turn.text} for turn in situation.history],
         "saved_fields": {key: value.text for key, value in situation.fields.items()},

@@ -9,7 +9,7 @@ from importlib.resources import files
 from typing import Any, get_args
 
 from picoline.core.frameworks import Framework, FrameworkField, all_frameworks
-from picoline.define.guidance.messages import wording
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.rules.roles import key_for
 from picoline.language.rendering import Language
 
@@ -100,7 +100,7 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
 
 @cache
 def _labels(field: FrameworkField) -> frozenset[str]:
-    return frozenset(fold(wording(language).label(field)) for language in get_args(Language))
+    return frozenset(fold(FieldWords(language).label(field)) for language in get_args(Language))
 
 
 def _every_field() -> list[FrameworkField]:

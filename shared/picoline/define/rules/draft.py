@@ -2,17 +2,31 @@
 
 import re
 
+from picoline.core.messages import say, to_say
 from picoline.define.engine import Situation, Value
-from picoline.define.guidance.messages import wording
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.rules.english import Phrase
 
+UNPLACED = to_say(
+    "I did not put “{words}” in any field. If it matters, name its field ({keys}), as in “{key}: …”."
+)
+NO_SUCH_FIELD = to_say(
+    "{framework} has no field for “{words}”, so I did not save it. Its fields are {labels}."
+)
+NOT_FOUND = to_say("I could not find “{words}” in any field.")
+_DISTORTED = to_say(
+    "“{label}” says only “{value}”, which is not all that you meant: I could not translate "
+    "“{words}”. Please give the whole field in English (“{key}: …”)."
+)
+_UNTRANSLATED = to_say("I could not translate “{words}”, so I left it out. Please give it in English.")
 _LONGEST_QUOTE = 120
 
 
 class Draft:
     def __init__(self, situation: Situation) -> None:
         self.framework = situation.framework
-        self.words = wording(situation.language)
+        self.language = situation.language
+        self.words = FieldWords(self.language)
         self.field = {field.key: field for field in self.framework.fields}
         self.values = {key: value for key, value in situation.fields.items() if key in self.field}
         self.touched: set[str] = set()
@@ -33,7 +47,7 @@ class Draft:
         self.touched.add(key)
         if phrase.lost:
             label = self.words.label(self.field[key])
-            self.warn("distorted", ", ".join(phrase.lost), label=label, value=phrase.text, key=key)
+            self.warn(_DISTORTED, ", ".join(phrase.lost), label=label, value=phrase.text, key=key)
 
     def join(self, key: str, phrase: Phrase, link: str) -> None:
         old, new = self.values.get(key), phrase.value
@@ -66,9 +80,9 @@ class Draft:
 
     def report_lost(self, lost: tuple[str, ...]) -> None:
         if lost:
-            self.warn("untranslated", ", ".join(lost))
+            self.warn(_UNTRANSLATED, ", ".join(lost))
 
-    def warn(self, what: str, words: str, **blanks: str) -> None:
+    def warn(self, template: str, words: str, **blanks: str) -> None:
         defaults = {
             "framework": self.framework.name,
             "labels": ", ".join(map(self.words.label, self.framework.fields)),
@@ -76,6 +90,6 @@ class Draft:
             "key": next((key for key in self.field if key not in self.values), self.framework.keys[-1]),
         }
         quoted = words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…"
-        warning = self.words.say(what, words=quoted, **defaults | blanks)
+        warning = say(self.language, template, words=quoted, **defaults | blanks)
         if warning not in self.warnings:
             self.warnings.append(warning)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Situation
 from picoline.define.rules.cues import Act, begins_a_question, is_skip, key_named
-from picoline.define.rules.draft import Draft
+from picoline.define.rules.draft import NO_SUCH_FIELD, NOT_FOUND, UNPLACED, Draft
 from picoline.define.rules.english import English, Phrase, Span
 from picoline.define.rules.placing import Placer
 from picoline.define.rules.roles import is_measure, key_for
@@ -56,7 +56,7 @@ class Editor:
         if key:
             self._edit_field(key, act)
         elif act.field or act.kind == "compare":
-            self.draft.warn("no_such_field", act.text)
+            self.draft.warn(NO_SUCH_FIELD, act.text)
         elif (
             act.kind == "skip" and self.situation.asked in self.draft.field.keys() - self.draft.values.keys()
         ):
@@ -123,7 +123,7 @@ class Editor:
             phrase = english.phrase([span])
             self.draft.report_lost(phrase.lost)
             if phrase.value:
-                self.draft.warn("unplaced", phrase.value.original or phrase.text)
+                self.draft.warn(UNPLACED, phrase.value.original or phrase.text)
 
     def _follow_up(self, act: Act) -> None:
         english = self._english(act.new)
@@ -142,9 +142,9 @@ class Editor:
         old, new = self._english(act.old).whole(), self._english(act.new).whole()
         found = None if old.lost else self.draft.find(old.text)
         if found is None:
-            self.draft.warn("not_found", act.old)
+            self.draft.warn(NOT_FOUND, act.old)
             if act.new:
-                self.draft.warn("unplaced", act.new)
+                self.draft.warn(UNPLACED, act.new)
         elif act.new and new.value is None:
             self.draft.report_lost(new.lost)
         else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Value
 from picoline.define.guidance.prompts import missing_fields
-from picoline.define.rules.draft import Draft
+from picoline.define.rules.draft import UNPLACED, Draft
 from picoline.define.rules.english import Phrase
 from picoline.define.rules.roles import could_answer, is_duration, is_measure, key_for, split_people
 from picoline.questions import role_of
@@ -97,7 +97,7 @@ class Placer:
         if key is None or phrase.value is None:
             self.draft.report_lost(phrase.lost)
             if phrase.value:
-                self.draft.warn("unplaced", phrase.value.original or phrase.text)
+                self.draft.warn(UNPLACED, phrase.value.original or phrase.text)
         elif merged := self._merged_population(key, phrase.text):
             self.draft.revise(key, merged, phrase, "→")
         else:

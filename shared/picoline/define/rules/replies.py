@@ -3,9 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from picoline.core.frameworks import FrameworkField
+from picoline.core.messages import say, to_say
 from picoline.core.ports.model import Turn
+from picoline.define.guidance.fields import CHANGE, REMOVE
 from picoline.define.guidance.prompts import missing_fields
 from picoline.define.rules.draft import Draft
+
+# Stored replies are read back by these two and by `_left_empty`: reword none, in any language.
+_QUESTION = to_say("Here is how I read your question:")
+_RESTARTED = to_say("Let us start again.")
+_ACKNOWLEDGED = {"thanks": to_say("You are welcome."), "agreed": to_say("Good.")}
+_UNCHANGED = to_say("I have changed nothing.")
 
 
 def declined(draft: Draft, history: Sequence[Turn]) -> set[str]:
@@ -13,7 +21,7 @@ def declined(draft: Draft, history: Sequence[Turn]) -> set[str]:
     keys: set[str] = set()
     notices = {_left_empty(draft, key): key for key in draft.field}
     for line in (line for turn in history if turn.role == "assistant" for line in turn.text.splitlines()):
-        if line in (draft.words.say("question"), draft.words.say("restarted")):
+        if line in (say(draft.language, _QUESTION), say(draft.language, _RESTARTED)):
             keys.clear()
         elif line in notices:
             keys.add(notices[line])
@@ -36,50 +44,74 @@ def write_reply(draft: Draft, kind: str, skipped: set[str], asked: str | None) -
 
 
 def _opening(draft: Draft, kind: str) -> str:
-    words = draft.words
     if draft.touched:
         filled = draft.touched & draft.values.keys()
-        lines = [words.say("question" if draft.is_new else "noted")] if filled else []
+        lines = [say(draft.language, _QUESTION if draft.is_new else to_say("Noted:"))] if filled else []
         lines += _listed(draft, draft.values if draft.is_new else filled)
         return "\n".join([*lines, *(_left_empty(draft, key) for key in sorted(draft.touched - filled))])
     if kind == "help":
         return _help(draft)
     if kind in ("greeting", "summary"):
         if not draft.values:
-            return words.say("greeting", framework=draft.framework.name)
-        heading = words.say("greeting_again" if kind == "greeting" else "summary")
-        return "\n".join([heading, *_listed(draft, draft.values)])
-    return words.say("restarted" if draft.is_new else kind if kind in ("thanks", "agreed") else "unchanged")
+            return say(
+                draft.language,
+                "Hello! Tell me your research question in your own words, and I will sort it into "
+                "{framework}.",
+                framework=draft.framework.name,
+            )
+        heading = (
+            to_say("Hello again! Your question so far:")
+            if kind == "greeting"
+            else to_say("Your question so far:")
+        )
+        return "\n".join([say(draft.language, heading), *_listed(draft, draft.values)])
+    return say(draft.language, _RESTARTED if draft.is_new else _ACKNOWLEDGED.get(kind, _UNCHANGED))
 
 
 def _help(draft: Draft) -> str:
     words, fields = draft.words, draft.framework.fields
     spare = next(field for field in fields if field.key not in draft.framework.searched)
-    return words.say(
-        "help",
+    return say(
+        draft.language,
+        "I sort a research question into {framework}: {labels}. Write the whole question, answer "
+        "one question at a time, or name a field (“{labelled}”). You can also say “{change}”, "
+        "“{remove}” or “skip”.",
         framework=draft.framework.name,
         labels=", ".join(map(words.label, fields)),
-        labelled=words.labelled(fields[0], words.examples[fields[0].role][0]),
-        change=words.command("change", fields[-1], words.examples[fields[-1].role][0]),
-        remove=words.command("remove", spare),
+        labelled=words.labelled(fields[0], words.examples(fields[0])[0]),
+        change=words.command(CHANGE, fields[-1], words.examples(fields[-1])[0]),
+        remove=words.command(REMOVE, spare),
     )
 
 
 def _question(draft: Draft, field: FrameworkField) -> str:
     words = draft.words
-    question = (
-        f"{words.asks[field.role]} {words.say('such_as', examples=', '.join(words.examples[field.role]))}"
+    such_as = say(draft.language, "For example: {examples}.", examples=", ".join(words.examples(field)))
+    optional = (
+        [] if field.key in draft.framework.searched else [say(draft.language, "You can also say “skip”.")]
     )
-    return question if field.key in draft.framework.searched else f"{question} {words.say('optional')}"
+    return " ".join([words.ask(field), such_as, *optional])
 
 
 def _conclusion(draft: Draft) -> str:
     words, framework = draft.words, draft.framework
     needed = [draft.field[key] for key in framework.searched if key not in draft.values]
     if not needed:
-        return words.say("complete", framework=framework.name)
+        return say(
+            draft.language,
+            "Your {framework} question is complete. Next, build the search from it, or tell me what "
+            "to change.",
+            framework=framework.name,
+        )
     labels = ", ".join(map(words.label, needed))
-    return words.say("too_broad", framework=framework.name, labels=labels, labelled=f"{needed[0].key}: …")
+    return say(
+        draft.language,
+        "I have no more questions, but a {framework} search rests on {labels}, and will be too "
+        "broad without that. You can fill it in at any time (“{labelled}”).",
+        framework=framework.name,
+        labels=labels,
+        labelled=f"{needed[0].key}: …",
+    )
 
 
 def _listed(draft: Draft, keys: Iterable[str]) -> list[str]:
@@ -95,4 +127,4 @@ def _line_start(draft: Draft, key: str) -> str:
 
 
 def _left_empty(draft: Draft, key: str) -> str:
-    return draft.words.say("left_empty", label=draft.words.label(draft.field[key]))
+    return say(draft.language, "We will leave “{label}” empty.", label=draft.words.label(draft.field[key]))

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 from picoline.core.errors import InputError
+from picoline.core.messages import say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import DISCLAIMER_URL, Literature
 from picoline.core.ports.model import Model
@@ -17,7 +18,6 @@ from picoline.literature.research import retrieval
 from picoline.literature.research.answering.answer import write_answer
 from picoline.literature.research.classifying.request import Request, read_request
 from picoline.literature.research.conversation import ResearchConversations
-from picoline.literature.research.messages import say
 from picoline.literature.research.planning import Planner
 from picoline.literature.research.records import (
     MAX_MESSAGE_LENGTH,
@@ -71,16 +71,30 @@ class ResearchAgent:
         written_in = _written_in(self._translators, message, request, language)
         language = language or written_in
         if request.query is None or not (request.is_research or always_search):
-            refusal = [say("bad_pmid", language, ", ".join(request.bad_pmids))] if request.bad_pmids else []
+            refusal = (
+                [
+                    say(
+                        language,
+                        "Not a PMID, which is a number from 1 with at most 9 digits: {pmids}.",
+                        pmids=", ".join(request.bad_pmids),
+                    )
+                ]
+                if request.bad_pmids
+                else []
+            )
             if refusal and always_search:
                 raise InputError(refusal[0])
-            summary = " ".join([*refusal, say("help", language)])
+            summary = " ".join([*refusal, say(language, _HELP)])
             draft = ResearchResponse(message="", summary=summary, warnings=refusal)
             return self._complete(project_id, message, language, draft, [])
         plan = self._planner.plan(request, written_in, language, self._today())
         draft = ResearchResponse(message="", research_query=request.query, warnings=plan.warnings)
         if plan.query is None:
-            draft.summary = say("no_topic", language)
+            draft.summary = say(
+                language,
+                "No topic is left to search for, so PubMed was not asked. Name a condition or a "
+                "treatment; an English name works too.",
+            )
             return self._complete(project_id, message, language, draft, [])
         if request.pmids:
             found = retrieval.look_up(self._pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
@@ -148,11 +162,13 @@ def _message(response: ResearchResponse, language: Language) -> str:
     blocks = [response.summary]
     if response.citations:
         sources = (f"[{each.citation_num}] {each.full_citation}" for each in response.citations)
-        blocks.append("\n".join([f"{say('sources', language)}:", *sources]))
+        blocks.append("\n".join([say(language, "Sources") + ":", *sources]))
     unsaid = (warning for warning in response.warnings if warning not in response.summary)
-    blocks.append("\n".join(f"{say('warning', language)}: {warning}" for warning in unsaid))
+    blocks.append("\n".join(say(language, "Note: {reason}", reason=warning) for warning in unsaid))
     if response.query:
         blocks.append(
-            f"{say('query', language)}: {response.query}\n{say('disclaimer', language)}: {DISCLAIMER_URL}"
+            say(language, "PubMed query: {query}", query=response.query)
+            + "\n"
+            + say(language, "NCBI's disclaimer and copyright notice: {address}", address=DISCLAIMER_URL)
         )
     return "\n\n".join(filter(None, blocks))

@@ -7,13 +7,14 @@ from datetime import date
 from typing import NamedTuple
 
 from picoline.core.errors import InputError, ModelError, TooLargeError
+from picoline.core.messages import say
 from picoline.core.ports.model import Model
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.literature.research.answering.topic import english_topic
 from picoline.literature.research.classifying.dates import months_before
 from picoline.literature.research.classifying.request import Request
-from picoline.literature.research.messages import quoted, say
+from picoline.literature.research.quoting import quoted
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters
 from picoline.search.builder.builder import QueryBuilder
 from picoline.search.syntax.render import render
@@ -114,16 +115,31 @@ class Planner:
                 source = written_in if written_in != "en" else self._translators.detect(topic)
                 english = english_topic(topic, source, self._model)
             except ModelError as error:
-                warnings.append(say("model_failed", language, error))
+                warnings.append(
+                    say(language, "The model could not put the topic into English: {reason}", reason=error)
+                )
             else:
-                warnings.append(say("by_model", language, unknown, english))
+                warnings.append(
+                    say(
+                        language,
+                        "The glossary lacks {words}, so the model put the topic into English: “{english}”.",
+                        words=unknown,
+                        english=english,
+                    )
+                )
                 return english
-        warnings.append(say("untranslated", language, unknown))
+        warnings.append(say(language, "Could not be translated, so not searched: {words}.", words=unknown))
         return rendering.english
 
     def _concepts(self, english: str, language: Language, warnings: list[str]) -> list[Part]:
         if ruled_out := self._builder.ruled_out(english):
-            warnings.append(say("negated", language, quoted(ruled_out, language)))
+            warnings.append(
+                say(
+                    language,
+                    "The query does not apply {words}. Check the papers for it.",
+                    words=quoted(ruled_out, language),
+                )
+            )
         try:
             built = self._builder.from_topic(english)
         except TooLargeError:
@@ -132,7 +148,13 @@ class Planner:
             # The builder found no topic in it, which the reply says in the user's language.
             return []
         if built.left_out:
-            warnings.append(say("left_out", language, quoted(list(built.left_out), language)))
+            warnings.append(
+                say(
+                    language,
+                    "Left out of the query, so as not to lose papers: {words}.",
+                    words=quoted(list(built.left_out), language),
+                )
+            )
         warnings += built.warnings
         lines = built.strategy.lines
         last = lines[-1].node
@@ -164,9 +186,29 @@ def _filters(filters: ResearchFilters) -> list[Part]:
 def _about_request(request: Request, language: Language) -> list[str]:
     warnings = []
     if request.bad_pmids:
-        warnings.append(say("bad_pmid", language, ", ".join(request.bad_pmids)))
+        warnings.append(
+            say(
+                language,
+                "Not a PMID, which is a number from 1 with at most 9 digits: {pmids}.",
+                pmids=", ".join(request.bad_pmids),
+            )
+        )
     if beyond := request.pmids[MAX_RESULTS:]:
-        warnings.append(say("not_fetched", language, MAX_RESULTS, ", ".join(beyond)))
+        warnings.append(
+            say(
+                language,
+                "One reply holds {most} articles at most. Not fetched: PMID {pmids}.",
+                most=MAX_RESULTS,
+                pmids=", ".join(beyond),
+            )
+        )
     if request.count_asked is not None and not 1 <= request.count_asked <= MAX_RESULTS:
-        warnings.append(say("clamped", language, request.count_asked, MAX_RESULTS))
+        warnings.append(
+            say(
+                language,
+                "You asked for {asked} articles. One reply holds from 1 to {most}.",
+                asked=request.count_asked,
+                most=MAX_RESULTS,
+            )
+        )
     return warnings

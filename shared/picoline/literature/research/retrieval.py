@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from picoline.core.errors import ServiceError
+from picoline.core.messages import say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import Literature
 from picoline.language.rendering import Language
-from picoline.literature.research.messages import quoted, say
 from picoline.literature.research.planning import Part, Plan, query_of
+from picoline.literature.research.quoting import quoted
 
 _AT_ONCE = 3
 _MOST_TO_LEAVE_OUT = 6
@@ -26,43 +27,96 @@ class Found:
 
 def look_up(pubmed: Literature, query: str, pmids: Sequence[str], language: Language) -> Found:
     fetched = pubmed.fetch(pmids)
-    warnings = [say("unknown_pmid", language, ", ".join(fetched.missing))] if fetched.missing else []
+    warnings = (
+        [say(language, "PubMed has no record with PMID {pmids}.", pmids=", ".join(fetched.missing))]
+        if fetched.missing
+        else []
+    )
     count = len(fetched.articles)
-    headline = say("found", language, count, count) if count else " ".join(warnings)
+    headline = (
+        say(language, "Articles found in PubMed: {found}. Shown: {shown}.", found=count, shown=count)
+        if count
+        else " ".join(warnings)
+    )
     return Found(query, count, fetched.articles, headline, warnings)
 
 
 def search(pubmed: Literature, query: str, plan: Plan, limit: int, language: Language) -> Found:
     hits = pubmed.search(query, limit=limit)
-    remarks = [say("recent", language)] if plan.wider_query else []
+    remarks = (
+        [say(language, "These are the best matches from the last two years.")] if plan.wider_query else []
+    )
     if plan.wider_query and hits.count < limit:
-        query, remarks = plan.wider_query, [say("widened", language)]
+        query, remarks = (
+            plan.wider_query,
+            [say(language, "The last two years have too few, so these are the newest from all years.")],
+        )
         hits = pubmed.search(query, limit=limit, sort="date")
     if not hits.count:
         try:
             blame = _blame(pubmed, plan.parts, language)
         except ServiceError as error:
-            blame = [say("blame_failed", language, error)]
-        return Found(query, 0, [], " ".join([say("none", language), *blame]), hits.warnings)
+            blame = [say(language, "The parts of the query could not be counted: {reason}", reason=error)]
+        return Found(
+            query, 0, [], " ".join([say(language, "PubMed found no articles (0)."), *blame]), hits.warnings
+        )
     fetched = look_up(pubmed, query, hits.pmids[:limit], language)
     if not fetched.articles:
         raise ServiceError(f"PubMed counted {hits.count} articles but sent none of them. Try again later.")
-    headline = " ".join([say("found", language, hits.count, len(fetched.articles)), *remarks])
+    headline = " ".join(
+        [
+            say(
+                language,
+                "Articles found in PubMed: {found}. Shown: {shown}.",
+                found=hits.count,
+                shown=len(fetched.articles),
+            ),
+            *remarks,
+        ]
+    )
     return Found(query, hits.count, fetched.articles, headline, [*hits.warnings, *fetched.warnings])
 
 
 def _blame(pubmed: Literature, parts: list[Part], language: Language) -> list[str]:
     names = [quoted([part.name], language) for part in parts]
     if len(parts) == 1:
-        return [say("empty_alone", language, names[0])]
+        return [
+            say(
+                language,
+                "Nothing matches {words}, even alone. Check the spelling, or use another name.",
+                words=names[0],
+            )
+        ]
     alone = dict(zip(names, _counts(pubmed, [[part] for part in parts]), strict=True))
-    counts = say("alone", language, "; ".join(f"{name} {count}" for name, count in alone.items()))
+    counts = say(
+        language,
+        "Each part alone finds: {counts}.",
+        counts="; ".join(f"{name} {count}" for name, count in alone.items()),
+    )
     if empty := [name for name, count in alone.items() if not count]:
-        return [say("empty_alone", language, ", ".join(empty)), counts]
-    remarks = [counts, say("together", language, min(alone, key=alone.__getitem__))]
+        return [
+            say(
+                language,
+                "Nothing matches {words}, even alone. Check the spelling, or use another name.",
+                words=", ".join(empty),
+            ),
+            counts,
+        ]
+    remarks = [
+        counts,
+        say(
+            language,
+            "No article has them all. The narrowest is {part}.",
+            part=min(alone, key=alone.__getitem__),
+        ),
+    ]
     if 2 < len(parts) <= _MOST_TO_LEAVE_OUT:
         without = _counts(pubmed, [[other for other in parts if other is not part] for part in parts])
-        remarks += [say("without", language, *pair) for pair in zip(names, without, strict=True) if pair[1]]
+        remarks += [
+            say(language, "Without {part}, the count is {hits}.", part=name, hits=hits)
+            for name, hits in zip(names, without, strict=True)
+            if hits
+        ]
     return remarks
 
 

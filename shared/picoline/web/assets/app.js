@@ -14,7 +14,7 @@ const picoline = (() => {
   let pollTimer;
 
   async function send(url, options = {}) {
-    const headers = { "X-Requested-With": "picoline", ...options.headers };
+    const headers = { "X-Requested-With": "picoline", "Picoline-Language": document.documentElement.lang, ...options.headers };
     const reply = await fetch(url, { ...options, headers }).catch(() => {
       throw new Error(document.body.dataset.offline);
     });

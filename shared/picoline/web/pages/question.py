@@ -9,6 +9,7 @@ from picoline.core.frameworks import all_frameworks
 from picoline.core.projects import Project
 from picoline.core.storage import now
 from picoline.define.conversations import MAX_MESSAGES
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.suggesting import Source
 from picoline.language.rendering import Language
 from picoline.web import languages
@@ -33,8 +34,6 @@ class PapersWanted(Body):
 
 @routes.get("/projects/{project_id}/question")
 def question(app: App, project: Project) -> Response:
-    from picoline.define.guidance.messages import wording
-
     language, conversation = languages.chosen(), app.conversations.of(project.id)
     return page(
         "question/page.html",
@@ -43,7 +42,7 @@ def question(app: App, project: Project) -> Response:
         conversation=conversation,
         spoken=conversation.language or language,
         advice=app.adviser.standing(project, conversation, language),
-        words=wording(language),
+        words=FieldWords(language),
         frameworks=all_frameworks(),
         language_of=app.translators.detect,
         overdue=now() - _LONGEST_TURN,

@@ -8,7 +8,7 @@ from picoline.core.frameworks import all_frameworks
 from picoline.core.projects import Project
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
 from picoline.define.exports import ExportFormat, export
-from picoline.define.notices import about_move
+from picoline.define.guidance.fields import FieldWords
 from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
 from picoline.define.suggesting import Source
 from picoline.language.rendering import Language
@@ -139,7 +139,7 @@ def switch_framework(app: App, project: Project, body: FrameworkChoice) -> Switc
     moves = project.switch_framework(body.framework_type)
     return Switched(
         project=ProjectView.of(app.projects.update(project)),
-        warnings=[about_move(move, body.language) for move in moves],
+        warnings=[FieldWords(body.language).about_move(move) for move in moves],
     )
 
 

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from picoline.core.errors import ModelError
+from picoline.core.messages import say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.model import Model, Turn
-from picoline.core.prompting import as_document, ask, render
+from picoline.core.prompting import LANGUAGE_NAMES, as_document, ask, render
 from picoline.language.rendering import Language
 from picoline.literature.research.answering.claims import Claim, supported
 from picoline.literature.research.answering.conclusions import conclusion
-from picoline.literature.research.answering.notices import notice
 from picoline.literature.research.records import Support
-from picoline.literature.research.translating.notices import LANGUAGE_NAMES
 
 MOST_CLAIMS = 6
 MOST_SHOWN = 20_000
@@ -42,19 +41,50 @@ def write_answer(
     """Never fails for the model's sake: the abstracts' own conclusions stand in, with a warning."""
     papers = {n: each for n, each in numbered if each.pmid and each.abstract.strip() and not each.retracted}
     retracted = ", ".join(each.pmid for _, each in numbered if each.retracted and each.pmid)
-    warnings = [notice("retracted", language, retracted)] if retracted else []
+    warnings = (
+        [say(language, "Retracted, so not used in the answer: PMID {pmids}.", pmids=retracted)]
+        if retracted
+        else []
+    )
     if model is None or not papers:
         return _from_conclusions(papers, language, warnings)
     try:
         engine, claims = model.name, _ask(model, question, language, papers)
     except ModelError as error:
-        return _from_conclusions(papers, language, [*warnings, notice("failed", language, error)])
+        return _from_conclusions(
+            papers,
+            language,
+            [
+                *warnings,
+                say(
+                    language,
+                    "The model gave no answer, so the abstracts' own conclusions are shown. ({reason})",
+                    reason=error,
+                ),
+            ],
+        )
     checked = [supported(c, papers[c.citation], language) if c.citation in papers else None for c in claims]
     if dropped := checked.count(None):
-        warnings.append(notice("dropped", language, dropped))
+        warnings.append(
+            say(
+                language,
+                "Claims of the model left out because they failed the check against the abstracts: {count}.",
+                count=dropped,
+            )
+        )
     support = list({(each.citation_num, each.claim): each for each in checked if each}.values())
     if not support:
-        return _from_conclusions(papers, language, [*warnings, notice("unsupported", language)])
+        return _from_conclusions(
+            papers,
+            language,
+            [
+                *warnings,
+                say(
+                    language,
+                    "The model gave no claim that an abstract supports, so their own conclusions are shown.",
+                ),
+            ],
+        )
     return Answer("\n".join(f"{s.claim} [{s.citation_num}]" for s in support), support, warnings, engine)
 
 
@@ -82,6 +112,12 @@ def _from_conclusions(papers: Mapping[int, Article], language: Language, warning
                 )
             )
     if not support:
-        return Answer(notice("nothing", language), [], warnings)
+        return Answer(
+            say(language, "None of these papers has an abstract that an answer could rest on."), [], warnings
+        )
     lines = [f"“{each.claim}” [{each.citation_num}]" for each in support]
-    return Answer("\n".join([notice("lead_in", language), *lines]), support, warnings)
+    return Answer(
+        "\n".join([say(language, "What the abstracts conclude, in their own words:"), *lines]),
+        support,
+        warnings,
+    )

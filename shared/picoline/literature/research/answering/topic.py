@@ -5,10 +5,9 @@ import re
 from pydantic import BaseModel
 
 from picoline.core.ports.model import Model, Turn
-from picoline.core.prompting import as_document, ask_twice, render
+from picoline.core.prompting import LANGUAGE_NAMES, as_document, ask_twice, render
 from picoline.language.rendering import Language
 from picoline.literature.research.translating.checking import differences
-from picoline.literature.research.translating.notices import LANGUAGE_NAMES
 
 _PLAIN_WORDS = re.compile(r"[A-Za-z0-9α-ωäöüéèç ,.'’/%+<>=≤≥()?–-]+")
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from picoline.core.messages import say, to_say
 from picoline.language.rendering import Language
-from picoline.literature.research.translating.notices import notice
 from picoline.literature.research.translating.quantities import Quantity, lone_signs, read_quantities
 from picoline.literature.research.translating.spelling import spelt_in_english, spelt_in_translation
 
@@ -19,6 +19,11 @@ _LETTERS: dict[Language, re.Pattern[str]] = {
     "cs": re.compile(r"[A-Za-záčďéěíňóřšťúůýžÁČĎÉĚÍŇÓŘŠŤÚŮÝŽ]"),
     "he": re.compile(r"[א-ת]"),
 }
+_DIFFERENCES = {
+    "lost": to_say("Check the original. Missing or different in the translation: {numbers}."),
+    "added": to_say("Check the original. The translation has what it does not: {numbers}."),
+    "order": to_say("Check the original. The numbers are in another order, and may be swapped: {numbers}."),
+}
 _SURE_BREAK = re.compile(r"(?:[a-z]{4}|[)%])[.!?]\s+(?=[A-Z])")
 _POSSIBLE_BREAK = re.compile(r"[.!?][\"”“)]?\s+(?=\S)")
 _SENTENCE_END = re.compile(r"[.!?][\"'”“)\]\s\u200e\u200f]{0,4}$")
@@ -27,15 +32,15 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”“)\]\s\u200e\u200f]{0,4}$")
 def faults(english: str, translation: str, language: Language) -> list[str]:
     """Warnings in the reader's language; none for a translation that passes."""
     if len(translation) > _MOST_LENGTH * len(english) + _LONG_ENOUGH_TO_JUDGE:
-        return [notice("long", language)]
+        return [say(language, "Check the original. The translation is far longer.")]
     warnings = [
-        notice(kind, language, "; ".join(list(dict.fromkeys(printed))[:_SHOWN]))
+        say(language, _DIFFERENCES[kind], numbers="; ".join(list(dict.fromkeys(printed))[:_SHOWN]))
         for kind, printed in differences(english, translation, language).items()
     ]
     if not is_in(language, translation):
-        warnings.append(notice("language", language))
+        warnings.append(say(language, "The translation does not seem to be all in your language."))
     if _is_cut_short(english, translation, language):
-        warnings.append(notice("short", language))
+        warnings.append(say(language, "Check the original. The translation seems incomplete."))
     return warnings
 
 

@@ -9,15 +9,15 @@ from typing import Annotated
 from pydantic import BaseModel, StringConstraints
 
 from picoline.core.errors import ModelError, PicolineError
+from picoline.core.messages import say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.model import Model, Turn
-from picoline.core.prompting import as_document, ask_twice, render
+from picoline.core.prompting import LANGUAGE_NAMES, as_document, ask_twice, render
 from picoline.core.storage import Records, derived_id, now
 from picoline.language.rendering import Language
 from picoline.literature.research.records import TranslatedArticle
 from picoline.literature.research.translating.cache import Translation, TranslationCache
 from picoline.literature.research.translating.checking import faults
-from picoline.literature.research.translating.notices import LANGUAGE_NAMES, notice
 
 AT_ONCE = 10
 MAX_ABSTRACT_LENGTH = 20_000
@@ -52,11 +52,24 @@ class AbstractTranslator:
         if language == "en":
             return _Outcome()
         if not english.strip():
-            return _untranslated("no_abstract", language)
+            return _Outcome(
+                None, [say(language, "The record has no abstract, so there is nothing to translate.")]
+            )
         if self._model is None:
-            return _untranslated("no_model", language)
+            return _Outcome(
+                None, [say(language, "The abstract is in English, as no model is set up to translate it.")]
+            )
         if len(english) > MAX_ABSTRACT_LENGTH:
-            return _untranslated("too_long", language, MAX_ABSTRACT_LENGTH)
+            return _Outcome(
+                None,
+                [
+                    say(
+                        language,
+                        "The abstract is in English, as it has over {most} characters.",
+                        most=MAX_ABSTRACT_LENGTH,
+                    )
+                ],
+            )
         return None
 
     def _translate_all(self, model: Model, texts: list[str], language: Language) -> dict[str, _Outcome]:
@@ -64,7 +77,7 @@ class AbstractTranslator:
         try:
             ids = [derived_id(text, language, model.name, prompt) for text in texts]
         except ModelError as error:
-            return dict.fromkeys(texts, _untranslated("failed", language, error))
+            return dict.fromkeys(texts, _failed(error, language))
         known, store_works = self._known(ids)
 
         def one(english: str, key: str) -> _Outcome:
@@ -74,13 +87,18 @@ class AbstractTranslator:
             try:
                 reply = ask_twice(model, _Reply, prompt, Turn("user", as_document({"abstract": english})))
             except ModelError as error:
-                return _untranslated("failed", language, error)
+                return _failed(error, language)
             translation = Translation(id=key, text=reply.value.translation, translated_at=now())
             warnings = faults(english, translation.text, language)
             # A flagged translation is never cached, so that the next request asks again.
             saved = bool(warnings) or self._save(translation)
             if not (saved and store_works):
-                warnings.append(notice("cache", language))
+                warnings.append(
+                    say(
+                        language,
+                        "The cache of translations is not available. The translation is not affected.",
+                    )
+                )
             return _Outcome(translation, warnings)
 
         with ThreadPoolExecutor(AT_ONCE) as pool:
@@ -103,8 +121,17 @@ class AbstractTranslator:
         return True
 
 
-def _untranslated(reason: str, language: Language, detail: object = "") -> _Outcome:
-    return _Outcome(None, [notice(reason, language, detail)])
+def _failed(error: ModelError, language: Language) -> _Outcome:
+    return _Outcome(
+        None,
+        [
+            say(
+                language,
+                "The abstract is in English, as the model gave no usable translation. ({reason})",
+                reason=error,
+            )
+        ],
+    )
 
 
 def _translated(article: Article, outcome: _Outcome, language: Language) -> TranslatedArticle:

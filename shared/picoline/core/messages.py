@@ -1,0 +1,159 @@
+"""Every message a user can see, in English, Czech and Hebrew.
+
+Errors, warnings and labels are made, stored and given to programs in English. `_` marks their templates,
+and `translated` finds the template again when a page shows one. The chats know their language, so they `say`.
+
+A placeholder's value is left as it is, unless its name ends in `reason` (another message), `phrase` (a piece
+of one, such as "broader") or the plural of either (several, joined by a comma, a semicolon or a space).
+"""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from gettext import NullTranslations
+
+    from polib import POFile
+
+Domain = Literal["pages", "chats", "messages", "frameworks"]
+"""A folder of catalogues, read only when first needed."""
+
+LOCALES = Path(__file__).with_name("locales")
+_PLURALS = {"cs": "nplurals=3; plural=n==1 ? 0 : n>=2 && n<=4 ? 1 : 2;", "he": "nplurals=2; plural=n != 1;"}
+_DEEPEST = 6
+_MOST_LISTED = 100
+_LONGEST_ITEM = 4
+"""In pieces, for an item of a list that itself holds commas or sentences."""
+
+
+def _(template: str, /, **values: object) -> str:
+    return template.format_map(values)
+
+
+def ngettext(one: str, many: str, /, count: int, **values: object) -> str:
+    return (one if count == 1 else many).format(count=count, **values)
+
+
+def to_say(template: str, /) -> str:
+    """Marks a template that reaches `say` in a variable."""
+    return template
+
+
+def say(language: str, template: str, /, **values: object) -> str:
+    return _filled(catalogue(language, "chats").gettext(template), values, language, _DEEPEST)
+
+
+def translated(text: str, language: str) -> str:
+    """Text that came from no template is returned unchanged."""
+    return text if language == "en" else _translation(text, language, _DEEPEST) or text
+
+
+@cache
+def catalogue(language: str, domain: Domain) -> "NullTranslations":
+    """Compiled on first use, so that there is no build step."""
+    import gettext
+    import io
+
+    if language == "en":
+        return gettext.NullTranslations()
+    return gettext.GNUTranslations(io.BytesIO(_entries(language, domain).to_binary()))
+
+
+@cache
+def _entries(language: str, domain: Domain) -> "POFile":
+    import polib
+
+    merged = polib.POFile()
+    merged.metadata = {"Content-Type": "text/plain; charset=UTF-8", "Plural-Forms": _PLURALS[language]}
+    for path in sorted((LOCALES / language / domain).glob("*.po")):
+        merged.extend(polib.pofile(str(path), encoding="utf-8"))
+    return merged
+
+
+class _Template(NamedTuple):
+    domain: Domain
+    msgid: str
+    is_plural: bool
+    literals: list[str]
+    """The text before, between and after the placeholders."""
+    names: list[str]
+    numbers: set[str]
+    is_piece: bool
+    """Too few words to be told from a user's own, so it is looked for only in a `phrase`."""
+
+    def values_in(self, text: str) -> dict[str, str] | None:
+        """One pass from the left, which never goes back."""
+        first, last = self.literals[0], self.literals[-1]
+        if not self.names:
+            return {} if text == first else None
+        if not (text.startswith(first) and text.endswith(last, len(first))):
+            return None
+        values, rest = {}, text[len(first) : len(text) - len(last)]
+        for name, after in zip(self.names, self.literals[1:-1], strict=False):
+            values[name], found, rest = rest.partition(after)
+            if not found:
+                return None
+        values[self.names[-1]] = rest
+        return values if all(re.fullmatch("[0-9][0-9,]{0,20}", values[n]) for n in self.numbers) else None
+
+
+@cache
+def _templates(language: str) -> list[_Template]:
+    """Those with the most words of their own come first."""
+    templates = []
+    domains: tuple[Domain, ...] = ("messages", "frameworks")
+    for domain, entry in [(each, entry) for each in domains for entry in _entries(language, each)]:
+        for text in filter(None, (entry.msgid, entry.msgid_plural)):
+            parts = list(Formatter().parse(text))
+            names = [name for _literal, name, *_rest in parts if name]
+            literals = "".join(part[0] + "\0" * bool(part[1]) for part in parts).split("\0")
+            numbers = {name for _literal, name, spec, _how in parts if name and (spec or name == "count")}
+            is_piece = not text[0].isupper() and 0 < len(re.findall("[A-Za-z]+", " ".join(literals))) < 3
+            plural = bool(entry.msgid_plural)
+            templates.append(_Template(domain, entry.msgid, plural, literals, names, numbers, is_piece))
+    return sorted(templates, key=lambda template: -sum(map(len, template.literals)))
+
+
+def _translation(text: str, language: str, depth: int, *, pieces: bool = False) -> str | None:
+    # A clause gains its full stop from the message that it ends.
+    endings = [(text, ""), (text[:-1], ".")] if text.endswith(".") else [(text, "")]
+    for template in _templates(language) if depth > 0 else ():
+        for clause, stop in endings if pieces or not template.is_piece else ():
+            if (values := template.values_in(clause)) is not None:
+                return _filled(_wording(template, values, language), values, language, depth - 1) + stop
+    return None
+
+
+def _wording(template: _Template, values: dict[str, str], language: str) -> str:
+    words, count = catalogue(language, template.domain), int(values.get("count", "1").replace(",", ""))
+    if language == "cs":  # where a comma is the decimal point
+        values.update({name: values[name].replace(",", "\u00a0") for name in template.numbers})
+    return words.ngettext(template.msgid, "", count) if template.is_plural else words.gettext(template.msgid)
+
+
+def _filled(wording: str, values: Mapping[str, object], language: str, depth: int) -> str:
+    inner = {}
+    for name, value in values.items() if language != "en" else ():
+        text, pieces = str(value), name.endswith(("phrase", "phrases"))
+        if name.endswith(("reason", "phrase")):
+            inner[name] = _translation(text, language, depth, pieces=pieces) or text
+        elif name.endswith(("reasons", "phrases")) and depth > 1:
+            # Items go too little deeper to hold lists of their own, which bounds the work.
+            inner[name] = _listed(text, language, min(depth, 2), pieces=pieces)
+    return wording.format_map({**values, **inner})
+
+
+def _listed(text: str, language: str, depth: int, *, pieces: bool) -> str:
+    parts = re.split(r"([,;] |(?<=\.) )", text, maxsplit=_MOST_LISTED)
+    done: list[str] = []
+    while parts:
+        runs = range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)
+        known = ((run, _translation("".join(parts[:run]), language, depth, pieces=pieces)) for run in runs)
+        run, item = next(((run, item) for run, item in known if item), (1, parts[0]))
+        done += [item, *parts[run : run + 1]]
+        parts = parts[run + 1 :]
+    return "".join(done)

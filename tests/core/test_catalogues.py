@@ -1,0 +1,93 @@
+import ast
+import re
+from collections import defaultdict
+from string import Formatter
+
+import polib
+import pytest
+
+from picoline.core.messages import LOCALES, translated
+from tests.templates import called, marked_calls, modules, templates
+
+DOMAINS = ["pages", "chats", "messages", "frameworks"]
+FORMS = {"cs": 3, "he": 2}
+each_language = pytest.mark.parametrize("language", FORMS)
+each_domain = pytest.mark.parametrize("domain", DOMAINS)
+
+
+def entries(language, domain):
+    return [each for path in (LOCALES / language / domain).glob("*.po") for each in polib.pofile(str(path))]
+
+
+def english(entry):
+    return tuple(filter(None, (entry.msgid, entry.msgid_plural)))
+
+
+def wordings(entry):
+    return tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+
+
+def placeholders(*forms):
+    return {name for form in forms for _, name, _, _ in Formatter().parse(form) if name is not None}
+
+
+def test_no_catalogue_lies_where_it_is_not_read():
+    folders = {path.parent.relative_to(LOCALES).as_posix() for path in LOCALES.rglob("*.po")}
+    assert folders == {f"{language}/{domain}" for language in FORMS for domain in DOMAINS}
+
+
+@each_language
+@each_domain
+def test_every_template_is_translated_and_none_is_left_over(language, domain):
+    held = entries(language, domain)
+    assert templates()[domain] - {english(each) for each in held if each.translated()} == set()
+    assert {english(each) for each in held} - templates()[domain] == set()
+
+
+@each_language
+@each_domain
+def test_a_template_has_one_translation_with_the_same_placeholders(language, domain):
+    meanings = defaultdict(set)
+    for entry in entries(language, domain):
+        meanings[entry.msgid].add(wordings(entry))
+        wanted = placeholders(*english(entry))
+        assert len(wordings(entry)) == (FORMS[language] if entry.msgid_plural else 1), entry.msgid
+        for place, wording in enumerate(wordings(entry)):
+            # A singular may spell its number out.
+            implied = wanted & {"count", "shown"} if entry.msgid_plural and place == 0 else set()
+            assert placeholders(wording) | implied == wanted, entry.msgid
+            assert not re.search(r"%\(|\{\w*[:!.\[]", wording), entry.msgid
+    assert {template: found for template, found in meanings.items() if len(found) > 1} == {}
+
+
+def test_every_call_fills_its_placeholders():
+    for place, marker, forms, call in marked_calls():
+        given = {keyword.arg for keyword in call.keywords} | ({"count"} if marker == "ngettext" else set())
+        if marker != "to_say" and None not in {*forms, *given}:
+            assert placeholders(*forms) == given, place
+
+
+def test_no_function_uses_the_marker_as_a_variable_too():
+    for path, tree in modules().items():
+        for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
+            nodes = list(ast.walk(function))
+            stored = {
+                node.id
+                for node in nodes
+                if isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Name)
+            }
+            assert not ("_" in stored and "_" in map(called, nodes)), f"{path}: {function.name}"
+
+
+@each_language
+def test_every_message_is_found_again_from_its_english(language):
+    """So no template hides another, and none has placeholders that run into each other."""
+    for entry in entries(language, "messages"):
+        template = english(entry)[-1]
+        numbers = {name for _, name, spec, _ in Formatter().parse(template) if spec or name == "count"}
+        values = {name: 7 if name in numbers else f"<{name}>" for name in placeholders(template)}
+        text, wanted = template.format_map(values), wordings(entry)[-1].format_map(values)
+        if translated(text, language) != wanted:
+            as_piece = translated(f"Only a failed job can be retried, and this one is {text}.", language)
+            assert wanted in as_piece, template
+            assert text not in as_piece.replace(wanted, ""), template

@@ -1,0 +1,59 @@
+"""The message templates in the source, by the catalogue that must hold each."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from jinja2.ext import extract_from_ast
+
+import picoline
+from picoline.core.frameworks import all_frameworks
+from picoline.define.guidance.fields import by_role
+from picoline.web.rendering import environment
+
+PACKAGE = Path(picoline.__file__).parent
+# Each marker's catalogue, and which of its arguments are templates.
+MARKERS = {
+    "_": ("messages", slice(0, 1)),
+    "ngettext": ("messages", slice(0, 2)),
+    "say": ("chats", slice(1, 2)),
+    "to_say": ("chats", slice(0, 1)),
+}
+
+
+@cache
+def modules():
+    paths = sorted(PACKAGE.rglob("*.py"))
+    return {path.relative_to(PACKAGE).as_posix(): ast.parse(path.read_text("utf-8")) for path in paths}
+
+
+def called(node):
+    return getattr(node.func, "id", None) if isinstance(node, ast.Call) else None
+
+
+def marked_calls():
+    """Each call's place, marker, forms (None where one is not a literal) and node."""
+    for path, tree in modules().items():
+        for node in ast.walk(tree):
+            if called(node) in MARKERS:
+                given = node.args[MARKERS[node.func.id][1]]
+                forms = tuple(each.value if isinstance(each, ast.Constant) else None for each in given)
+                yield f"{path}:{node.lineno}", node.func.id, forms, node
+
+
+@cache
+def templates():
+    """Each is a tuple of its singular and any plural."""
+    found = {"pages": set(), "chats": set(), "messages": set(), "frameworks": set()}
+    for _, marker, forms, _ in marked_calls():
+        if marker != "say" or None not in forms:
+            found[MARKERS[marker][0]].add(forms)
+    found["chats"] |= {(text,) for section in by_role().values() for text in section.values()}
+    for framework in all_frameworks().values():
+        found["frameworks"] |= {(framework.description,), *((field.label,) for field in framework.fields)}
+    pages = environment("en")
+    for name in pages.list_templates():
+        for _, marker, given in extract_from_ast(pages.parse(pages.loader.get_source(pages, name)[0])):
+            forms = (given,) if isinstance(given, str) else given or (None,)
+            found["pages"].add(forms[: 2 if marker == "ngettext" else 1])
+    return found

@@ -26,11 +26,12 @@ def command(file: str, as_json: bool, project: str) -> None:
     try:
         content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if file == "-" else read_file(Path(file))
         check_size(len(content))
-        rows = read_rows(decode_text(content))
+        decoded = decode_text(content)
+        rows = read_rows(decoded.text)
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
     criteria, warnings = annotate_rows(rows, App().extractor.annotator)
     for criterion in criteria:
         click.echo(json.dumps(criterion))
-    for warning in warnings:
+    for warning in decoded.warnings + warnings:
         report(warning, level="Warning")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from picoline.cli.common import report
 from picoline.core.errors import InputError, TooLargeError
 from picoline.core.files.decoding import decode_text
 
@@ -18,4 +19,7 @@ def read_strategy(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     if len(content) > _MOST_BYTES:
         raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
-    return decode_text(content)
+    decoded = decode_text(content)
+    for warning in decoded.warnings:
+        report(f"{path}: {warning}", "Warning")
+    return decoded.text

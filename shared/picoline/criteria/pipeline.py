@@ -25,6 +25,7 @@ class _Source:
     kind: SourceKind
     reading: Reading
     registry_limits: RegistryLimits | None = None
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Pipeline:
             created_at=now(),
             token_usage=extraction.usage,
             registry_limits=source.registry_limits,
-            warnings=protocol.provenance.warnings + extraction.warnings,
+            warnings=[*protocol.provenance.warnings, *source.warnings, *extraction.warnings],
             criteria=extraction.criteria,
         )
         return self._queue_for_review(job.space, batch)
@@ -86,10 +87,11 @@ def is_pdf(content: bytes, name: str) -> bool:
 
 
 def _read_text(content: bytes, name: str) -> _Source:
-    text = decode_text(content)
+    decoded = decode_text(content)
+    text = decoded.text
     if not (name.lower().endswith(".json") or text.lstrip().startswith("{")):
         document = TextDocument(text)
-        return _Source("text", Reading(document, describe(document)))
+        return _Source("text", Reading(document, describe(document)), warnings=decoded.warnings)
     try:
         record = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
@@ -97,4 +99,6 @@ def _read_text(content: bytes, name: str) -> _Source:
     entry = read_record(record)
     description = Description(title=entry.title, nct=entry.nct, summary=entry.summary, passages=entry.summary)
     limits = RegistryLimits(minimum_age=entry.minimum_age, maximum_age=entry.maximum_age, sex=entry.sex)
-    return _Source("registry", Reading(entry.document, description, known_criteria=True), limits)
+    return _Source(
+        "registry", Reading(entry.document, description, known_criteria=True), limits, decoded.warnings
+    )

@@ -103,7 +103,7 @@ class Trials:
             return [*texts, batch.title, batch.protocol_summary]
         content = self.protocols.content(protocol)
         if batch.source_kind == "text":
-            return [*texts, decode_text(content)]
+            return [*texts, decode_text(content).text]
         with open_cached(content, protocol.sha256, self.pdf, self.blobs) as document:
             return [*texts, *document.overview().texts]
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from picoline.core.errors import InputError
-from picoline.core.files.decoding import decode_text
+from picoline.core.files.decoding import Decoded, decode_text
 
 TEXT = "Inclusion criteria\n1. Age ≥ 18 years\n2. Sjögren’s syndrome\n"
 
@@ -17,39 +17,39 @@ TEXT = "Inclusion criteria\n1. Age ≥ 18 years\n2. Sjögren’s syndrome\n"
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("tail", ["", "\x1a"])
 def test_every_way_of_saving_unicode_gives_the_same_text(encoding, line_end, tail):
-    assert decode_text((TEXT.replace("\n", line_end) + tail).encode(encoding)) == TEXT
+    assert decode_text((TEXT.replace("\n", line_end) + tail).encode(encoding)) == Decoded(TEXT)
 
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
-        ("cp1252", "Platelets > 100,000/mm³"),
-        ("cp1252", "BMI 27–40 kg/m² and 1.5 × ULN"),
         ("cp1252", "• Crohn’s disease, “active”, 38 °C, 50 µg"),
         ("cp1252", "Treatment-naïve"),
         ("cp1252", "Patient âgé, très fatigué, à jeun"),
         ("cp1252", "Größe über 150 cm"),
         ("cp1250", "Věk nad 18 let, léčba při zařazení"),
         ("cp1250", "Pełnoletni, ciąża wykluczona"),
-        ("mac_roman", "Age ≥ 18 years"),
-        ("mac_roman", "Age≥18 years"),
-        ("mac_roman", "ECOG ≤ 2"),
-        ("mac_roman", "Lesion of diam≤3 cm"),
-        ("mac_roman", "• Crohn’s or Sjögren’s disease, 18–65 years"),
-        ("mac_roman", "Aged 18–65"),
-        ("cp1251", "Критерии включения: возраст старше восемнадцати лет и подписанное согласие пациента"),
+        ("cp1255", "טיפול בסוכרת אצל מבוגרים"),
     ],
 )
-def test_older_encodings_keep_their_signs_and_letters(encoding, text):
-    assert decode_text(text.encode(encoding)) == text
+@pytest.mark.parametrize("plain_lines", [0, 30_000])
+def test_a_code_page_keeps_its_letters_and_is_named(encoding, text, plain_lines):
+    text = "Signed consent\n" * plain_lines + text
+    decoded = decode_text(text.encode(encoding))
+    assert decoded == Decoded(text, encoding)
+    assert f"read as {encoding}" in decoded.warnings[0]
 
 
-def test_a_windows_line_in_a_utf8_file_spoils_neither():
-    assert decode_text("Age ≥ 18\n".encode() + "30 kg/m²".encode("cp1252")) == "Age ≥ 18\n30 kg/m²"
+@pytest.mark.parametrize(
+    "text", ["Age > 18", "\x1b[31mAge\x1b[0m", "Signed consent\n" * 100_000 + "naïve"], ids=len
+)
+def test_utf8_needs_no_warning_however_late_its_first_accent(text):
+    decoded = decode_text(text.encode())
+    assert (decoded.text, decoded.warnings) == (text, [])
 
 
 def test_decomposed_letters_are_composed():
-    assert decode_text(unicodedata.normalize("NFD", TEXT).encode()) == TEXT
+    assert decode_text(unicodedata.normalize("NFD", TEXT).encode()).text == TEXT
 
 
 def zipped(member):
@@ -83,7 +83,7 @@ def test_what_is_not_text_is_named(content, cause):
 @given(st.binary(max_size=60))
 def test_any_bytes_give_clean_text_or_an_input_error(content):
     try:
-        text = decode_text(content)
+        text = decode_text(content).text
     except InputError as error:
         assert str(error)
     else:

@@ -28,7 +28,7 @@ def add_file(
         for article in read_file(stream, warn, max_bytes=max_bytes):
             yield article
         if article is None and warnings:
-            raise InputError(f"No record could be read. {warnings[0]}")
+            raise InputError(f"No record could be read. {' '.join(warnings[:2])}")
 
     try:
         result = library.add(project_id, articles(), source=name)

@@ -67,7 +67,8 @@ def test_a_file_saved_from_a_coloured_terminal_reads_the_same(text):
 @pytest.mark.parametrize("how", SAVED)
 def test_a_file_reads_the_same_however_it_was_saved(text, how):
     articles, warnings = read(SAVED[how](text + "\n" + text))
-    assert (articles, warnings) == (read(RIS)[0] * 2, [])
+    assert articles == read(RIS)[0] * 2
+    assert ["read as cp1250" in warning for warning in warnings] == [True] * (how == "cp1250")
     assert (articles[0].pmid, articles[0].authors, articles[0].year) == ("7", ["Dvořák, Jiří"], 2020)
 
 
@@ -78,6 +79,33 @@ def test_block_boundaries_change_nothing(text, how, monkeypatch):
     for size in range(100, 140):
         monkeypatch.setattr(streams, "_BLOCK", size)
         assert read(SAVED[how](text * 9)) == expected
+
+
+PLAIN = "TY  - JOUR\nTI  - Cough in children\nAB  - " + "Cough fell. " * 400 + "\nER  -\n"
+
+
+@pytest.mark.parametrize("before", [0, 500])
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("utf-8", "Café au lait spots"), ("cp1255", "טיפול בשיעול אצל ילדים"), ("cp1250", "Léčba kašle u dětí")],
+)
+def test_the_first_letter_outside_ascii_may_come_megabytes_late(encoding, title, before):
+    articles, warnings = read(
+        f"{PLAIN * before}TY  - JOUR\nTI  - {title}\nER  -\n{PLAIN * before}".encode(encoding)
+    )
+    assert (len(articles), articles[before].title) == (2 * before + 1, title)
+    assert [encoding in warning for warning in warnings] == [True] * (encoding != "utf-8")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_first_accent_may_lie_across_two_blocks(pack, monkeypatch):
+    monkeypatch.setattr(streams, "_BLOCK", RIS.index("é") + 1)
+    assert read(pack(RIS.encode())) == (read(NBIB)[0], [])
+
+
+def test_a_large_file_that_changes_its_encoding_is_refused():
+    with pytest.raises(InputError, match=r"begins as UTF-8.*another encoding"):
+        read((RIS + PLAIN * 500).encode() + RIS.encode("cp1250"))
 
 
 def test_banners_and_numbering_are_passed_over():

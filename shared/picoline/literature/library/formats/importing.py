@@ -7,7 +7,6 @@ from itertools import chain
 from typing import IO
 
 from picoline.core.errors import InputError
-from picoline.core.files.decoding import decode_text
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats import json_records, nbib, ris
 from picoline.literature.library.formats.streams import MEGABYTE, Rejoined, blocks_of, lines_of, text_of
@@ -24,7 +23,6 @@ _OTHER_FORMATS = (
     (re.compile(r"^FN (?:Clarivate|Thomson|ISI)"), "Web of Science plain text"),
     (re.compile(r"\A[^\n]{0,500}\btitle\"?[,;\t]", re.I), "a table"),
 )
-_BINARY = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 
 
 def read_file(stream: IO[bytes], warn: Warn, *, max_bytes: int = MAX_BYTES) -> Iterator[Article]:
@@ -39,9 +37,9 @@ def read_file(stream: IO[bytes], warn: Warn, *, max_bytes: int = MAX_BYTES) -> I
         default=None,
     )
     if json_records.OPENING.match(head):
-        yield from json_records.read(filter(None, text_of(whole)), warn)
+        yield from json_records.read(filter(None, text_of(whole, warn)), warn)
     elif opening and "<PubmedArticle" not in head:
-        yield from opening[1].read(lines_of(text_of(whole)), warn)
+        yield from opening[1].read(lines_of(text_of(whole, warn)), warn)
     elif name := next((name for sign, name in _OTHER_FORMATS if sign.search(head[:2000])), None):
         raise InputError(f"This is {name}, which cannot be imported. {_ACCEPTED}")
     elif head.lstrip().startswith("<"):
@@ -54,9 +52,7 @@ def read_file(stream: IO[bytes], warn: Warn, *, max_bytes: int = MAX_BYTES) -> I
 
 def _head(first: bytes) -> str:
     try:
-        if first.startswith(_BINARY):
-            decode_text(first)
-        head = "".join(text_of(iter([first[:_SNIFFED]])))
+        head = next(text_of([first], lambda _: None))[:_SNIFFED]
     except InputError as error:
         raise InputError(f"{str(error).partition('. ')[0].rstrip('.')}. {_ACCEPTED}") from error
     if not head.strip():

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 from picoline.core.errors import InputError
-from picoline.core.messages import say
+from picoline.core.messages import say, to_say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import DISCLAIMER_URL, Literature
 from picoline.core.ports.model import Model
@@ -28,6 +28,10 @@ from picoline.literature.research.records import (
 from picoline.literature.research.translating.translator import AbstractTranslator
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_HELP = to_say(
+    "I search PubMed. Ask for studies on a topic, or give a PMID. For example: “Latest studies on "
+    "type 2 diabetes”, “3 meta-analyses of statins since 2020” or “PMID 12345678”."
+)
 
 
 def preview(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 import picoline_prompts
+from picoline import language
 from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.annotating import Annotator
 from picoline.criteria.intake.description import Description
@@ -56,7 +57,7 @@ class RulesExtractor:
 def code_fingerprint() -> str:
     """Changes with any rule, cue word or prompt, so that an upgrade never shows a result it would correct."""
     digest = hashlib.sha256()
-    for module in (__file__, picoline_prompts.__file__):
+    for module in (__file__, picoline_prompts.__file__, language.__file__):
         for path in sorted(Path(module).parent.rglob("*")):
             if path.suffix in (".py", ".toml", ".j2") and path.parent.name != "review":
                 digest.update(path.read_bytes())

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from picoline.criteria.records import Item
-from picoline.criteria.rules import RulesAnnotator, annotate_text, numbers_in
+from picoline.criteria.rules import RulesAnnotator, annotate_text
+from picoline.language.quantities import numbers_in
 
 
 def item(id, text, **fields):

@@ -9,7 +9,8 @@ from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.model_step.limits import bounds, describe_limit, describe_window, same_window, values
 from picoline.criteria.model_step.spans import as_printed, find_all, overlap
 from picoline.criteria.records import Annotation, NumericThreshold, TemporalConstraint
-from picoline.criteria.rules import annotate_text, numbers_in
+from picoline.criteria.rules import annotate_text
+from picoline.language.quantities import numbers_in
 
 _SIGNS = {
     **dict.fromkeys(["≥", "⩾", "≧", ">=", "=>", ">/=", "> or =", "> ="], ">="),

@@ -10,7 +10,7 @@ from picoline.criteria.flags import Flag
 from picoline.criteria.model_step.limits import bounds, describe_limit, describe_window, same_window, values
 from picoline.criteria.model_step.spans import find_all, overlap
 from picoline.criteria.records import Annotation, NumericThreshold, TemporalConstraint
-from picoline.criteria.rules import numbers_in
+from picoline.language.quantities import numbers_in
 
 _Reading = tuple[set[float], str]
 """Numbers, and the quote they were read from."""

@@ -8,7 +8,7 @@ from picoline.core.ports.model import Model, ModelCallError, Turn
 from picoline.core.prompting import as_document, ask_twice, render
 from picoline.criteria.annotating import as_usage
 from picoline.criteria.records import TokenUsage
-from picoline.criteria.rules import numbers_in
+from picoline.language.quantities import numbers_in
 
 _TITLE_CHARACTERS = 1_000
 _PASSAGE_CHARACTERS = 12_000

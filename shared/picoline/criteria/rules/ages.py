@@ -1,20 +1,21 @@
 """Tells an age from any other length of time."""
 
-from picoline.criteria.rules.cues import behind, pattern, words
-from picoline.criteria.rules.quantities import Quantity
-from picoline.criteria.rules.units import TIME_UNITS
+from picoline.criteria.rules.vocabulary import CUES
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities.quantity import Quantity
+from picoline.language.quantities.units import TIME_UNITS
 
-_AGE = words("time", "age")
-_LINK = rf"(?:[ ,:()\[=-]|{words('time', 'links')})"
+_AGE = CUES.words("age")
+_LINK = rf"(?:[ ,:()\[=-]|{CUES.words('links')})"
 _AGE_JUST_BEFORE = pattern(rf"(?<!-for-)(?<!for ){_AGE}{_LINK}{{0,12}}$|\b(?:older|younger) $")
 _OTHER_SUBJECT = r"\b(?:for|within|past|last|since|history|duration|with|and)\b"
 _AGE_BEFORE = pattern(rf"(?<!of ){_AGE}(?!-)(?:(?!{_OTHER_SUBJECT})[^0-9;.]){{0,50}}$")
-_AGE_AFTER = pattern(rf"[\s)-]{{0,3}}{words('time', 'age_after')}")
+_AGE_AFTER = pattern(rf"[\s)-]{{0,3}}{CUES.words('age_after')}")
 _OTHER_END_IS_AGE = pattern(r",? (?:and|or|but) [^0-9,;.]{1,26}[0-9]{1,3} ?(?:years|yrs)[ -](?:of age|old)\b")
 _AGE_INSIDE = pattern(r"\b(?:age[ds]?|older|younger|old)\b|y/?o\b")
-_PERSON_BEFORE = pattern(rf"{words('time', 'people')}{_LINK}{{0,9}}$")
+_PERSON_BEFORE = pattern(rf"{CUES.words('people')}{_LINK}{{0,9}}$")
 _NOTHING_BEFORE = pattern(r"(?:\W|\b(?:be|being|is|are|must|not)\b){0,9}")
-_SPAN_OF_SOMETHING = pattern(rf" ?{words('time', 'spans')}")
+_SPAN_OF_SOMETHING = pattern(rf" ?{CUES.words('spans')}")
 _CLAUSE_ENDS = pattern(r" ?(?:[,;.)]|$)| (?:who|and|with|or|at)\b")
 _OVER_OR_UNDER = pattern(r"(?:be )?(?:over|under) ")
 _JOINED = pattern(r"(?:[\s,()/&-]|\b(?:and|or|but|to|of age|old|inclusive)\b){0,9}")

@@ -8,7 +8,8 @@ from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import assertion, variables
 from picoline.criteria.rules.category import find_category
 from picoline.criteria.rules.limits import read_limits
-from picoline.criteria.rules.source import Source
+from picoline.language.negation import scopes
+from picoline.language.source import Source
 
 
 def annotate_text(text: str) -> Annotation:
@@ -36,22 +37,23 @@ def _annotate(original: str, parent: Criterion | None) -> Annotation:
     text = source.text
     heading = _heading(parent)
     limits = read_limits(source, about_age=(heading or "").lower() == "age")
-    for threshold in limits.thresholds:
+    thresholds = limits.distinct_thresholds()
+    for threshold in thresholds:
         threshold.variable = threshold.variable or heading
     windows = [window for _, window in limits.windows]
     conditions = assertion.find_conditions(source)
-    blanked = assertion.without_false_negations(text, limits.spans)
-    category = find_category(text, limits.thresholds) or (parent.category if parent else "other")
+    negations = [scope for scope in scopes(text) if scope.kind == "negation"]
+    category = find_category(text, thresholds) or (parent.category if parent else "other")
     # A test result "within 7 days before" describes the present; an event in that time is history.
-    is_result = category == "lab_values" or (category in ("other", "demographics") and limits.thresholds)
+    is_result = category == "lab_values" or (category in ("other", "demographics") and thresholds)
     looks_back = not is_result and assertion.looks_back(windows)
     return Annotation(
         category=category,
-        numeric_thresholds=limits.thresholds,
+        numeric_thresholds=thresholds,
         temporal_constraints=windows,
         conditions=conditions,
-        assertion_status=assertion.assertion_status(blanked, conditions, looks_back=looks_back),
-        negated=assertion.is_negated(blanked),
+        assertion_status=assertion.assertion_status(text, negations, conditions, looks_back=looks_back),
+        negated=bool(negations),
         flags=list(dict.fromkeys(limits.flags)),
     )
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import get_args
 
 from picoline.criteria.records import Category, NumericThreshold
-from picoline.criteria.rules.cues import pattern, words
+from picoline.criteria.rules.vocabulary import CUES
+from picoline.language.cues import pattern
 
-_VOCABULARY = {category: pattern(words("categories", category)) for category in get_args(Category)}
-_WEAK = pattern(words("categories", "weak"))
+_VOCABULARY = {category: pattern(CUES.words(f"category.{category}")) for category in get_args(Category)}
+_WEAK = pattern(CUES.words("weak"))
 _BODY_SIZE = pattern(r"\b(?:BMI|body mass|weigh|height)")
 _OPENING = 600
 _HALF_WEIGHT_AT = 30

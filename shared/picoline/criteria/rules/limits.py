@@ -4,19 +4,17 @@ from dataclasses import dataclass, field, replace
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import NumericThreshold
-from picoline.criteria.rules import ages, names, variables, windows
-from picoline.criteria.rules.cues import Span, behind, pattern
-from picoline.criteria.rules.pairs import read_pairs
-from picoline.criteria.rules.quantities import Quantity
-from picoline.criteria.rules.scanner import scan
-from picoline.criteria.rules.source import Source
-from picoline.criteria.rules.units import TIME_UNITS
+from picoline.criteria.rules import ages, variables, windows
 from picoline.criteria.rules.windows import Window
+from picoline.language.cues import Span, behind, pattern
+from picoline.language.quantities import names, read_quantities
+from picoline.language.quantities.quantity import Quantity
+from picoline.language.quantities.units import TIME_UNITS
+from picoline.language.source import Source
 
 _OTHER_UNIT = pattern(r"\s?(?:[(\[]|/|,? ?or )\s?(?:or |i\.e\.,? |approximately |~)?")
 _OTHER_GROUP = pattern(r" ?(?:\(?(?:for|in|if) [\w -]{1,40}?\)?|\(\w{1,20}\))?(?:,? (?:and|or)|[,;]) ")
 _CONNECTED = pattern(r"(?:[\s,()/-]|\b(?:and|or|but|to)\b){0,8}")
-_SHARES_UNIT = pattern(r",? ?(?:and|or|but|to|and/or|&|-)? ?")
 # A comparison that was not understood must not pass for an exact value.
 _QUALIFIED_AFTER = pattern(r" ?[\ufffd<>≤≥±]| (?:or|and) (?:worse|better|later|earlier|poorer|more|less)\b")
 _QUALIFIED_BEFORE = pattern(r"(?:(?<!other )\bthan|[\ufffd<>≤≥≠]|!=)[^0-9,;]{0,50}$")
@@ -27,27 +25,38 @@ _OUTSIDE = pattern(
 _SCALE_SIZE = pattern(r"\b(?:out of|scale(?: of| from)?[\s(]?|on an?)\s?$")
 _SCALE_AFTER = pattern(r"[\s-](?:point |numeric\w* |rating |pain ){0,3}(?:scale|NRS|VAS)\b")
 
+Threshold = tuple[Span, NumericThreshold]
+
 
 @dataclass
 class Limits:
-    thresholds: list[NumericThreshold] = field(default_factory=list)
+    """Every span is in `Source.text`."""
+
+    thresholds: list[Threshold] = field(default_factory=list)
+    """Each with the span of its comparator, number and unit. One that is stated twice is here twice."""
     windows: list[Window] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-    spans: list[Span] = field(default_factory=list)
-    """Where the quantities stand, so that "no more than" is not read again as a negation."""
+
+    def distinct_thresholds(self) -> list[NumericThreshold]:
+        first: dict[object, NumericThreshold] = {}
+        for _, limit in self.thresholds:
+            first.setdefault(
+                (limit.variable, limit.comparator, limit.value, limit.upper_value, limit.unit), limit
+            )
+        return list(first.values())
 
 
 def read_limits(source: Source, *, about_age: bool = False) -> Limits:
     text = source.text
     limits = Limits()
-    quantities = _share_units(text, read_pairs(text, scan(text)))
+    quantities = read_quantities(text)
     previous: Quantity | None = None
     age: Quantity | None = None
     variable: str | None = None
     floor = 0
     for quantity in quantities:
-        quote = source.quote(quantity.start, quantity.end)
-        limits.spans.append((quantity.start, quantity.end))
+        span = (quantity.start, quantity.end)
+        quote = source.quote(*span)
         if quantity.doubt:
             limits.flags.append(Flag.AMBIGUOUS_NUMBER.because(f'"{quote}": {quantity.doubt}'))
         aged = ages.is_age(text, quantity, age) or (about_age and quantity.unit == "years")
@@ -64,40 +73,13 @@ def read_limits(source: Source, *, about_age: bool = False) -> Limits:
             quantity = _with_implied_comparator(text, quantity, previous)
             if quantity.comparator:
                 variable = _variable(text, quantity, previous, variable, floor, aged=aged)
-                limits.thresholds += _thresholds(text, quantity, variable, quote)
+                limits.thresholds += [(span, each) for each in _thresholds(text, quantity, variable, quote)]
                 previous, floor = quantity, quantity.end
             elif quantity.number.spelling != "word" or quantity.value > 1 or quantity.unit:
                 limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}"'))
-    limits.thresholds = _without_repeats(limits.thresholds)
     limits.windows += windows.unnumbered_windows(source)
     limits.windows.sort(key=lambda found: found[0])
     return limits
-
-
-def _without_repeats(thresholds: list[NumericThreshold]) -> list[NumericThreshold]:
-    first: dict[object, NumericThreshold] = {}
-    for limit in thresholds:
-        first.setdefault(
-            (limit.variable, limit.comparator, limit.value, limit.upper_value, limit.unit), limit
-        )
-    return list(first.values())
-
-
-def _share_units(text: str, quantities: list[Quantity]) -> list[Quantity]:
-    """In "≥ 18 and ≤ 65 years" the first limit takes the unit of the second."""
-    shared = list(quantities)
-    for index in reversed(range(len(shared) - 1)):
-        this, following = shared[index], shared[index + 1]
-        alike = bool(this.comparator) == bool(following.comparator) or following.unit not in TIME_UNITS
-        joined = _SHARES_UNIT.fullmatch(text, this.end, max(this.end, following.start))
-        if (
-            not this.unit
-            and alike
-            and (joined or this.name_follows)
-            and not names.on_a_scale(text, this.start)
-        ):
-            shared[index] = replace(this, unit=following.unit)
-    return shared
 
 
 def _describes_scale(text: str, quantity: Quantity, previous: Quantity | None) -> bool:

@@ -2,19 +2,20 @@
 
 import re
 
-from picoline.criteria.rules import names
-from picoline.criteria.rules.cues import behind, pattern, table, words
-from picoline.criteria.rules.quantities import Quantity
+from picoline.criteria.rules.vocabulary import CUES
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities import names
+from picoline.language.quantities.quantity import Quantity
 
 _REACH = 160
-_FILLER = pattern("|".join(table("variables")["fillers"]))
+_FILLER = pattern(CUES.any("fillers"))
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_BOUNDARY = pattern(rf"[;:(\[)\]•]|\.\s|\s-\s|(?<!-){words('variables', 'boundaries')}(?!-)")
+_BOUNDARY = pattern(rf"[;:(\[)\]•]|\.\s|\s-\s|(?<!-){CUES.words('boundaries')}(?!-)")
 _CONJUNCTION = pattern(r",\s(?:and |or )?|\s(?:and|or|and/or)\s")
-_CIRCUMSTANCE = pattern(rf"[\s,]{words('variables', 'circumstances')}")
-_LAB_TEST = pattern(words("categories", "lab_values"))
+_CIRCUMSTANCE = pattern(rf"[\s,]{CUES.words('circumstances')}")
+_LAB_TEST = pattern(CUES.words("category.lab_values"))
 _PHRASE = pattern(r"[\s-]{0,3}(?:(?:of|in|on)\s)?(?:the\s)?([a-z][\w/' -]{0,70})")
-_COUNTED_END = pattern(rf"(?:^|\s){words('variables', 'counted_ends')}(?!-)")
+_COUNTED_END = pattern(rf"(?:^|\s){CUES.words('counted_ends')}(?!-)")
 _SCALE_INSIDE = pattern(r"\b(?:(?:NYHA|ASA|ECOG) )?(?:grade|class|stage)\b|\b(?:NYHA|ASA|ECOG)\b")
 _HEADING_END = pattern(
     r"[:,<>≤≥]|\b(?:as follows|as defined|defined|meeting|according|(?:any |one )?of the following)\b"

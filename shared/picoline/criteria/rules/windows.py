@@ -1,29 +1,28 @@
 """Time windows: their length, their relation and the event they are counted from."""
 
 from picoline.criteria.records import Relation, TemporalConstraint
-from picoline.criteria.rules.comparators import comparator_before
-from picoline.criteria.rules.cues import Span, behind, pattern, words
-from picoline.criteria.rules.quantities import Quantity
-from picoline.criteria.rules.source import Source
-from picoline.criteria.rules.units import TIME_UNITS
+from picoline.criteria.rules.vocabulary import CUES
+from picoline.language.cues import Span, behind, pattern
+from picoline.language.quantities.comparators import comparator_before
+from picoline.language.quantities.quantity import Quantity
+from picoline.language.quantities.units import TIME_UNITS
+from picoline.language.source import Source
 
-MEASURED = pattern(words("time", "measured"))
-_MEASURED_BEFORE = pattern(rf"{words('time', 'measured')}[^0-9;.,]{{0,30}}$")
+MEASURED = pattern(CUES.words("measured"))
+_MEASURED_BEFORE = pattern(rf"{CUES.words('measured')}[^0-9;.,]{{0,30}}$")
 _MEASURED_AFTER = pattern(r"'?\s(?:of\s)?(?:gestation|pregnan|amenorrh|life expectancy)")
-_WITHIN = pattern(
-    rf"{words('time', 'within')}(?: (?:the|an?|last|past|previous|period of|first)){{0,4}} ?\(?$"
-)
+_WITHIN = pattern(rf"{CUES.words('within')}(?: (?:the|an?|last|past|previous|period of|first)){{0,4}} ?\(?$")
 _ELAPSED = pattern(r" (?:must|should) have (?:elapsed|passed)")
 _OVER_A = pattern(r"over (?:an?|the) ")
 _FOR = pattern(r"\bfor\s(?:the (?:last|past|previous)\s|a period of\s)?$")
 _DIRECTION = pattern(
     r"(?:,? ?\(?or [0-9]{1,2} [^,;.()]{0,50}?)?(?: ?\([^()]{0,60}\))?(?:,? whichever is \w+)?[),]{0,2}"
     r"(?: period| immediately)?[ -]"
-    rf"(?:(?P<before>{words('time', 'before')})|(?P<after>{words('time', 'after')})|of\b)"
+    rf"(?:(?P<before>{CUES.words('before')})|(?P<after>{CUES.words('after')})|of\b)"
 )
 _OF_THE_DRUG = pattern(r" of (?:the|that) (?:\w+ )?(?:drug|agent|product)\b")
 _REFERENCE = pattern(r"[\s-]{1,3}(?:the\s)?((?:[^,;:.()\[\]]|\.[0-9]){1,80})")
-_REFERENCE_END = pattern(rf"(?:^|\s){words('time', 'reference_ends')}")
+_REFERENCE_END = pattern(rf"(?:^|\s){CUES.words('reference_ends')}")
 _UNNUMBERED = pattern(
     r"\b(?:(?P<recent>(?:(?:within|in|during|over|for) )?(?:the )?(?:last|past|previous|preceding|next)"
     r"|(?:within|in|during) the prior|within (?:an?|the)|in the(?= \w+ (?:prior|before|preceding)))|an?)"

@@ -6,6 +6,7 @@ from typing import Literal
 from picoline.criteria.phrases import in_doubt
 from picoline.criteria.records import Criterion, NumericThreshold
 from picoline.criteria.standards.outline import Node
+from picoline.language.negation import scopes
 
 Shape = Literal["all", "any", "but_not", "or_else"]
 
@@ -25,13 +26,13 @@ _LEAD_IN = _FILLER | frozenset(
     )
 )
 _BARRED = re.compile(r"\b(?:not (?:be )?eligible|ineligible)\b", re.I)
-_NEGATION = re.compile(r"\b(?:no|not|none|neither|never|without|cannot|absence|free of)\b|n['’]t\b", re.I)
 _PERMISSION = re.compile(
     r"\b(?:eligible|allow(?:ed|able)|permitted|acceptable|not (?:be )?(?:an )?exclu\w+"
     r"|(?:may|can) (?:still )?(?:be (?:included|enrolled|considered)|participate|enroll?))\b",
     re.I,
 )
-_EXCEPTION = re.compile(r"\b(?:except(?:ions?)?|unless|provided)\b", re.I)
+# "No more than one of" is no negation, but neither is it "one of".
+_PROVISO = re.compile(r"\bprovided\b|\bnot? \w+ than\b", re.I)
 _PROHIBITION = re.compile(r"^no\b|\b(?:must|should|may|shall) (?:not|have no)\b|\bcannot have\b", re.I)
 _EXAMPLES_FOLLOW = re.compile(r"\b(?:including|such as|e\.g)\W{0,3}$", re.I)
 
@@ -42,7 +43,7 @@ def shape_of(node: Node) -> Shape | None:
     if parent.logic == "except":
         return _exception_shape(parent)
     text = _BARRED.sub("", parent.text) if parent.criteria_type == "exclusion" else parent.text
-    if _NEGATION.search(text) or _EXCEPTION.search(text) or _BARRED.search(text):
+    if _turns(text) or _PROVISO.search(text) or _BARRED.search(text):
         return None
     if parent.criteria_type == "exclusion":
         # Sub-items that let people in would, as parts of an exclusion, keep them out.
@@ -75,16 +76,26 @@ def is_bare_lead_in(criterion: Criterion) -> bool:
 
 def sole_limit(criterion: Criterion) -> NumericThreshold | None:
     """The criterion's one limit, if the criterion says nothing else."""
-    if len(criterion.numeric_thresholds) != 1 or criterion.negated or in_doubt(criterion):
+    if (
+        len(criterion.numeric_thresholds) != 1
+        or criterion.negated
+        or _turns(criterion.text)
+        or in_doubt(criterion)
+    ):
         return None
     [limit] = criterion.numeric_thresholds
-    if not limit.variable or limit.quote not in criterion.text or _NEGATION.search(limit.variable):
+    if not limit.variable or limit.quote not in criterion.text:
         return None
     if _words(limit.variable) & {"and", "or"}:
         return None
     variable = rf"(?i)(?<!\w){re.escape(limit.variable)}(?!\w)"
     rest = re.sub(variable, " ", criterion.text.replace(limit.quote, " ", 1), count=1)
     return limit if _words(rest) <= _FILLER else None
+
+
+def _turns(text: str) -> bool:
+    """It denies or excepts more than a word."""
+    return any(scope.form in ("plain", "barred") for scope in scopes(text))
 
 
 def _permits(text: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Literal
 from picoline.core.errors import InputError, PicolineError
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.criteria.records import Comparator, CriteriaType, NumericThreshold, RegistryLimits
-from picoline.studied.measures import measures_of
+from picoline.language.measures import measures_of
 from picoline.studied.patient.deciding import Reader
 from picoline.studied.patient.history import History
 from picoline.studied.patient.logic import Finding, unknown

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from picoline.criteria.records import NumericThreshold
-from picoline.studied.measures import Measure, measures_of, without_names
+from picoline.language.measures import Measure, measures_of, without_names
 from picoline.studied.patient import known_words
 from picoline.studied.patient.records import Sex
 from picoline.studied.patient.values import same_limit

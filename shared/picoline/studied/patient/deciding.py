@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from picoline.criteria.records import Criterion
-from picoline.studied.measures import without_names
+from picoline.language.measures import without_names
 from picoline.studied.patient import known_words
 from picoline.studied.patient.clauses import Clause, clauses_of, has_limit, marked
 from picoline.studied.patient.history import History

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from picoline.criteria.records import Criterion, NumericThreshold
-from picoline.studied.measures import Measure, measures_of
+from picoline.language.measures import Measure, measures_of
 from picoline.studied.patient import known_words
 from picoline.studied.patient.deciding import Reader, doubt_about
 from picoline.studied.patient.logic import Finding, agreed, all_of, any_of, unknown

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from picoline.core.errors import InputError
 from picoline.criteria.records import NumericThreshold
-from picoline.studied.measures import Measure, convert, measure_of, without_names
+from picoline.language.measures import Measure, measure_of, without_names
+from picoline.language.quantities.conversion import convert
 from picoline.studied.patient.known_words import strange_words
 from picoline.studied.patient.logic import Finding, agreed, unknown
 from picoline.studied.patient.records import Lab, Patient

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from picoline.criteria.records import Criterion
-from picoline.studied.measures import measure_of
+from picoline.language.measures import measure_of
 from picoline.studied.records import Cell
 from picoline.studied.topics.topic import Topic
 from picoline.studied.verdicts.cues import cue, has

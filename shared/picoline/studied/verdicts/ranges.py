@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from picoline.studied.measures import convert
+from picoline.language.quantities.conversion import convert
 from picoline.studied.records import Cell, EligibleRange
 from picoline.studied.verdicts.cues import has
 from picoline.studied.verdicts.prepared_trial import Finding, Limit, Reading

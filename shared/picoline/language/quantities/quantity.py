@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from picoline.criteria.records import Comparator
-from picoline.criteria.rules import names
-from picoline.criteria.rules.comparators import (
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities import names
+from picoline.language.quantities.comparators import (
     MIRRORED,
-    Cue,
+    Comparator,
+    Sign,
     comparator_after,
     comparator_before,
     plus_after,
     unreadable_before,
 )
-from picoline.criteria.rules.cues import behind, pattern
-from picoline.criteria.rules.numbers import Number
-from picoline.criteria.rules.units import TIME_UNITS, Unit, read_unit
+from picoline.language.quantities.numbers import Number
+from picoline.language.quantities.units import TIME_UNITS, Unit, read_unit
 
 _MINUS = pattern(r"(?:[<>≤≥=\ufffd] ?- ?|(?:[(:]|\b(?:and|to)) ?-|[a-z)] -|\bminus )$")
 _PLUS = pattern(r"(?<![0-9])\+\s?$")
@@ -75,7 +75,7 @@ def read_quantity(text: str, number: Number) -> Quantity:
     return _with_late_comparator(text, quantity, plus)
 
 
-def _with_late_comparator(text: str, quantity: Quantity, plus: Cue | None) -> Quantity:
+def _with_late_comparator(text: str, quantity: Quantity, plus: Sign | None) -> Quantity:
     number, unit = quantity.number, Unit(quantity.unit, quantity.end)
     plus = plus or (plus_after(text, unit.end) if unit.symbol == "years" else None)
     if cue := comparator_after(text, unit.end) or plus:

@@ -1,25 +1,50 @@
-"""Walks through a criterion and lists the quantities it states, leaving out names."""
+"""Walks through a text and lists the quantities it states, leaving out names."""
 
 from bisect import bisect_left
 from dataclasses import replace
 
-from picoline.criteria.rules import names
-from picoline.criteria.rules.comparators import OPPOSITE, comparator_after, comparator_before
-from picoline.criteria.rules.cues import behind, pattern, words
-from picoline.criteria.rules.numbers import Number, find_numbers
-from picoline.criteria.rules.quantities import Quantity, read_quantity
-from picoline.criteria.rules.ranges import join
-from picoline.criteria.rules.units import NORMAL_LIMIT, TIME_UNITS, limit_symbol
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities import names
+from picoline.language.quantities.comparators import OPPOSITE, comparator_after, comparator_before
+from picoline.language.quantities.numbers import Number, find_numbers
+from picoline.language.quantities.pairs import read_pairs
+from picoline.language.quantities.quantity import Quantity, read_quantity
+from picoline.language.quantities.ranges import join
+from picoline.language.quantities.tables import CUES
+from picoline.language.quantities.units import NORMAL_LIMIT, TIME_UNITS, limit_symbol
 
 _MORE_OF_A_NAME = pattern(r"[a-c]?\s?(?:[-/.:,&]|,? ?(?:and|or|and/or|to|through))\s?")
 _OR = pattern(r"(?: old| of age)? or ")
-_LOGIC = pattern(rf"\s{words('numbers', 'logic_after')}")
-_SCALE_NEARBY = pattern(words("numbers", "scales"))
+_LOGIC = pattern(rf"\s{CUES.words('logic_after')}")
+_SCALE_NEARBY = pattern(CUES.words("scales"))
+_SHARES_UNIT = pattern(r",? ?(?:and|or|but|to|and/or|&|-)? ?")
 _TIGHT_LIST = pattern(r"[0-4],[1-5]")
 _SMALL_SCALE = pattern(r"\b(?:ecog|asa|nyha|grades?|class|stages?|status)\b")
 
 
-def scan(text: str) -> list[Quantity]:
+def read_quantities(text: str) -> list[Quantity]:
+    """What an English text measures or counts, in order. Pass `Source.text`: the spans are in it."""
+    return _share_units(text, read_pairs(text, _scan(text)))
+
+
+def _share_units(text: str, quantities: list[Quantity]) -> list[Quantity]:
+    """In "≥ 18 and ≤ 65 years" the first limit takes the unit of the second."""
+    shared = list(quantities)
+    for index in reversed(range(len(shared) - 1)):
+        this, following = shared[index], shared[index + 1]
+        alike = bool(this.comparator) == bool(following.comparator) or following.unit not in TIME_UNITS
+        joined = _SHARES_UNIT.fullmatch(text, this.end, max(this.end, following.start))
+        if (
+            not this.unit
+            and alike
+            and (joined or this.name_follows)
+            and not names.on_a_scale(text, this.start)
+        ):
+            shared[index] = replace(this, unit=following.unit)
+    return shared
+
+
+def _scan(text: str) -> list[Quantity]:
     found: list[Quantity] = []
     name_end = -99
     for number in _numbers(text):

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from picoline.criteria.rules.comparators import comparator_after
-from picoline.criteria.rules.cues import behind, pattern
-from picoline.criteria.rules.quantities import Quantity
-from picoline.criteria.rules.units import read_unit
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities.comparators import comparator_after
+from picoline.language.quantities.quantity import Quantity
+from picoline.language.quantities.units import read_unit
 
 _PAIR = pattern(r"(?: ?mm ?Hg)?(?: ?(/) ?|(:))([0-9]{1,5})(?![0-9]|[.,][0-9])")
 _PRESSURE = pattern(r"pressure|\bBP\b|tensi(?:on|ve)|\bHTN\b")

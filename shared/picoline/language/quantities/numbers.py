@@ -2,29 +2,35 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from picoline.criteria.rules.cues import either, pattern, table
-from picoline.criteria.rules.source import Source
-from picoline.criteria.rules.units import NORMAL_LIMIT
+from picoline.language.cues import either, pattern
+from picoline.language.quantities.tables import NUMBERS
+from picoline.language.quantities.units import NORMAL_LIMIT
+from picoline.language.source import Source
 
-_WORDS: dict[str, int] = table("numbers")["words"] | table("numbers")["multiples"]
-_ROMAN: dict[str, int] = table("numbers")["roman"]
+_WORDS = (
+    {word: value for value, word in enumerate(NUMBERS["small"].split())}
+    | {word: value * 10 for value, word in enumerate(NUMBERS["tens"].split(), 2)}
+    | {"hundred": 100, "thousand": 1000}
+)
+_MULTIPLES = {word: value for value, word in enumerate(NUMBERS["multiples"].split(), 1)}
+_ROMAN = {word: value for value, word in enumerate(NUMBERS["roman"].split(), 1)}
 _ROMAN_SIGNS = "ⅠⅡⅢⅣⅤⅥⅦⅧⅨⅩ"
 _FRACTIONS = "½¼¾⅓⅔"
-_SMALL = either(word for word, value in table("numbers")["words"].items() if 0 < value < 10)
-_TENS = either(word for word, value in _WORDS.items() if value >= 20)
-_BELOW_HUNDRED = rf"(?:{_TENS}[- ]{_SMALL}|{either(_WORDS)})"
 _NUMBER = pattern(
     # A raised digit after 10 is a power when it is high or a unit follows, else a footnote mark.
     r"(?P<power>(?<![0-9.,])10(?:\^[0-9]{1,2}(?![0-9])|[⁴⁵⁶⁷⁸⁹]|¹²|[²³](?= ?(?:/|cop|cell|cfu|iu))))"
     r"|(?P<digits>(?<![0-9])(?:"
-    r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,4}|(?:'[0-9]{3}){1,4}|(?:,? [0-9]00){1,4})(?![0-9])(?:\.[0-9]{1,9})?"
+    r"[1-9][0-9]{0,2}(?:(?:,[0-9]{3}){1,4}|(?:'[0-9]{3}){1,4}|(?: [0-9]00|, 000){1,4})"
+    r"(?![0-9])(?:\.[0-9]{1,9})?"
     r"|[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,4}(?![0-9])"
     rf"|[0-9]{{0,3}}[{_FRACTIONS}]"
-    r"|[0-9]{1,15}(?![0-9])(?:[.·][0-9]{1,9}|(?<![0-9],[0-9]),[0-9]{1,4}(?![0-9]|,[0-9]))?"
+    r"|[0-9]{1,15}(?![0-9])(?:[.·∙][0-9]{1,9}|(?<![0-9],[0-9]),[0-9]{1,9}(?![0-9]|,[0-9]))?"
     r"|(?<![\w.)\]%])\.[0-9]{1,9}))"
-    rf"|\b(?P<word>{_SMALL} hundred(?: (?:and )?{_BELOW_HUNDRED})?|{_BELOW_HUNDRED})\b"
+    rf"|\b(?P<word>{either(_WORDS | _MULTIPLES)})\b"
     rf"|(?P<roman>(?-i:(?<![A-Za-z])(?:{either(_ROMAN)})(?=[A-Ca-c]?[0-9]?\b))|[{_ROMAN_SIGNS}])"
 )
 _SUPERSCRIPT_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -44,7 +50,7 @@ class Number:
 
 def find_numbers(text: str) -> list[Number]:
     """Every number in a plain text, without its sign."""
-    found = []
+    found: list[Number] = []
     for match in _NUMBER.finditer(text):
         spelling, written = str(match.lastgroup), match.group()
         other = None
@@ -53,7 +59,10 @@ def find_numbers(text: str) -> list[Number]:
         elif spelling == "power":
             spelling, value = "digits", 10.0 ** int(written[2:].lstrip("^").translate(_SUPERSCRIPT_DIGITS))
         elif spelling == "word":
-            value = _read_words(written)
+            value = (_WORDS | _MULTIPLES)[written.lower()]
+            if found and written.lower() in _WORDS and (joined := _continued(text, found[-1], match)):
+                found[-1] = joined
+                continue
         else:
             value = _ROMAN.get(written) or unicodedata.numeric(written)
         found.append(Number(match.start(), match.end(), float(value), spelling, other))
@@ -90,11 +99,36 @@ def _read_digits(written: str) -> tuple[float, float | None]:
         return float(written.replace(".", "")), None
     if re.fullmatch(r"[0-9]+,[0-9]+", written):
         return float(written.replace(",", ".")), None
-    return float(re.sub("[,' ]", "", written).replace("·", ".")), None
+    return float(re.sub("[,' ]", "", written).replace("·", ".").replace("∙", ".")), None
 
 
-def _read_words(written: str) -> int:
-    value = 0
-    for word in re.findall("[a-z]+", written.lower()):
-        value = value * 100 if word == "hundred" else value + _WORDS.get(word, 0)
-    return value
+def _continued(text: str, last: Number, word: re.Match[str]) -> Number | None:
+    """ "Two hundred and six" is one number, and "two six-week" two. In "5 thousand" the word is a unit."""
+    value, so_far, gap = _WORDS[word[0].lower()], last.value, text[last.end : word.start()].lower()
+    if value >= 100 and gap in (" ", "-"):
+        total = so_far - so_far % 1000 + so_far % 1000 * value
+        return replace(last, end=word.end(), value=total) if last.spelling == "word" else last
+    after_hundreds = so_far >= 100 > value and so_far % 100 == 0
+    after_tens = so_far >= 20 and so_far % 10 == 0 and 0 < value < 10
+    gaps = (" ", "-", " and ", ", and ") if after_hundreds else (" ", "-") if after_tens else ()
+    return (
+        replace(last, end=word.end(), value=so_far + value)
+        if last.spelling == "word" and gap in gaps
+        else None
+    )
+
+
+def number_words(sense: Literal["counts", "implies"]) -> dict[int, str]:
+    """Patterns by value, in all three languages: the cardinals, or other words that hold the number."""
+    english = {value: [word] for word, value in _WORDS.items() if sense == "counts"}
+    rows = {int(value): row for value, row in NUMBERS["translated"].items() if sense in row}
+    return {value: "|".join([*english.get(value, ()), row[sense]]) for value, row in rows.items()}
+
+
+def spelt_numbers(text: str) -> Counter[float]:
+    """How often each number is written as a word, in English, Czech or Hebrew."""
+    spelt = Counter(number.value for number in find_numbers(text) if number.spelling == "word")
+    for value, row in NUMBERS["translated"].items():
+        words = rf"\b[ובלמהכש]{{0,2}}{either(row.values())}\b"
+        spelt[float(value)] += len(re.findall(words, text, re.IGNORECASE))
+    return +spelt

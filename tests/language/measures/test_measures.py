@@ -1,9 +1,7 @@
-import subprocess
-import sys
-
 import pytest
 
-from picoline.studied.measures import convert, measure_of, measures_of
+from picoline.language.measures import measure_of, measures_of
+from picoline.language.quantities.conversion import convert, ucum_code
 
 
 @pytest.mark.parametrize(
@@ -54,6 +52,12 @@ def test_a_protocols_abbreviations_win():
         ("UACR", 33.9, "mg/mmol", "mg/g", 299.7),
         ("ALT", 1, "µkat/L", "IU/L", 60),
         ("weight", 220.46, "lb", "kg", 100),
+        ("glucose", 7, "mM", "mg/dL", 126.1),
+        ("height", 70, "in", "cm", 177.8),
+        ("platelets", 100, "10e9/l", "1000/mm3", 100),
+        ("heart rate", 60, "beats/min", "/min", 60),
+        ("eGFR", 3, "ml/min/1.73m2", "mL/min/1.73 m^2", 3),
+        ("proteinuria", 500, "mg/24h", "g/day", 0.5),
         ("ALT", 2, "×ULN", "U/L", None),
         ("eGFR", 30, "mL/min", "mL/min/1.73 m^2", None),
         ("albumin", 1, "mmol/L", "g/dL", None),
@@ -71,9 +75,19 @@ def test_conversion_leaves_no_float_noise():
     assert convert(1500, "/mm^3", "×10^9/L", measure_of("ANC")) == 1.5
 
 
-def test_equal_units_need_no_pint():
-    code = (
-        "import sys; from picoline.studied.measures import convert;"
-        "assert convert(3, 'ml/min/1.73m2', 'mL/min/1.73 m^2', None) == 3 and 'pint' not in sys.modules"
-    )
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+@pytest.mark.parametrize(
+    ("unit", "code"),
+    [
+        ("×10^9/L", "10*9/L"),
+        ("mL/min/1.73 m^2", "mL/min/{1.73_m2}"),
+        ("cells/µL", "{cells}/uL"),
+        ("/mm^3", "/mm3"),
+        ("kg/m^2", "kg/m2"),
+        ("mg/day", "mg/d"),
+        ("×ULN", None),
+        ("m", None),
+        ("drinks/week", None),
+    ],
+)
+def test_a_unit_has_a_ucum_code_only_if_each_part_has(unit, code):
+    assert ucum_code(unit) == code

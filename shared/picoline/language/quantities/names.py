@@ -1,10 +1,11 @@
 """Tells numbers that name something (type 2, CYP3A4, Section 5.2) from numbers that measure."""
 
-from picoline.criteria.rules.cues import behind, pattern, words
-from picoline.criteria.rules.numbers import Number
+from picoline.language.cues import behind, pattern
+from picoline.language.quantities.numbers import Number
+from picoline.language.quantities.tables import CUES
 
-_NAMED_BY = pattern(rf"{words('numbers', 'name_before')}(?:[\s#.)-]{{0,3}}|\s\(?v)$|#\s?$")
-_NAMES = pattern(rf"[\s-]?{words('numbers', 'name_after')}(?!\s(?:per)?centile)")
+_NAMED_BY = pattern(rf"{CUES.words('name_before')}(?:[\s#.)-]{{0,3}}|\s\(?v)$|#\s?$")
+_NAMES = pattern(rf"[\s-]?{CUES.words('name_after')}(?!\s(?:per)?centile)")
 _IN_A_WORD = pattern(
     r"(?:[a-zα-ω]-?|\b(?:t|inv|del) ?\((?:[0-9]{1,2}[;:,])?|\^|[a-z][0-9]{1,4}[./]|[0-9]\.)$"
 )
@@ -16,7 +17,7 @@ _CODE_GOES_ON = pattern(
     r"(?-i:[A-Z][0-9]|[a-w][A-Z][a-z]|[pq](?![a-z])|[A-WYZ]{2,}(?![a-z]))|\.[0-9]|:[0-5][0-9] ?(?:[ap]\.?m|h)"
 )
 _LEADS_ON = r"[\s:=()\[\]]|\b(?:of|is|be|must|a|either|between|from|functional)\b"
-_SCALE = pattern(rf"{words('numbers', 'scales')}(?:{_LEADS_ON}){{0,8}}$")
+_SCALE = pattern(rf"{CUES.words('scales')}(?:{_LEADS_ON}){{0,8}}$")
 _SUBSTAGE = pattern(r"[a-c][0-9]?\b")
 _CALENDAR_YEAR = pattern(r"(?:19|20)[0-9]{2}(?![0-9])")
 _LIST_MARK = pattern(r"(?:^|[.;:,]\s?|\s\(|\[)$")

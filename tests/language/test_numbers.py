@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.criteria.rules import numbers_in
+from picoline.language.quantities import numbers_in
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,5 @@
+"""Common measures as sources word them."""
+
+from picoline.language.measures.catalogue import Measure, Organ, measure_of, measures_of, without_names
+
+__all__ = ["Measure", "Organ", "measure_of", "measures_of", "without_names"]

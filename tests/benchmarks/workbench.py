@@ -25,8 +25,8 @@ from picoline.adapters.local.tokens import LocalTokens
 from picoline.core.ports.articles import Article
 from picoline.define.conversations import MAX_MESSAGES
 from picoline.literature.library.formats.exporting import export
+from picoline.web.route_modules import all_routes
 from picoline.web.routing import API
-from picoline.web.site import all_routes
 from tests.benchmarks.library_import import articles
 from tests.doubles.documents import protocol_pdf
 from tests.doubles.pubmed_server import PubMedServer

@@ -2,7 +2,9 @@
 
 import pytest
 
+from picoline.web import sign_in
 from picoline.web.limits import RateLimit
+from picoline.web.route_modules import all_routes
 from picoline.web.routing import Body, Routes
 from picoline.web.site import build_site
 
@@ -22,9 +24,8 @@ def call(client, route, project_id, **options):
 
 @pytest.fixture
 def private_routes(site):
-    routes = site.extensions["routes"]
-    assert {rule.endpoint for rule in site.url_map.iter_rules()} == {route.name for route in routes}
-    return [route for route in routes if route.path not in PUBLIC]
+    assert len(site.view_functions) == 1, "a second view would not pass the dispatcher"
+    return [route for route in (*all_routes(), *sign_in.routes.declared) if route.path not in PUBLIC]
 
 
 @pytest.fixture

@@ -72,5 +72,9 @@ def test_the_function_takes_only_cloud_tokens_and_loads_no_pdf_library(keys, mon
         "local token": 401,
     }
     assert not any(token[-20:] in result.stderr for headers in credentials for token in headers.values())
+    served = [
+        name for name in seen["at start"] if name.startswith(("picoline.web.routes.", "picoline.web.pages."))
+    ]
+    assert served == ["picoline.web.routes.about"]
     assert loaded(seen["at start"], "jwt", "cryptography", "requests", "grpc", "xlsxwriter") == []
     assert loaded(seen["at end"], "jwt", "pymupdf", "google.genai", "picoline.criteria.rules") == ["jwt"]

@@ -1,12 +1,14 @@
 from jsonschema import validate
 from openapi_spec_validator import OpenAPIV31SpecValidator
 
+from picoline.web.route_modules import all_routes
+
 
 def test_the_document_is_valid_and_lists_every_api_route(site):
     document = site.test_client().get("/api/v1/openapi.json").json
     OpenAPIV31SpecValidator(document).validate()
     listed = {(method.upper(), path) for path, methods in document["paths"].items() for method in methods}
-    assert listed == {(route.method, route.path) for route in site.extensions["routes"] if not route.is_page}
+    assert listed == {(route.method, route.path) for route in all_routes() if not route.is_page}
     assert document["paths"]["/api/v1/health"]["get"]["security"] == []
 
 

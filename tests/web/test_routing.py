@@ -38,7 +38,7 @@ def test_the_cloud_function_passes_on_each_event_before_the_next_is_made(app, be
         return flask.Response(lines, mimetype="text/event-stream")
 
     app.google_identity = app.local_tokens
-    monkeypatch.setattr(sites, "all_routes", lambda: routes.declared)
+    monkeypatch.setattr(sites, "routes_near", lambda path: routes.declared)
     monkeypatch.setattr(sites.logs, "configure_json_logs", lambda project: None)
     reply = sites.cloud_function(app)(EnvironBuilder("/api/v1/events", headers=bearer).get_request())
     assert (next(reply.iter_encoded()), made) == (b"data: 0\n\n", [0])

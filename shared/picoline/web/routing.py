@@ -143,7 +143,7 @@ class Routes:
 
 
 def _check(route: Route) -> None:
-    """A route that could slip past the ownership check stops the server from starting."""
+    """A route that could slip past the ownership check stops its module from loading."""
     if unknown := route.parameters.keys() - _PROVIDED - route.path_types.keys():
         raise TypeError(f"{route.name} asks for {sorted(unknown)}, which nothing provides.")
     if "/projects/{" in route.path and "/projects/{project_id}" not in route.path:

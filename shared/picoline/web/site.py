@@ -1,22 +1,20 @@
 """The Flask application, as a laptop and as the cloud serve it."""
 
-import gc
-import pkgutil
 from collections.abc import Callable, Sequence
-from functools import partial
-from importlib import import_module
+from functools import cache, partial
 
 from flask import Flask, Request, Response, request
+from werkzeug.routing import Map, Rule
 from werkzeug.test import run_wsgi_app
 
 from picoline.core import logs
 from picoline.core.errors import InputError
 from picoline.core.ports.identity import Identity
-from picoline.web import cross_site, pages, sign_in
-from picoline.web import routes as route_modules
+from picoline.web import cross_site, sign_in
 from picoline.web.dispatch import Dispatcher
 from picoline.web.failures import failure_response
 from picoline.web.limits import MAX_BODY_BYTES
+from picoline.web.route_modules import routes_near
 from picoline.web.routing import Route
 from picoline.wiring import App
 
@@ -25,25 +23,20 @@ def local_site(app: App) -> Flask:
     if app.settings.cloud:
         raise InputError("Local sign-in never opens cloud data. Unset PICOLINE_CLOUD_PROJECT to serve here.")
     identity = sign_in.CookieOrBearer(app.local_tokens)
-    site = build_site(app, identity, [*all_routes(), *sign_in.routes.declared])
+    site = build_site(app, identity, sign_in.routes.declared)
     site.before_request(cross_site.refuse_foreign_host)
     return site
 
 
 def cloud_site(app: App) -> Flask:
-    site = build_site(app, app.google_identity, all_routes())
+    site = build_site(app, app.google_identity)
     site.after_request(cross_site.require_https)
     return site
 
 
 def cloud_function(app: App) -> Callable[[Request], Response]:
     """The cloud site as functions-framework calls it."""
-    # Loading the routes makes only objects that stay, so collecting meanwhile just slows a cold start.
-    gc.disable()
-    try:
-        site = cloud_site(app)
-    finally:
-        gc.enable()
+    site = cloud_site(app)
     logs.configure_json_logs(app.settings.cloud.project if app.settings.cloud else None)
 
     def answer(outer: Request) -> Response:
@@ -56,32 +49,31 @@ def cloud_function(app: App) -> Callable[[Request], Response]:
     return answer
 
 
-def all_routes() -> list[Route]:
-    modules = (
-        import_module(f"{package.__name__}.{module.name}")
-        for package in (route_modules, pages)
-        for module in pkgutil.iter_modules(package.__path__)
-    )
-    return [route for module in modules for route in module.routes.declared]
-
-
-def build_site(app: App, identity: Identity, routes: Sequence[Route]) -> Flask:
+def build_site(app: App, identity: Identity, own_routes: Sequence[Route] = ()) -> Flask:
+    """Serves the route modules and `own_routes`. Flask has one view, so all pass the dispatcher's checks."""
     site = Flask("picoline.web", static_folder=None)
-    site.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, PROVIDE_AUTOMATIC_OPTIONS=False)
-    site.url_map.merge_slashes = False
-    site.extensions["routes"] = tuple(routes)
+    site.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
+    site.url_map = Map([Rule(rule, endpoint="any") for rule in ("/", "/<path:_>")], merge_slashes=False)
     dispatcher = Dispatcher(app, identity)
     on_failure = partial(failure_response, settings=app.settings)
 
-    def view(route: Route, /, **path: object) -> Response:
+    @site.endpoint("any")
+    def view(_: str = "") -> Response:
         with logs.log_context(trace=logs.trace_from(request.headers)):
             try:
-                return dispatcher.answer(route, **path)
+                routes = (*routes_near(request.path), *own_routes)
+                rule, path = _url_map(routes).bind_to_environ(request.environ).match(return_rule=True)
+                request.url_rule = rule  # names the route in the log
+                return dispatcher.answer(next(each for each in routes if each.name == rule.endpoint), **path)
             except Exception as error:  # noqa: BLE001 - answered here so that its log line has the trace
                 return on_failure(error)
 
-    for route in routes:
-        site.add_url_rule(route.rule, route.name, partial(view, route), methods=[route.method])
     site.register_error_handler(Exception, on_failure)
     site.after_request(cross_site.add_security_headers)
     return site
+
+
+@cache
+def _url_map(routes: tuple[Route, ...]) -> Map:
+    rules = [Rule(route.rule, endpoint=route.name, methods=[route.method]) for route in routes]
+    return Map(rules, merge_slashes=False)

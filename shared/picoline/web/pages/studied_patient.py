@@ -9,7 +9,7 @@ from pydantic import Field
 from picoline.core.errors import InputError
 from picoline.core.projects import Project
 from picoline.studied.patient.records import Patient
-from picoline.web.pages.studied import MOST_TRIALS, STUDIED, Choice, ProtocolId, picker
+from picoline.web.pages.studied import MOST_TRIALS, Choice, ProtocolId, picker
 from picoline.web.parameters import validated
 from picoline.web.rendering import page
 from picoline.web.routes import eligibility as api
@@ -47,7 +47,7 @@ class PatientForm(Body):
         return validated(Patient, facts)
 
 
-@routes.get(STUDIED + "/patient")
+@routes.get("/projects/{project_id}/studied/patient")
 def form(app: App, project: Project, query: Choice) -> Response:
     picked = picker(app, project, query)
     return page(
@@ -60,7 +60,7 @@ def form(app: App, project: Project, query: Choice) -> Response:
     )
 
 
-@routes.post(STUDIED + "/patient")
+@routes.post("/projects/{project_id}/studied/patient")
 def check(app: App, project: Project, body: PatientForm) -> Response:
     asked = api.EligibilityRequest(patient=body.patient(), protocol_ids=body.trial)
     result, trials = api.checked(app, project, asked)

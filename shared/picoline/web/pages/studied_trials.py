@@ -6,7 +6,6 @@ from flask import Response
 from pydantic import Field
 
 from picoline.core.projects import Project
-from picoline.web.pages.studied import STUDIED
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page
 from picoline.web.routes import trials as api
@@ -21,7 +20,7 @@ class View(PageQuery):
     show: Literal["trials", "problems", "papers"] = "trials"
 
 
-@routes.get(STUDIED + "/trials")
+@routes.get("/projects/{project_id}/studied/trials")
 def trials(app: App, project: Project, query: View) -> Response:
     # Progress is read first: if it says that all is done, the list after it is final.
     progress = api.progress(app, project)

@@ -1,8 +1,9 @@
 from typing import Literal
 
-from flask import Response, current_app, jsonify
+from flask import Response, jsonify
 from pydantic import BaseModel
 
+from picoline.web.route_modules import all_routes
 from picoline.web.routing import Routes
 
 routes = Routes()
@@ -23,4 +24,4 @@ def openapi() -> Response:
     """Read this document."""
     from picoline.web.openapi import document
 
-    return jsonify(document(current_app.extensions["routes"]))
+    return jsonify(document(all_routes()))

@@ -19,13 +19,14 @@ _OCR_PIXELS = 2750  # along the longer side: 250 dpi on letter paper
 _CONFIDENT = 75
 
 
-def read_page(document: Any, number: int) -> Page:
+def read_page(document: Any, number: int, scanned: bool | None) -> Page:
+    """`scanned` is None for a page that has not been skimmed."""
     failure = f"Page {number} of the PDF is damaged"
     with locked(failure) as pymupdf:
         page = document[number - 1]
         try:
             check_content(page, number)
-            if not scans.is_scanned(page, scans.plain_text(pymupdf, page)):
+            if not (scans.is_scanned(page, scans.plain_text(pymupdf, page)) if scanned is None else scanned):
                 return _read_text(pymupdf, page, number)
         finally:
             del page  # freeing it calls the library too

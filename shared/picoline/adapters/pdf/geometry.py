@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 ASCENT = 0.85
@@ -68,12 +69,12 @@ class Piece:
     __slots__ = ("baseline", "box", "glyphs", "size", "text")
 
     def __init__(self, glyphs: list[Glyph]) -> None:
-        typical = sorted(glyphs, key=lambda glyph: glyph.size)[len(glyphs) // 2]
+        typical = sorted(glyphs, key=attrgetter("size"))[len(glyphs) // 2]
         self.glyphs = glyphs
         self.size = typical.size
         self.baseline = typical.baseline
         self.box = typical.box._replace(x0=glyphs[0].x0, x1=glyphs[-1].x1)
-        self.text = "".join(glyph.text for glyph in glyphs)
+        self.text = "".join([glyph.text for glyph in glyphs])
 
 
 class Rule(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from itertools import groupby, pairwise
-from statistics import median
+from operator import attrgetter
 
 from picoline.adapters.pdf.encodings import RAISED
 from picoline.adapters.pdf.geometry import ASCENT, DESCENT, Glyph, Piece
@@ -53,14 +53,15 @@ def lines_of(pieces: list[Piece], page: int, column: int, cell: Cell | None, ocr
     lines = []
     for row in rows_of(pieces, 0.5 if ocr else 0.35):
         main = max(row, key=lambda piece: len(piece.text) * (piece.size > 0.8 * row[0].size))
-        glyphs = sorted((glyph for piece in row for glyph in piece.glyphs), key=lambda glyph: glyph.x0)
+        glyphs = sorted([glyph for piece in row for glyph in piece.glyphs], key=attrgetter("x0"))
         if ocr:
             groups = [[glyph] for glyph in glyphs]
         else:
             groups = _word_groups(glyphs, row)
             has_bullet = len(groups[0]) == 1 and groups[0][0].text in "o-–−+"
-            for group in groups[has_bullet:]:
-                _raise_superscripts(group, main)
+            if any(glyph.baseline < main.baseline for glyph in glyphs):
+                for group in groups[has_bullet:]:
+                    _raise_superscripts(group, main)
         words = [_word(group) for group in groups]
         if len(words) > 1 and words[0].text == "o" and _is_bullet(glyphs[0], glyphs[1]):
             words[0] = Word("◦", words[0].x0, words[0].x1)
@@ -115,8 +116,6 @@ def _raise_superscripts(word: list[Glyph], main: Piece) -> None:
             return rise > 0.14
         return rise > 0.18 and glyph.baseline < word[0].baseline - 0.15 * main.size
 
-    if min(glyph.baseline for glyph in word) >= main.baseline:
-        return
     before = ""
     for raised, members in groupby(word, key=is_raised):
         run = list(members)
@@ -139,9 +138,9 @@ def _superscript(text: str, before: str) -> str:
 
 
 def _word(glyphs: list[Glyph]) -> Word:
-    text = "".join(glyph.text for glyph in glyphs)
+    text = "".join([glyph.text for glyph in glyphs])
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.replace("\u0338=", "≠"))
-    letters = [glyph for glyph in glyphs if glyph.text[:1].isalnum()] or glyphs
-    bold = median(glyph.bold for glyph in letters) > 0.5
+    weights = [glyph.bold for glyph in glyphs if glyph.text[:1].isalnum()] or [g.bold for g in glyphs]
+    bold = 2 * sum(weights) > len(weights)
     return Word(text, round(glyphs[0].x0, 2), round(glyphs[-1].x1, 2), bold)

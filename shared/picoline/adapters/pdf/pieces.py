@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
+from operator import attrgetter
 from statistics import median
 
 from picoline.adapters.pdf.canvas import Canvas
@@ -31,25 +32,24 @@ def pieces_of(glyphs: list[Glyph], drawings: Drawings) -> list[Piece]:
 
 def _baselines(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     rows: list[list[Glyph]] = []
-    for glyph in sorted(glyphs, key=lambda glyph: glyph.baseline):
+    for glyph in sorted(glyphs, key=attrgetter("baseline")):
         if rows and glyph.baseline - rows[-1][0].baseline < 0.1 * glyph.size:
             rows[-1].append(glyph)
         else:
             rows.append([glyph])
-    return (sorted(row, key=lambda glyph: glyph.x0) for row in rows)
+    return (sorted(row, key=attrgetter("x0")) for row in rows)
 
 
 def _without_overprints(row: list[Glyph]) -> list[Glyph]:
     kept: list[Glyph] = []
     for glyph in row:
         reach = 0.4 * (glyph.x1 - glyph.x0)
-        twin = next(
-            (other for other in kept[-3:] if other.text == glyph.text and glyph.x0 - other.x0 < reach), None
-        )
-        if twin is None:
-            kept.append(glyph)
+        for twin in kept[-3:]:
+            if twin.text == glyph.text and glyph.x0 - twin.x0 < reach:
+                twin.bold |= glyph.x0 - twin.x0 > 0.05
+                break
         else:
-            twin.bold |= glyph.x0 - twin.x0 > 0.05
+            kept.append(glyph)
     return kept
 
 

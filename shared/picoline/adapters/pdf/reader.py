@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from importlib import metadata
 from itertools import groupby
 from typing import Any
@@ -19,7 +20,7 @@ _IMAGE_PIXELS = 1600  # along the longer side
 
 
 class PyMuPdfReader:
-    @property
+    @cached_property
     def version(self) -> str:
         return f"{_REVISION}-pymupdf-{metadata.version('pymupdf')}"
 
@@ -49,20 +50,22 @@ class _Document:
         self._document = document
         with locked():
             self._count: int = document.page_count
+        self._scanned: dict[int, bool] = {}
 
     def overview(self) -> Overview:
-        skimmed = []
+        texts = []
         for number in range(1, self._count + 1):
             with locked(f"Page {number} of the PDF is damaged") as pymupdf:
-                skimmed.append(_skim(pymupdf, self._document[number - 1]))
+                text, self._scanned[number] = _skim(pymupdf, self._document[number - 1])
+                texts.append(text)
                 if number % _PAGES_PER_CACHE == 0:
                     pymupdf.TOOLS.store_shrink(100)
         with locked():
             contents = self._document.get_toc()
             title = (self._document.metadata or {}).get("title") or ""
         return Overview(
-            texts=tuple(text for text, _ in skimmed),
-            scanned=tuple(number for number, (_, scanned) in enumerate(skimmed, 1) if scanned),
+            texts=tuple(texts),
+            scanned=tuple(number for number, scanned in self._scanned.items() if scanned),
             bookmarks=tuple(
                 Bookmark(level, _tidy(name), page)
                 for level, name, page in contents
@@ -73,7 +76,7 @@ class _Document:
 
     def read(self, number: int) -> Page:
         _check_page(number, self._count)
-        return read_page(self._document, number)
+        return read_page(self._document, number, self._scanned.get(number))
 
 
 @contextmanager

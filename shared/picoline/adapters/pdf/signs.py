@@ -61,12 +61,15 @@ def _doubtful(glyphs: list[Glyph]) -> list[tuple[list[Glyph], bool]]:
         for_signs = _SYMBOL_FONT.search(font) or _PICTURE_FONT.search(font)
         all_suspect = for_signs or (not has_words and _MATHS_FONT.search(font))
         groups: defaultdict[tuple[str, int | None, float], list[Glyph]] = defaultdict(list)
+        suspects = {
+            text
+            for text in {glyph.text for glyph in members}
+            if len(text) == 1
+            and (all_suspect or is_meaningless(text) or (not has_words and text in _STAND_INS))
+        }
         for glyph in members:
-            text = glyph.text
-            if len(text) == 1 and (
-                all_suspect or is_meaningless(text) or (not has_words and text in _STAND_INS)
-            ):
-                groups[text, glyph.index, round(_advance(glyph), 2)].append(glyph)
+            if glyph.text in suspects:
+                groups[glyph.text, glyph.index, round(_advance(glyph), 2)].append(glyph)
         found += [(group, has_words) for group in groups.values()]
     return found
 

@@ -46,8 +46,9 @@ def raw_lines(pymupdf: Any, page: Any) -> list[RawLine]:
 def upright_turn(page: Any, lines: list[RawLine]) -> int:
     """Degrees clockwise that bring most of the displayed page's text upright."""
     turns = Counter({0: 100})  # a stamp on an otherwise empty page turns nothing
+    rotation = page.rotation
     for line in lines:
-        angle = math.degrees(math.atan2(line["dir"][1], line["dir"][0])) + page.rotation
+        angle = math.degrees(math.atan2(line["dir"][1], line["dir"][0])) + rotation
         turns[-90 * round(angle / 90) % 360] += sum(len(span["chars"]) for span in line["spans"])
     return turns.most_common(1)[0][0]
 
@@ -102,8 +103,10 @@ def glyphs_of(canvas: Canvas, spans: list[_Span]) -> list[Glyph]:
         italic = bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC or _ITALIC_FONT.search(font))
         unmapped = span["char_flags"] & pymupdf.mupdf.FZ_STEXT_UNICODE_IS_GID
         for character in span["chars"]:
-            text = UNREADABLE if unmapped else character["c"].translate(PLAIN_FORMS)
-            if _is_space(text, font):
+            text = UNREADABLE if unmapped else character["c"]
+            if not text.isascii():
+                text = text.translate(PLAIN_FORMS)
+            if text.isspace() and _is_space(text, font):
                 spaced = True
                 continue
             if canvas.is_unturned:
@@ -127,4 +130,4 @@ def glyphs_of(canvas: Canvas, spans: list[_Span]) -> list[Glyph]:
 
 def _is_space(text: str, font: str) -> bool:
     # Maths fonts put signs at the codes that Python counts as white space.
-    return text.isspace() and (text in " \t\r\n" or text > "\x9f") and (text == " " or "CM" not in font)
+    return (text in " \t\r\n" or text > "\x9f") and (text == " " or "CM" not in font)

@@ -7,11 +7,8 @@ import click
 
 from picoline.cli.common import json_option, project_option, report, terminal_width, to_json, write_file
 from picoline.cli.many_sources import Failure, expand, extract_all, is_folder
-from picoline.cli.tree import render_batch
 from picoline.core.errors import InputError
-from picoline.criteria.exports import to_csv, to_xlsx
 from picoline.criteria.records import Batch
-from picoline.criteria.standards import to_standard
 from picoline.wiring import App
 from picoline.wiring.local_sources import Source
 
@@ -99,14 +96,18 @@ def _render(
     match form:
         case "json":
             return _json(results, many)
-        case "csv":
-            return to_csv(batches)
-        case "xlsx":
-            return to_xlsx(batches)
+        case "csv" | "xlsx":
+            from picoline.criteria.exports import to_csv, to_xlsx
+
+            return to_csv(batches) if form == "csv" else to_xlsx(batches)
         case "pdf":
             return app.criteria.highlighted_pdf(project_id, batches[0])
         case "fhir" | "usdm":
+            from picoline.criteria.standards import to_standard
+
             return to_standard(batches[0], form)
+    from picoline.cli.tree import render_batch
+
     trees = "\n\n".join(render_batch(batch, terminal_width()) for batch in batches)
     return trees if colour else click.unstyle(trees)
 

@@ -1,9 +1,8 @@
 """The `picoline` command, and how its failures become exit statuses."""
 
-import atexit
-import gc
 import io
 import logging
+import os
 import sys
 from typing import Any
 
@@ -57,7 +56,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
-    # Most commands last under a second, a fifth of which went to collecting modules that stay alive.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    # Pydantic would otherwise read every installed package's metadata, looking for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     picoline(prog_name="picoline")

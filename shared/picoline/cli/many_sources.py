@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,9 +15,11 @@ from picoline.core.errors import InputError, PicolineError
 from picoline.core.settings import Settings
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES
 from picoline.criteria.records import Batch
-from picoline.studied.records import Trial
 from picoline.wiring import App
 from picoline.wiring.local_sources import Source, extract_source, source_name
+
+if TYPE_CHECKING:
+    from picoline.studied.records import Trial
 
 log = logging.getLogger(__name__)
 
@@ -79,7 +82,7 @@ def extract_all(
 
 def gather_trials(
     app: App, project_id: str, names: Sequence[str]
-) -> tuple[list[Trial], list[str], list[Failure]]:
+) -> tuple[list["Trial"], list[str], list[Failure]]:
     """The trials that SOURCE arguments name, or the project's without any. With warnings and bad sources."""
     if not names:
         trials, warnings = app.trials.of_project(project_id)

@@ -1,20 +1,22 @@
 """Extraction for a caller who waits for the result."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from picoline.core.errors import ConflictError, InputError
 from picoline.core.jobs.runner import JobRunner
 from picoline.core.ports.pages import PdfReader
-from picoline.core.ports.registry import Registry
-from picoline.criteria.exports import highlights
 from picoline.criteria.flags import Flag
 from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch, Upload
-from picoline.criteria.intake.trial import FetchedTrial
 from picoline.criteria.phrases import signature
 from picoline.criteria.pipeline import Pipeline
 from picoline.criteria.records import Batch
-from picoline.criteria.review.service import Reviews
+
+if TYPE_CHECKING:
+    from picoline.core.ports.registry import Registry
+    from picoline.criteria.review.service import Reviews
 
 NCT_NUMBER = re.compile(r"NCT\d{8}", re.IGNORECASE | re.ASCII)
 
@@ -24,9 +26,9 @@ class CriteriaService:
     protocols: Protocols
     pipeline: Pipeline
     runner: JobRunner
-    registry: Registry
     pdf: PdfReader
-    reviews: Reviews
+    registry: Callable[[], "Registry"]
+    reviews: Callable[[], "Reviews"]
 
     def extract(self, project_id: str, upload: Upload, *, again: bool = False) -> Batch:
         """The stored batch is reused unless the engine or the code has changed since it was made."""
@@ -38,16 +40,20 @@ class CriteriaService:
             outdated = again or self._outdated(stored, protocol, upload)
         if outdated:
             protocol = self.protocols.extract_again(protocol, upload.provenance)
+        is_first = stored is None and protocol.run == 1
         if outdated or stored is None:
             self.runner.run_now(protocol.job_ref)
             stored = self.protocols.current_batch(protocol)
         if stored is None:
             raise ConflictError("The project was deleted during the extraction.")
-        return self._as_reviewed(protocol, stored.batch).model_copy(update={"source": upload.provenance.name})
+        batch = stored.batch if is_first else self._as_reviewed(protocol, stored.batch)
+        return batch.model_copy(update={"source": upload.provenance.name})
 
     def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
         """Read the trial's posted protocol when there is one, else the registry's own text."""
-        trial = FetchedTrial.fetch(self.registry, nct)
+        from picoline.criteria.intake.trial import FetchedTrial
+
+        trial = FetchedTrial.fetch(self.registry(), nct)
         try:
             if posted := trial.posted_protocol():
                 return self.extract(project_id, posted, again=again)
@@ -57,16 +63,18 @@ class CriteriaService:
         return self.extract(project_id, trial.registry_text(unusable), again=again)
 
     def highlighted_pdf(self, project_id: str, batch: Batch) -> bytes:
+        from picoline.criteria.exports import highlights
+
         if batch.source_kind != "pdf":
             raise InputError(f"{batch.source} is not a PDF, so there are no pages to highlight.")
         content = self.protocols.content(self.protocols.get(project_id, batch.protocol_id))
         return self.pdf.highlight(content, highlights(batch))
 
     def _as_reviewed(self, protocol: Protocol, batch: Batch) -> Batch:
-        if not (head := self.reviews.last_reviewed(protocol)) or not head.last:
+        if not (head := self.reviews().last_reviewed(protocol)) or not head.last:
             return batch
         if head.id == batch.batch_id:
-            return self.reviews.reviewed_batch(protocol.space, batch.batch_id)
+            return self.reviews().reviewed_batch(protocol.space, batch.batch_id)
         warning = (
             "This is a new extraction, and nobody has reviewed it. The reviews of this protocol, last "
             f"changed {signature(head.last.by, head.last.at)}, stay with its earlier batch: "
@@ -84,5 +92,5 @@ class CriteriaService:
         )
 
     def _reviewed(self, protocol: Protocol) -> bool:
-        head = self.reviews.last_reviewed(protocol)
+        head = self.reviews().last_reviewed(protocol)
         return head is not None and head.id == protocol.batch_id

@@ -13,7 +13,6 @@ from picoline.core.errors import InputError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import ANNOUNCE, Handler, Job, JobPolicy
 from picoline.core.jobs.runner import JobRunner
-from picoline.core.ports.literature import Literature
 from picoline.core.projects import PURGE, Projects
 from picoline.core.settings import Settings
 from picoline.core.storage import Record, Records
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from picoline.core.ports.fulltext import FullText
     from picoline.core.ports.identity import Identity
     from picoline.core.ports.inbox import Inbox
+    from picoline.core.ports.literature import Literature
     from picoline.core.ports.model import Model
     from picoline.core.ports.pages import PdfReader
     from picoline.core.ports.registry import Registry
@@ -384,7 +384,7 @@ class App:
         from picoline.criteria.service import CriteriaService
 
         return CriteriaService(
-            self.protocols, self.pipeline, self.runner, self.registry, self.pdf, self.reviews
+            self.protocols, self.pipeline, self.runner, self.pdf, lambda: self.registry, lambda: self.reviews
         )
 
     # The library

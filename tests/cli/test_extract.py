@@ -1,6 +1,8 @@
 import csv
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import openpyxl
@@ -182,3 +184,16 @@ def test_a_standard_is_written_for_one_source_at_a_time(cli, form, key):
     assert TEXTS[2] in printed
     assert json.loads(Path("out.json").read_bytes()) == json.loads(printed)
     assert "one source at a time" in cli("extract", name, name, "--format", form).stderr
+
+
+def test_a_pdf_extracted_as_json_loads_nothing_that_it_does_not_use(tmp_path):
+    path = tmp_path / "protocol.pdf"
+    path.write_bytes(protocol_pdf())
+    program = "import sys, picoline.cli.main as m\ntry: m.main()\nfinally: print(*sys.modules)"
+    command = [sys.executable, "-c", program, "extract", path, "--json"]
+    loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    ours = (
+        "criteria.exports criteria.standards criteria.review criteria.intake.text adapters.registry cli.tree"
+    )
+    assert "pymupdf" in loaded
+    assert not loaded & {"rich", "chardet", "jinja2", "flask", *(f"picoline.{name}" for name in ours.split())}

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
-from picoline.core.files.decoding import decode_text
 from picoline.core.jobs.record import Job, announcement
 from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.pages import PdfReader
@@ -15,8 +14,6 @@ from picoline.criteria.extraction import Extractor, Reading, code_fingerprint
 from picoline.criteria.intake.description import Description, describe
 from picoline.criteria.intake.page_cache import open_cached
 from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch
-from picoline.criteria.intake.registry import read_record
-from picoline.criteria.intake.text import TextDocument
 from picoline.criteria.records import Batch, CriteriaExtracted, ProtocolUploaded, RegistryLimits, SourceKind
 
 
@@ -87,6 +84,10 @@ def is_pdf(content: bytes, name: str) -> bool:
 
 
 def _read_text(content: bytes, name: str) -> _Source:
+    from picoline.core.files.decoding import decode_text
+    from picoline.criteria.intake.registry import read_record
+    from picoline.criteria.intake.text import TextDocument
+
     decoded = decode_text(content)
     text = decoded.text
     if not (name.lower().endswith(".json") or text.lstrip().startswith("{")):

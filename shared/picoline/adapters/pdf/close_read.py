@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from picoline.adapters.pdf import ocr_words, scans, tesseract, text_layer
+from picoline.adapters.pdf import ocr_words, scans, text_layer
 from picoline.adapters.pdf.canvas import Canvas, Picture
 from picoline.adapters.pdf.columns import regions_of
 from picoline.adapters.pdf.drawings import Drawings, read_drawings
@@ -37,6 +37,8 @@ def upright_canvas(pymupdf: Any, page: Any) -> Canvas:
     """The frame in which `read_page` gives this page's positions."""
     if not scans.is_scanned(page, scans.plain_text(pymupdf, page)):
         return Canvas(pymupdf, page, text_layer.upright_turn(page, text_layer.raw_lines(pymupdf, page)))
+    from picoline.adapters.pdf import tesseract
+
     turn = tesseract.upright_turn(*_photograph(Canvas(pymupdf, page))) if tesseract.is_installed() else 0
     return Canvas(pymupdf, page, turn)
 
@@ -57,6 +59,8 @@ def _read_text(pymupdf: Any, page: Any, number: int) -> Page:
 
 def _read_scan(document: Any, number: int, failure: str) -> Page:
     """Tesseract runs outside the lock, so that other threads can read meanwhile."""
+    from picoline.adapters.pdf import tesseract
+
     tesseract.require(number)
 
     def photograph(turn: int) -> tuple[Picture, float]:

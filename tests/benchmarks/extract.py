@@ -1,16 +1,19 @@
-"""A cold `./run extract` against pymupdf4llm.to_markdown, and against itself at ten times the pages.
+"""A cold `./run extract` against to_markdown, against a floor, and against itself at ten times the pages.
 
-.venv/bin/python -m tests.benchmarks.extract PROTOCOL.pdf...
+    .venv/bin/python -m tests.benchmarks.extract PROTOCOL.pdf...
+
+The floor is a Python that only imports PyMuPDF and reads the plain text.
 """
 
 import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measuring import measure
+from tests.benchmarks.measuring import measure, measure_in_turns
 from tests.reference import ROOT
 
 TO_MARKDOWN = "import sys, pymupdf4llm; pymupdf4llm.to_markdown(sys.argv[1])"
+FLOOR = "import sys, pymupdf; [page.get_text() for page in pymupdf.open(sys.argv[1])]"
 # In a process of its own, since a child's peak memory starts from its parent's.
 TEN_TIMES = """
 import sys, pymupdf
@@ -22,23 +25,31 @@ longer.save(sys.argv[2])
 
 
 def main(paths):
-    print("| Protocol | extract | to_markdown | Ratio | extract, 10 × the pages | Growth |")
-    print("|---|---|---|---|---|---|")
-    our_total = peer_total = 0
+    measure(ROOT / "run", "extract", paths[0])  # sets up the environment and compiles the bytecode
+    print("| Protocol | extract | Floor | Over it | to_markdown | Ratio | extract, 10 × the pages | Growth |")
+    print("|---|---|---|---|---|---|---|---|")
+    our_total = floor_total = peer_total = 0
     for path in paths:
-        ours = measure(ROOT / "run", "extract", path, "--json", repeats=3)
+        commands = [(ROOT / "run", "extract", path, "--json"), (sys.executable, "-c", FLOOR, path)]
+        ours, floor = measure_in_turns(commands, repeats=5)
         peer = measure(sys.executable, "-c", TO_MARKDOWN, path)
         with tempfile.TemporaryDirectory() as folder:
             longer = Path(folder, "longer.pdf")
             measure(sys.executable, "-c", TEN_TIMES, path, longer)
             tenfold = measure(ROOT / "run", "extract", longer, "--json")
         print(
-            f"| {path.stem} | {show(ours)} | {show(peer)} | {peer.seconds / ours.seconds:.0f} × "
+            f"| {path.stem} | {show(ours)} | {show(floor)} | {ours.seconds / floor.seconds:.1f} × "
+            f"| {show(peer)} | {peer.seconds / ours.seconds:.0f} × "
             f"| {show(tenfold)} | {tenfold.seconds / ours.seconds:.1f} × |",
             flush=True,
         )
-        our_total, peer_total = our_total + ours.seconds, peer_total + peer.seconds
-    print(f"| All | {our_total:.2f} s | {peer_total:.2f} s | {peer_total / our_total:.0f} × | | |")
+        our_total += ours.seconds
+        floor_total += floor.seconds
+        peer_total += peer.seconds
+    print(
+        f"| All | {our_total:.2f} s | {floor_total:.2f} s | {our_total / floor_total:.1f} × "
+        f"| {peer_total:.2f} s | {peer_total / our_total:.0f} × | | |"
+    )
 
 
 def show(cost):

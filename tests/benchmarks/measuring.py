@@ -17,8 +17,16 @@ class Cost:
 
 def measure(*command, repeats=1):
     """The median time and the highest peak of resident memory."""
-    costs = [_measure_once([str(part) for part in command]) for _ in range(repeats)]
-    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    return measure_in_turns([command], repeats)[0]
+
+
+def measure_in_turns(commands, repeats):
+    """As `measure`, for commands that take turns, so that a busy moment slows them alike."""
+    rounds = [[_measure_once([str(part) for part in each]) for each in commands] for _ in range(repeats)]
+    return [
+        Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
 
 
 def _measure_once(command):

@@ -5,15 +5,10 @@ mock_provider "google" {
 }
 
 variables {
-  project              = "example-project"
-  alert_emails         = ["operations@example.org"]
-  firebase_project     = "example-project"
   google_audience      = "https://picoline.example.org"
   allowed_emails       = ["@example.org", "guest@example.com"]
   iap                  = { domain = "picoline.example.org", members = ["domain:example.org"] }
-  gemini_model         = "some-model"
   ncbi_api_key_version = 3
-  zip_folder           = "tests/zips"
 }
 
 run "every_option" {

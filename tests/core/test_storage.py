@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from picoline.core.errors import PicolineError
+from picoline.core.errors import ConflictError, PicolineError, ServiceError, StaleWriteError
 from picoline.core.ports.store import Key
-from picoline.core.storage import Record, pause_after_conflict
+from picoline.core.storage import Record, retry_on_conflict
 from picoline.wiring import App
 
 
@@ -46,6 +46,26 @@ def test_paging_visits_every_record_once_and_says_when_it_is_over():
     assert records.page(Note, "p", after="0997", limit=2).next_after is None
 
 
-def test_the_pause_after_a_conflict_starts_short_and_never_passes_half_a_second():
-    assert 0 <= pause_after_conflict(0) <= 0.01
-    assert 0.01 < max(pause_after_conflict(5000) for _ in range(50)) <= 0.5
+def failing(*errors):
+    waiting = list(errors)
+
+    def change(value):
+        if waiting:
+            raise waiting.pop(0)
+        return value
+
+    return change
+
+
+def test_a_stale_write_is_tried_again_and_a_refusal_is_not():
+    assert retry_on_conflict(failing(*[StaleWriteError()] * 3))("saved") == "saved"
+    with pytest.raises(ConflictError, match="approved"):
+        retry_on_conflict(failing(ConflictError("It is approved.")))("saved")
+
+
+def test_endless_conflicts_are_given_up_on_after_short_pauses():
+    pauses = []
+    with pytest.raises(ServiceError, match="not saved"):
+        retry_on_conflict(failing(*[StaleWriteError()] * 999), seconds=5, sleep=pauses.append)("saved")
+    assert pauses[0] <= 0.01 < max(pauses) <= 0.5
+    assert 5 < sum(pauses) <= 5.5

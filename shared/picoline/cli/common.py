@@ -5,11 +5,14 @@ import json
 import locale
 import re
 import shutil
+import sys
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from picoline.core.errors import InputError
+from picoline.core.files.markdown import ExportFormat
 
 # Escape codes would drive the terminal, and direction overrides would show "<" as ">".
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -19,6 +22,14 @@ json_option = click.option(
 )
 project_option = click.option(
     "--project", default="default", metavar="NAME", help="The project to work in, created on first use."
+)
+export_option = click.option(
+    "--export",
+    "export_as",
+    type=click.Choice(get_args(ExportFormat)),
+    is_flag=False,
+    flag_value="markdown",
+    help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
 )
 
 
@@ -33,6 +44,10 @@ def harmless(text: str) -> str:
 
 def report(message: str, level: str = "Error") -> None:
     click.echo(f"{level}: {harmless(message)}", err=True)
+
+
+def print_export(text: str) -> None:
+    click.echo("\n".join(map(harmless, text.splitlines())) if sys.stdout.isatty() else text.rstrip())
 
 
 def to_json(value: object) -> str:

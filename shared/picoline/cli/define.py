@@ -1,15 +1,23 @@
-import sys
 import textwrap
 from typing import get_args
 
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, terminal_width, to_json
+from picoline.cli.common import (
+    export_option,
+    harmless,
+    json_option,
+    print_export,
+    project_option,
+    terminal_width,
+    to_json,
+)
 from picoline.core.errors import InputError
+from picoline.core.files.markdown import ExportFormat
 from picoline.core.frameworks import framework_named
 from picoline.core.projects import Project
 from picoline.define.conversations import ConversationFullError
-from picoline.define.exports import ExportFormat, export
+from picoline.define.exports import export
 from picoline.define.records import ChatResponse, Transcript
 from picoline.language.rendering import Language
 from picoline.wiring import App
@@ -28,14 +36,7 @@ from picoline.wiring import App
     "--set", "edits", multiple=True, metavar="KEY=TEXT", help="Edit a field by hand. KEY= empties it."
 )
 @click.option("--clear", is_flag=True, help="Clear the conversation and keep the fields.")
-@click.option(
-    "--export",
-    "export_as",
-    type=click.Choice(get_args(ExportFormat)),
-    is_flag=False,
-    flag_value="markdown",
-    help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
-)
+@export_option
 @click.option("--citations", is_flag=True, help="Ask PubMed for up to three papers that fit the fields.")
 @json_option
 @project_option
@@ -66,9 +67,7 @@ def command(
         app.projects.update(found, framework_type=framework, edits=typed)
     if export_as:
         text = export(Transcript.of(found, app.conversations.of(found.id)), "json" if as_json else export_as)
-        click.echo(
-            "\n".join(harmless(line) for line in text.splitlines()) if sys.stdout.isatty() else text.rstrip()
-        )
+        print_export(text)
     if clear:
         app.conversations.clear(found.id)
         click.echo("Cleared the conversation. The fields stay.", err=True)

@@ -1,16 +1,25 @@
-import sys
 import textwrap
 from typing import get_args
 
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
+from picoline.cli.common import (
+    export_option,
+    harmless,
+    json_option,
+    print_export,
+    project_option,
+    report,
+    terminal_width,
+    to_json,
+)
 from picoline.core.errors import InputError
+from picoline.core.files.markdown import ExportFormat
 from picoline.core.messages import say, translated
 from picoline.core.ports.literature import DISCLAIMER_URL
 from picoline.language.rendering import Language
 from picoline.literature.citations import RETRACTED, shown_abstract
-from picoline.literature.research.exports import ExportFormat, export
+from picoline.literature.research.exports import export
 from picoline.literature.research.records import (
     CitationReference,
     ResearchPlan,
@@ -32,14 +41,7 @@ _MARGIN = "    "
 @click.option("--plan", is_flag=True, help="Show how the message is read, and its query. Uses no network.")
 @click.option("--brief", is_flag=True, help="Leave out the abstracts.")
 @click.option("--clear", is_flag=True, help="Clear the conversation first. Its articles stay in the library.")
-@click.option(
-    "--export",
-    "export_as",
-    type=click.Choice(get_args(ExportFormat)),
-    is_flag=False,
-    flag_value="markdown",
-    help="Print the conversation, as Markdown unless told. With --clear, it is printed first.",
-)
+@export_option
 @json_option
 @project_option
 def command(
@@ -71,7 +73,7 @@ def command(
         text = export(
             found.name, app.research_conversations.all_turns(found.id), "json" if as_json else export_as
         )
-        click.echo("\n".join(map(harmless, text.splitlines())) if sys.stdout.isatty() else text.rstrip())
+        print_export(text)
     if clear:
         app.research_conversations.clear(found.id)
         click.echo("Cleared the conversation. Its articles stay in the library.", err=True)

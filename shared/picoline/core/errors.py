@@ -30,7 +30,11 @@ class AccessDeniedError(PicolineError):
 
 
 class ConflictError(PicolineError):
-    """A record changed after it was read, so nothing was written."""
+    """The request does not fit the state that things are in, so nothing was written."""
+
+
+class StaleWriteError(ConflictError):
+    """A record changed after it was read, or exists already. Reading it again may help."""
 
 
 class ServiceError(PicolineError):

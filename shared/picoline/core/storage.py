@@ -2,16 +2,20 @@
 
 import hashlib
 import json
-import random
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Generic, TypeVar
+from functools import wraps
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 from pydantic import BaseModel, PrivateAttr
 
-from picoline.core.errors import PicolineError
+from picoline.core.errors import PicolineError, ServiceError, StaleWriteError
 from picoline.core.ports.store import Key, Row, Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def now() -> datetime:
@@ -28,9 +32,31 @@ def newest_first(moment: datetime) -> str:
     return f"{10**17 - round(moment.timestamp() * 1e6):017d}"
 
 
-def pause_after_conflict(tries: int) -> float:
-    """Seconds to wait: random, so that rivals part, and longer with each try up to half a second."""
-    return random.uniform(0, min(0.01 * 2 ** min(tries, 6), 0.5))
+def retry_on_conflict(
+    change: Callable[P, T], *, seconds: float = 60, sleep: Callable[[float], None] = time.sleep
+) -> Callable[P, T]:
+    """For a function that reads, decides and commits: it starts over when someone else wrote first."""
+
+    @wraps(change)
+    def retried(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return change(*args, **kwargs)
+        except StaleWriteError:
+            import tenacity  # Only now: most runs meet no conflict, and should not wait for it.
+
+        try:
+            return tenacity.Retrying(
+                retry=tenacity.retry_if_exception_type(StaleWriteError),
+                wait=tenacity.wait_random_exponential(multiplier=0.01, max=0.5),
+                stop=lambda state: max(state.seconds_since_start or 0, state.idle_for) > seconds,
+                sleep=sleep,
+            )(change, *args, **kwargs)
+        except tenacity.RetryError as error:
+            raise ServiceError(
+                "Too many are writing at once. This change was not saved; try again."
+            ) from error
+
+    return retried
 
 
 class Record(BaseModel):
@@ -98,7 +124,7 @@ class Records:
         return [_load(cls, row) for row in self._store.due(cls.KIND, until=until.timestamp(), limit=limit)]
 
     def commit(self, *records: Record, delete: Sequence[Record] = ()) -> None:
-        """All or nothing. Raises ConflictError when a record changed since it was read, or exists already."""
+        """All or nothing. Raises StaleWriteError when a record changed since it was read, or exists."""
         versions = self._store.commit([_dump(r) for r in records], [_dump(r) for r in delete])
         for record, version in zip(records, versions, strict=True):
             record._version = version

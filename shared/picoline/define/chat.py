@@ -7,14 +7,13 @@ from picoline.core.errors import InputError
 from picoline.core.messages import say
 from picoline.core.ports.model import Turn
 from picoline.core.projects import Entry, Project, Projects
-from picoline.core.storage import Records
+from picoline.core.storage import Records, retry_on_conflict
 from picoline.define.advising import Adviser
 from picoline.define.conversations import (
     MAX_MESSAGE_LENGTH,
     MAX_REPLY_LENGTH,
     Conversation,
     Conversations,
-    until_committed,
 )
 from picoline.define.engine import Answer, ChatEngine, Situation, Value, unheard
 from picoline.define.english import is_text
@@ -86,13 +85,13 @@ class Chat:
                 found, saved.id, _situation(found, conversation, fixed), framework is not None, warnings
             )
 
-        return until_committed(save)
+        return retry_on_conflict(save)()
 
     def answer(self, turn: OpenTurn, on_text: Callable[[str], None] = unheard) -> ChatResponse:
         try:
             engine = self._engine.name
             answer = admitted(self._engine.answer(turn.situation, on_text), turn.situation, self._translators)
-            project, warnings = until_committed(lambda: self._save(turn, answer))
+            project, warnings = retry_on_conflict(self._save)(turn, answer)
         except BaseException:
             self._conversations.mark_failed(turn.project.id, turn.message_id)
             raise

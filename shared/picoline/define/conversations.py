@@ -1,25 +1,19 @@
 """A project's conversation. It is one record, so its order and its limit hold when turns race."""
 
-import random
-import time
 import uuid
-from collections.abc import Callable
 from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import ConflictError, InputError
-from picoline.core.storage import Record, Records, now
+from picoline.core.storage import Record, Records, now, retry_on_conflict
 from picoline.language.rendering import Language
 
 MAX_MESSAGES = 50
 MAX_MESSAGE_LENGTH = 4000
 MAX_REPLY_LENGTH = 8000
 _ID = "define"
-_ATTEMPTS = 30
-
-T = TypeVar("T")
 
 
 class ConversationFullError(ConflictError, InputError):
@@ -101,7 +95,7 @@ class Conversations:
             conversation.messages, conversation.language, conversation.asked_role = [], None, None
             self._records.commit(conversation)
 
-        until_committed(empty)
+        retry_on_conflict(empty)()
 
     def mark_failed(self, project_id: str, message_id: str) -> None:
         def mark() -> None:
@@ -110,16 +104,4 @@ class Conversations:
                 message.status = "failed"
                 self._records.commit(conversation)
 
-        until_committed(mark)
-
-
-def until_committed(change: Callable[[], T]) -> T:
-    """Runs a read, change and commit again whenever another writer got there first."""
-    for attempt in range(1, _ATTEMPTS):
-        try:
-            return change()
-        except ConversationFullError:
-            raise
-        except ConflictError:
-            time.sleep(random.uniform(0, 0.005 * attempt))
-    return change()
+        retry_on_conflict(mark)()

@@ -1,13 +1,8 @@
 """A conversation as a file."""
 
-import re
-from typing import Literal
-
+from picoline.core.files.markdown import ExportFormat, escaped
 from picoline.core.frameworks import framework_named
 from picoline.define.records import Transcript
-
-ExportFormat = Literal["markdown", "json"]
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#]|^[-+=]")
 
 
 def export(transcript: Transcript, kind: ExportFormat) -> str:
@@ -15,11 +10,11 @@ def export(transcript: Transcript, kind: ExportFormat) -> str:
 
 
 def _markdown(transcript: Transcript) -> str:
-    lines = [f"# {_plain(transcript.project_name)}", "", f"## {transcript.framework_type}", ""]
+    lines = [f"# {escaped(transcript.project_name)}", "", f"## {transcript.framework_type}", ""]
     lines += ["| Field | In English | Original words |", "|---|---|---|"]
     for field in framework_named(transcript.framework_type).fields:
         text, original = (
-            _plain(each.get(field.key, ""))
+            escaped(each.get(field.key, ""))
             for each in (transcript.framework_data, transcript.original_fields)
         )
         lines.append(f"| {field.label} ({field.key}) | {text} | {original} |")
@@ -30,11 +25,6 @@ def _markdown(transcript: Transcript) -> str:
         speaker = "You" if message.role == "user" else "Picoline"
         lines += ["", f"**{speaker}**, {message.created_at:%Y-%m-%d %H:%M} UTC", ""]
         lines += [
-            f"> {mark}{_plain(line)}  " if line.strip() else ">" for line in message.content.splitlines()
+            f"> {mark}{escaped(line)}  " if line.strip() else ">" for line in message.content.splitlines()
         ]
     return "\n".join(lines) + "\n"
-
-
-def _plain(text: str) -> str:
-    """One line that Markdown shows as it was written."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -213,13 +213,16 @@ class App:
     @cached_property
     def registry(self) -> Registry:
         """The registry, with its shared rate limit."""
+        from picoline.adapters.http import is_loopback
+        from picoline.adapters.pacing import Pacer, RegistryLane
         from picoline.adapters.registry.client import ClinicalTrialsRegistry
-        from picoline.adapters.registry.pacing import RegistryPace, is_loopback
 
         url = self.settings.registry_url
         if is_loopback(url):
             return ClinicalTrialsRegistry(url)
-        return ClinicalTrialsRegistry(url, wait_for_turn=RegistryPace(self.records).wait_for_turn)
+        return ClinicalTrialsRegistry(
+            url, wait_for_turn=Pacer(self.records, RegistryLane, ["turns"]).wait_for_turn
+        )
 
     @cached_property
     def fulltext(self) -> FullText:
@@ -268,12 +271,12 @@ class App:
 
     @cached_property
     def pubmed(self) -> Literature:
+        from picoline.adapters.pacing import Pacer, PubMedLane
         from picoline.adapters.pubmed.client import PubMed
-        from picoline.adapters.pubmed.pacing import SharedPace
         from picoline.adapters.pubmed.transport import Caller, Eutils
 
         caller = Caller(self.settings.ncbi_email, self.settings.ncbi_api_key)
-        pace = SharedPace(self.records, per_second=10 if caller.api_key else 3)
+        pace = Pacer(self.records, PubMedLane, [str(lane) for lane in range(10 if caller.api_key else 3)])
         return PubMed(Eutils(self.settings.pubmed_url, caller, pace.wait_for_turn))
 
     # Records, jobs and projects

@@ -14,7 +14,7 @@ from google.cloud.firestore_v1 import DELETE_FIELD, Client, DocumentSnapshot, Qu
 from picoline.adapters.google import firestore_layout as layout
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of, retry_on
 from picoline.adapters.google.firestore_queries import due_query, page_query
-from picoline.core.errors import ConflictError, ServiceError
+from picoline.core.errors import ServiceError, StaleWriteError
 from picoline.core.ports.store import Key, Row
 
 _FIELDS = ("order", "due_at", "body", "data", "parts", "stamp")
@@ -143,7 +143,7 @@ class FirestoreStore:
                 if "does not exist for project" in str(error):
                     raise ServiceError(f"The Firestore database {self._database} does not exist.") from None
                 changed = " or ".join(sorted(kinds))
-                raise ConflictError(
+                raise StaleWriteError(
                     f"The {changed} was changed by someone else. Reload and try again."
                 ) from None
 

@@ -12,8 +12,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
+from picoline.adapters.http import is_loopback
 from picoline.core.errors import AccessDeniedError, InputError, NotSignedInError
 from picoline.core.settings import AccessSettings
 
@@ -129,10 +129,5 @@ def _check(settings: AccessSettings) -> None:
         )
     if any("@" not in entry or "*" in entry for entry in settings.allowed_emails):
         raise InputError("PICOLINE_ALLOWED_EMAILS takes addresses, and domains written as @example.org.")
-    if settings.keys_url and not _is_loopback(settings.keys_url):
+    if settings.keys_url and not is_loopback(settings.keys_url, strict=True):
         raise InputError("PICOLINE_SIGNING_KEYS_URL is for the local cloud, and must be a loopback address.")
-
-
-def _is_loopback(url: str) -> bool:
-    address = urlsplit(url)
-    return "@" not in address.netloc and address.hostname in ("127.0.0.1", "::1", "localhost")

@@ -1,5 +1,6 @@
 """A publisher's signing keys, fetched rarely and kept through short outages."""
 
+import json
 import logging
 import math
 import threading
@@ -7,9 +8,9 @@ import time
 from collections.abc import Callable
 
 import jwt
-import requests
 
-from picoline.core.errors import ServiceError
+from picoline.adapters.http import Downloader
+from picoline.core.errors import PicolineError, ServiceError
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +18,6 @@ FRESH_SECONDS = 3600
 USABLE_SECONDS = 6 * 3600
 PAUSE_SECONDS = 60
 PAUSE_AFTER_FAILURE_SECONDS = 5
-_TIMEOUT_SECONDS = 5
 
 
 class SigningKeys:
@@ -51,18 +51,15 @@ class SigningKeys:
     def _refresh(self) -> None:
         try:
             self._keys = self._download()
-        except (requests.RequestException, jwt.PyJWTError, ValueError) as error:
-            log.warning("Fetching signing keys from %s failed: %s", self._url, type(error).__name__)
+        except (PicolineError, jwt.PyJWTError, ValueError) as error:
+            log.warning("Fetching signing keys from %s failed: %s", self._url, error)
             self._failing = True
         else:
             self._failing, self._fetched_at = False, self._clock()
         self._next_fetch = self._clock() + (PAUSE_AFTER_FAILURE_SECONDS if self._failing else PAUSE_SECONDS)
 
     def _download(self) -> dict[str | None, jwt.PyJWK]:
-        with requests.Session() as session:
-            # A proxy could swap keys that travel without TLS.
-            session.trust_env = self._url.startswith("https://")
-            reply = session.get(self._url, timeout=_TIMEOUT_SECONDS, allow_redirects=False)
-        if reply.status_code != 200 or not isinstance(key_set := reply.json(), dict):
+        reply = Downloader("Google", timeout=5, seconds=10, max_bytes=2**20).fetch(self._url)
+        if reply.status != 200 or not isinstance(key_set := json.loads(reply.body), dict):
             raise ValueError("The reply is no key set.")
         return {key.key_id: key for key in jwt.PyJWKSet.from_dict(key_set).keys}

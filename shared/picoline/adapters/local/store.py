@@ -10,7 +10,7 @@ from typing import Any
 
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
 
-from picoline.core.errors import ConflictError, ServiceError
+from picoline.core.errors import ServiceError, StaleWriteError
 from picoline.core.ports.store import Key, Row
 
 _BUSY_SECONDS = 30
@@ -60,7 +60,7 @@ class SqliteStore:
             }
             for row in (*puts, *deletes):
                 if versions.get(row.key) != row.version:
-                    raise ConflictError(
+                    raise StaleWriteError(
                         f"The {row.key.kind} was changed by someone else. Reload and try again."
                     )
             database.executemany(

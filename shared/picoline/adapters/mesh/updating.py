@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import IO, cast
 from xml.etree.ElementTree import ParseError
 
-import httpx
-
+from picoline.adapters.http import Downloader
 from picoline.adapters.mesh import czech_skos, nlm_xml
 from picoline.adapters.mesh.index import MeshIndex
 from picoline.adapters.mesh.layout import Record, Records
@@ -51,13 +50,10 @@ def update_from_nlm(index: MeshIndex, year: int, base_url: str | None = None) ->
 
 
 def _download(url: str, path: Path) -> None:
-    try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=60) as reply, path.open("wb") as file:
-            if not reply.is_success:
-                raise ServiceError(f"{url} answered {reply.status_code}. The index is unchanged.")
-            file.writelines(reply.iter_bytes())
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ServiceError(f"Cannot download {url}: {error}. The index is unchanged.") from error
+    reply = Downloader(url, timeout=60, seconds=3600, max_bytes=2**29, follow_redirects=True).fetch(url)
+    if reply.status != 200:
+        raise ServiceError(f"{url} answered {reply.status}. The index is unchanged.")
+    path.write_bytes(reply.body)
 
 
 def _take_nlm(file: IO[bytes], records: Records) -> str:

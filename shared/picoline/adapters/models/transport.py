@@ -4,10 +4,9 @@ A server's own words are never passed on, since an error body may echo the key o
 """
 
 from collections.abc import Callable
-from ipaddress import ip_address
 from typing import TYPE_CHECKING, TypeVar
-from urllib.parse import urlsplit
 
+from picoline.adapters.http import CONNECT_SECONDS, host_of, is_loopback
 from picoline.adapters.retrying import Retries, TransientError
 from picoline.core.ports.model import ModelUnavailableError
 
@@ -15,21 +14,22 @@ if TYPE_CHECKING:
     import httpx
 
 T = TypeVar("T")
-_CONNECT_SECONDS = 5
 
 
 def open_client(base_url: str | None, timeout: float, *, setting: str) -> "httpx.Client":
     """A client that follows no redirect, and reaches this machine without any proxy."""
     import httpx
 
-    limits = httpx.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS))
+    if base_url and not host_of(base_url):
+        raise ModelUnavailableError(f"{setting} is not a valid address.")
+    limits = httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))
 
     def limit_time(request: httpx.Request) -> None:
         # google-genai sets one figure for every phase, which would wait a full timeout for a dead host.
         request.extensions["timeout"] = limits.as_dict()
 
     # httpx ignores proxy variables once it is given a transport.
-    direct = httpx.HTTPTransport() if base_url and _is_loopback(_host(base_url, setting)) else None
+    direct = httpx.HTTPTransport() if is_loopback(base_url) else None
     return httpx.Client(transport=direct, follow_redirects=False, event_hooks={"request": [limit_time]})
 
 
@@ -63,22 +63,3 @@ def with_retries(retries: Retries, call: Callable[[], T], *, service: str, setti
 def busy(service: str, status: int, retry_after: float) -> TransientError:
     state = "is over its rate limit or quota" if status == 429 else "is unavailable"
     return TransientError(f"{service} {state} (HTTP {status}).", retry_after)
-
-
-def _host(url: str, setting: str) -> str:
-    try:
-        address = urlsplit(url)
-        usable = url.isprintable() and address.port != 0
-    except ValueError:
-        usable = False
-    if not usable or not address.hostname:
-        raise ModelUnavailableError(f"{setting} is not a valid address.")
-    return address.hostname
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified

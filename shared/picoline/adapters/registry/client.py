@@ -2,17 +2,14 @@
 
 import json
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import urlencode, urljoin, urlsplit
 
-from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError, seconds_to_wait
-from picoline.core.errors import InputError, NotFoundError, ServiceError, TooLargeError
+from picoline.adapters.http import Download, Downloader
+from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError
+from picoline.core.errors import InputError, NotFoundError, ServiceError
 from picoline.core.ports.registry import Reference
-
-if TYPE_CHECKING:
-    from requests import Response
 
 MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024
 _API = "https://clinicaltrials.gov/api/v2"
@@ -40,8 +37,7 @@ class ClinicalTrialsRegistry:
         self._api = (base_url or _API).rstrip("/")
         self._documents = _origin(base_url) if base_url else _DOCUMENTS
         self._retries = retries or Retries()
-        self._timeout = timeout
-        self._max_bytes = max_bytes
+        self._downloader = Downloader("ClinicalTrials.gov", timeout, _DOWNLOAD_SECONDS, max_bytes)
         self._wait_for_turn = wait_for_turn
 
     def study(self, nct: str) -> dict[str, Any]:
@@ -88,25 +84,13 @@ class ClinicalTrialsRegistry:
             raise ServiceError(str(error)) from error
 
     def _get(self, url: str, wanted: str) -> bytes:
-        # The site often refuses httpx, which the other adapters use.
-        import requests
-
-        try:
-            for _ in range(_MAX_REDIRECTS):
-                self._wait_for_turn()
-                with requests.get(url, stream=True, allow_redirects=False, timeout=self._timeout) as response:
-                    if not response.is_redirect:
-                        _raise_for_status(response, wanted)
-                        return self._download(response, wanted)
-                    url = self._redirected(urljoin(url, response.headers["location"]))
-        except requests.Timeout as error:
-            raise TransientError("ClinicalTrials.gov did not answer in time.") from error
-        except requests.RequestException as error:
-            # The error's own text holds the address, which may hold a proxy's password.
-            cause = type(error).__name__
-            raise TransientError(f"ClinicalTrials.gov could not be reached ({cause}).") from error
-        except ValueError as error:
-            raise ServiceError("ClinicalTrials.gov sent a redirect that is no valid address.") from error
+        for _ in range(_MAX_REDIRECTS):
+            self._wait_for_turn()
+            reply = self._downloader.fetch(url)
+            if reply.status // 100 != 3 or "location" not in reply.headers:
+                _raise_for_status(reply, wanted)
+                return reply.body
+            url = self._redirected(urljoin(url, reply.headers["location"]))
         raise ServiceError(f"ClinicalTrials.gov keeps redirecting the request for {wanted}.")
 
     def _redirected(self, url: str) -> str:
@@ -116,22 +100,6 @@ class ClinicalTrialsRegistry:
         if _origin(url) not in (_origin(self._api), self._documents):
             raise ServiceError("ClinicalTrials.gov redirected to another server, which was not followed.")
         return url
-
-    def _download(self, response: "Response", wanted: str) -> bytes:
-        too_large = TooLargeError(f"The {wanted} is larger than the limit of {self._max_bytes / 2**20:g} MB.")
-        length = response.headers.get("content-length", "")
-        if length.isdecimal() and int(length) > self._max_bytes:
-            raise too_large
-        deadline = time.monotonic() + _DOWNLOAD_SECONDS
-        chunks, size = [], 0
-        for chunk in response.iter_content(64 * 1024):
-            chunks.append(chunk)
-            size += len(chunk)
-            if size > self._max_bytes:
-                raise too_large
-            if time.monotonic() > deadline:
-                raise ServiceError(f"ClinicalTrials.gov is sending the {wanted} too slowly.")
-        return b"".join(chunks)
 
 
 def _checked(nct: str) -> str:
@@ -146,14 +114,13 @@ def _origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}"
 
 
-def _raise_for_status(response: "Response", wanted: str) -> None:
-    status = response.status_code
+def _raise_for_status(reply: Download, wanted: str) -> None:
+    status = reply.status
     if status == 404:
         raise NotFoundError(f"ClinicalTrials.gov has no {wanted}.")
     if status in TRANSIENT_STATUSES:
         state = "is limiting requests" if status == 429 else "is unavailable"
-        wait = seconds_to_wait(response.headers.get("retry-after"))
-        raise TransientError(f"ClinicalTrials.gov {state} (HTTP {status}).", wait)
+        raise TransientError(f"ClinicalTrials.gov {state} (HTTP {status}).", reply.retry_after)
     if status != 200:
         raise ServiceError(
             f"ClinicalTrials.gov refused the request for the {wanted} (HTTP {status}). "

@@ -39,7 +39,7 @@ class Store(Protocol):
         """Rows of any space with `due_at <= until`, earliest first."""
 
     def commit(self, puts: Sequence[Row], deletes: Sequence[Row] = ()) -> list[str]:
-        """Write all and return the new versions of `puts`, or write nothing and raise ConflictError."""
+        """Write all and return the new versions of `puts`, or write nothing and raise StaleWriteError."""
 
     def purge(self, space: str) -> None:
         """Remove every row of a space. Not atomic, and safe to repeat."""

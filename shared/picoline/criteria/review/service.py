@@ -1,12 +1,11 @@
 """Reviewing a batch. Each write is one version-checked commit of its verdicts and its history entry."""
 
-import time
 from collections.abc import Callable, Mapping
 
 from pydantic import BaseModel, Field
 
-from picoline.core.errors import ConflictError, NotFoundError, ServiceError
-from picoline.core.storage import Records, now, pause_after_conflict
+from picoline.core.errors import NotFoundError
+from picoline.core.storage import Records, now, retry_on_conflict
 from picoline.criteria.intake.protocols import Protocol, StoredBatch
 from picoline.criteria.records import Batch, BatchReview, Criterion
 from picoline.criteria.review.applying import applied, counted, reviewed
@@ -25,8 +24,6 @@ from picoline.criteria.review.stored import (
     numbered,
 )
 from picoline.criteria.review.summaries import BatchSummary, summary
-
-_PATIENCE_SECONDS = 30
 
 
 class Outcome(BaseModel):
@@ -127,6 +124,7 @@ class Reviews:
         result.pending = outcome.review.counts.get("pending", 0)
         return result
 
+    @retry_on_conflict
     def _commit(
         self,
         project_id: str,
@@ -138,39 +136,28 @@ class Reviews:
         carried_from: str | None = None,
     ) -> Outcome:
         extracted = self.extracted_batch(project_id, batch_id).criteria
-        deadline, tries = time.monotonic() + _PATIENCE_SECONDS, 0
-        while time.monotonic() < deadline:
-            ledger = Ledger.read(self._records, project_id, batch_id)
-            head, verdicts = ledger.head, ledger.verdicts()
-            stamp = Stamp(revision=head.review.revision + 1, by=by, at=now())
-            draft = Draft(extracted, head, verdicts, stamp)
-            changes = change(draft)
-            criteria = applied(extracted, verdicts | changes)
-            head.review.counts = counted(criteria.values())
-            if carried_from and not changes:
-                return Outcome(criterion=None, review=head.review)
-            head.last, head.review.revision = stamp, stamp.revision
-            entry = HistoryEntry(**dict(stamp), action=action, note=write.note, criterion_ids=list(changes))
-            event = Event(
-                space=project_id, id=numbered(batch_id, stamp.revision), batch_id=batch_id, entry=entry
-            )
-            if carried_from:
-                entry.carried_from = carried_from
-                entry.carried = [
-                    CarriedDecision(criterion_id=key, decision=v.decision, by=v.decided.by, at=v.decided.at)
-                    for key, v in changes.items()
-                    if v.decided
-                ]
-            elif action not in ("approve_batch", "reopen"):
-                (key,) = changes
-                entry.before, entry.after = draft.criteria.get(key), criteria.get(key)
-                event.replaced = verdicts.get(key)
-            try:
-                self._records.commit(head, event, *ledger.put(changes, stamp.revision))
-            except ConflictError:
-                # Another write came first. The next draft finds out whether it concerned this criterion.
-                time.sleep(pause_after_conflict(tries))
-                tries += 1
-            else:
-                return Outcome(criterion=entry.after, review=head.review)
-        raise ServiceError("The batch is being written to by too many at once. Nothing was saved; try again.")
+        ledger = Ledger.read(self._records, project_id, batch_id)
+        head, verdicts = ledger.head, ledger.verdicts()
+        stamp = Stamp(revision=head.review.revision + 1, by=by, at=now())
+        draft = Draft(extracted, head, verdicts, stamp)
+        changes = change(draft)
+        criteria = applied(extracted, verdicts | changes)
+        head.review.counts = counted(criteria.values())
+        if carried_from and not changes:
+            return Outcome(criterion=None, review=head.review)
+        head.last, head.review.revision = stamp, stamp.revision
+        entry = HistoryEntry(**dict(stamp), action=action, note=write.note, criterion_ids=list(changes))
+        event = Event(space=project_id, id=numbered(batch_id, stamp.revision), batch_id=batch_id, entry=entry)
+        if carried_from:
+            entry.carried_from = carried_from
+            entry.carried = [
+                CarriedDecision(criterion_id=key, decision=v.decision, by=v.decided.by, at=v.decided.at)
+                for key, v in changes.items()
+                if v.decided
+            ]
+        elif action not in ("approve_batch", "reopen"):
+            (key,) = changes
+            entry.before, entry.after = draft.criteria.get(key), criteria.get(key)
+            event.replaced = verdicts.get(key)
+        self._records.commit(head, event, *ledger.put(changes, stamp.revision))
+        return Outcome(criterion=entry.after, review=head.review)

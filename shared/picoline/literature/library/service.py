@@ -5,11 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
-
-from picoline.core.errors import ConflictError, InputError, NotFoundError, PicolineError
+from picoline.core.errors import InputError, NotFoundError, PicolineError
 from picoline.core.ports.articles import Article
-from picoline.core.storage import Listing, Records, now
+from picoline.core.storage import Listing, Records, now, retry_on_conflict
 from picoline.literature.library.draft import Draft, size_of
 from picoline.literature.library.duplicates import Keys, keys_of, pmid_key, titles_disagree
 from picoline.literature.library.stored import Entry, Import, Lookup, Revision, Totals, numbered
@@ -19,13 +17,8 @@ _CHUNK = 500
 # The last article may pass this by twice its own limit, and Firestore takes 4 MB.
 _COMMIT_BYTES = 1_500_000
 _MOST_WARNINGS = 50
-
-_taking_turns = retry(
-    retry=retry_if_exception_type(ConflictError),
-    wait=wait_random_exponential(multiplier=0.01, max=0.5),
-    stop=stop_after_delay(300),
-    reraise=True,
-)
+# An import may have to wait for another that is long.
+_PATIENCE_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -109,7 +102,7 @@ class Library:
         totals = self._records.get(Totals, project_id, "totals")
         return totals.count if totals else 0
 
-    @_taking_turns
+    @retry_on_conflict
     def remove(self, project_id: str, entry_id: str) -> None:
         draft = Draft(self._records, project_id)
         draft.remove(self.entry(project_id, entry_id))
@@ -146,12 +139,13 @@ class Library:
 
     def _store(self, log: Import, waiting: list[_Arrival], warnings: list[str], last: bool = False) -> Import:
         while True:
-            log, waiting, notes = self._commit(log, waiting, last)
+            log, waiting, notes = retry_on_conflict(self._commit, seconds=_PATIENCE_SECONDS)(
+                log, waiting, last
+            )
             warnings += notes[: _MOST_WARNINGS + 1 - len(warnings)]
             if not waiting:
                 return log
 
-    @_taking_turns
     def _commit(
         self, before: Import, waiting: list[_Arrival], last: bool
     ) -> tuple[Import, list[_Arrival], list[str]]:

@@ -5,27 +5,21 @@ Numbers are handed out in a commit that also rewrites the counters, which is wha
 """
 
 import logging
-import random
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from typing import TypeVar
 
 from pydantic import Field
 
 from picoline.core.errors import ConflictError
 from picoline.core.ports.articles import Article
-from picoline.core.storage import Listing, Record, Records, now
+from picoline.core.storage import Listing, Record, Records, now, retry_on_conflict
 from picoline.literature.citations import format_citation
 from picoline.literature.library.service import Library
 from picoline.literature.research.exchanges import Exchange
 from picoline.literature.research.records import CitationReference, ResearchResponse, Support, TurnView
 
 _log = logging.getLogger(__name__)
-_ATTEMPTS = 40
 _PER_COMMIT = 100
-
-T = TypeVar("T")
 
 
 class Counters(Record):
@@ -82,7 +76,7 @@ class ResearchConversations:
         """Saves the message and its articles, and numbers those that have no number yet."""
         if articles:
             self._library.add(project_id, articles, source="Research chat")
-        return _until_committed(lambda: self._number(project_id, message, language, articles))
+        return retry_on_conflict(self._number)(project_id, message, language, articles)
 
     def finish(self, turn: Turn, response: ResearchResponse, warnings: Sequence[str] = ()) -> None:
         turn.reply, turn.query = response.message, response.query
@@ -128,8 +122,8 @@ class ResearchConversations:
             self._records.commit(counters)
             return counters.prefix
 
-        prefix = _until_committed(next_edition)
-        while _until_committed(lambda: self._delete_some(project_id, before=prefix)):
+        prefix = retry_on_conflict(next_edition)()
+        while retry_on_conflict(self._delete_some)(project_id, before=prefix):
             pass
 
     def _delete_some(self, project_id: str, *, before: str) -> bool:
@@ -188,12 +182,3 @@ class ResearchConversations:
             support=[each for each in turn.support if each.pmid not in retracted],
             articles=[article for article in articles if article],
         )
-
-
-def _until_committed(change: Callable[[], T]) -> T:
-    for attempt in range(1, _ATTEMPTS):
-        try:
-            return change()
-        except ConflictError:
-            time.sleep(random.uniform(0, 0.005 * attempt))
-    return change()

@@ -2,16 +2,16 @@
 
 import re
 
+from picoline.core.files.markdown import escaped
 from picoline.literature.runs.replies import LogItem, SearchLog
 from picoline.literature.runs.search_log import when
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$@!]|:(?=//)|(?<=www)\.", re.I)
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def as_markdown(log: SearchLog) -> str:
     blocks = [
-        f"# Search log: {_text(log.project)}",
+        f"# Search log: {escaped(log.project)}",
         f"Written by Picoline on {when(log.written_at)}, by the items of PRISMA-S. "
         "It covers only what was done in this project. Complete each line marked **To supply**.",
         *(block for item in log.items for block in _item(item)),
@@ -22,14 +22,10 @@ def as_markdown(log: SearchLog) -> str:
 def _item(item: LogItem) -> list[str]:
     blocks = [f"## {item.number}. {item.name}"]
     for entry in item.entries:
-        blocks.append(_text(entry.text))
+        blocks.append(escaped(entry.text))
         if entry.verbatim is not None:
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", entry.verbatim))])
             blocks.append(f"{fence}text\n{entry.verbatim}\n{fence}")
     if not item.entries:
         blocks.append("Nothing is recorded.")
     return blocks + ([f"**To supply:** {item.to_supply}"] if item.to_supply else [])
-
-
-def _text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -8,10 +8,10 @@ from picoline.core.errors import InputError, NotFoundError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
 from picoline.core.ports.registry import Registry
-from picoline.core.storage import Record, Records
+from picoline.core.storage import Record, Records, retry_on_conflict
 from picoline.criteria.intake.protocols import Protocol, Protocols, Upload, protocol_id_of
 from picoline.criteria.intake.trial import FetchedTrial
-from picoline.studied.linking.stored import PostedProtocol, Trial, taking_turns
+from picoline.studied.linking.stored import PostedProtocol, Trial
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class TrialFetcher:
             self._revive(self.protocols.register(job.space, upload))
         return []
 
-    @taking_turns
+    @retry_on_conflict
     def fall_back(self, project_id: str, protocol_id: str, unusable: str) -> None:
         """Turn the trials that posted this file to the registry's text."""
         posted = self.records.get(PostedProtocol, project_id, protocol_id)
@@ -51,13 +51,13 @@ class TrialFetcher:
         trial = self.records.get(Trial, job.space, job.payload["nct"])
         return trial if trial and trial.job_id == job.id else None
 
-    @taking_turns
+    @retry_on_conflict
     def _note_unknown(self, job: Job) -> None:
         if trial := self._awaiting(job):
             trial.unknown = True
             self.records.commit(trial)
 
-    @taking_turns
+    @retry_on_conflict
     def _note_alias(self, job: Job, current_number: str) -> None:
         if alias := self._awaiting(job):
             alias.alias_of = current_number
@@ -65,7 +65,7 @@ class TrialFetcher:
             trial.aliases = sorted({*trial.aliases, alias.id, *alias.aliases})
             self.queue.commit(alias, *trial.with_first_job())
 
-    @taking_turns
+    @retry_on_conflict
     def _note_source(self, job: Job, title: str, upload: Upload, reason: str | None) -> bool:
         if (trial := self._awaiting(job)) is None:
             return False
@@ -81,7 +81,7 @@ class TrialFetcher:
             self.records.commit(trial, posted)
         return True
 
-    @taking_turns
+    @retry_on_conflict
     def _revive(self, protocol: Protocol) -> None:
         """The project may hold this file already, from an extraction that failed."""
         if (extraction := self.protocols.current_job(protocol)).status == "failed":

@@ -9,11 +9,11 @@ from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
 from picoline.core.ports.articles import Article
 from picoline.core.ports.registry import Reference, Registry
-from picoline.core.storage import Record, Records
+from picoline.core.storage import Record, Records, retry_on_conflict
 from picoline.literature.library.service import Library
 from picoline.studied.linking.registration_numbers import numbers_in
 from picoline.studied.linking.replies import FoundBy, Paper
-from picoline.studied.linking.stored import ReadPaper, Scan, Trial, taking_turns
+from picoline.studied.linking.stored import ReadPaper, Scan, Trial
 
 PAPERS_PER_JOB = 100
 # A BACKGROUND reference is a paper that the trial cites, not one that reports it.
@@ -49,7 +49,7 @@ class PaperScanner:
         self._store(job, findings, changes[-1].cursor if changes else None)
         return []
 
-    @taking_turns
+    @retry_on_conflict
     def _store(self, job: Job, findings: dict[str, _Finding], cursor: str | None) -> None:
         """One commit, made here and not by the runner because trials' own jobs write the same records."""
         scan = Scan.of(self.records, job.space)

@@ -11,12 +11,12 @@ from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
 from picoline.core.jobs.runner import JobRunner
 from picoline.core.ports.bus import JobRef
-from picoline.core.storage import Records
+from picoline.core.storage import Records, retry_on_conflict
 from picoline.literature.library.service import Library
 from picoline.studied.linking.progress import Standing, shown, standings
 from picoline.studied.linking.registration_numbers import one_number
 from picoline.studied.linking.replies import LinkedTrial, Paper, Progress, TrialReport, TrialStatus
-from picoline.studied.linking.stored import ReadPaper, Scan, Trial, taking_turns
+from picoline.studied.linking.stored import ReadPaper, Scan, Trial
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class LinkedTrials:
     runner: JobRunner
     library: Library
 
-    @taking_turns
+    @retry_on_conflict
     def start(self, project_id: str) -> None:
         """Read the papers that are new or changed. A run under way is left alone; a failed one goes on."""
         scan = Scan.of(self.records, project_id)
@@ -39,7 +39,7 @@ class LinkedTrials:
         elif (job := self.records.get(Job, project_id, scan.job_id)) and job.status == "failed":
             self.queue.retry(job)
 
-    @taking_turns
+    @retry_on_conflict
     def add(self, project_id: str, nct: str) -> LinkedTrial:
         trial = Trial.of(self.records, project_id, one_number(nct))
         trial.added_by_number = True

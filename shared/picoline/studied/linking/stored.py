@@ -1,21 +1,11 @@
 """What linking keeps in the store."""
 
 from pydantic import Field
-from tenacity import retry, retry_if_exception_type, stop_after_delay, wait_random_exponential
 
-from picoline.core.errors import ConflictError
 from picoline.core.jobs.record import Job
 from picoline.core.storage import Record, Records, derived_id
 from picoline.studied.linking import FETCH_TRIAL, LINK_PAPERS
 from picoline.studied.linking.replies import CriteriaFrom, FoundBy, Paper
-
-taking_turns = retry(
-    retry=retry_if_exception_type(ConflictError),
-    wait=wait_random_exponential(multiplier=0.01, max=0.5),
-    stop=stop_after_delay(60),
-    reraise=True,
-)
-"""For a function that reads, decides and commits: it starts over when someone else wrote first."""
 
 
 class Scan(Record):

@@ -4,10 +4,11 @@ from flask import Response
 from pydantic import BaseModel, StringConstraints
 
 from picoline.core.errors import ConflictError
+from picoline.core.files.markdown import ExportFormat
 from picoline.core.frameworks import all_frameworks
 from picoline.core.projects import Project
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
-from picoline.define.exports import ExportFormat, export
+from picoline.define.exports import export
 from picoline.define.guidance.fields import FieldWords
 from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
 from picoline.define.suggesting import Source

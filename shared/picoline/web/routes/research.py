@@ -2,9 +2,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, StringConstraints
 
+from picoline.core.files.markdown import ExportFormat
 from picoline.core.projects import Project
 from picoline.language.rendering import Language
-from picoline.literature.research.exports import ExportFormat, export
+from picoline.literature.research.exports import export
 from picoline.literature.research.records import (
     MAX_MESSAGE_LENGTH,
     CitationReference,

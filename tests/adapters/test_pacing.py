@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from picoline.adapters.local.store import SqliteStore
-from picoline.adapters.pubmed.pacing import LONGEST_WAIT_SECONDS, WINDOW_SECONDS, SharedPace
-from picoline.core.errors import ConflictError, ServiceError
+from picoline.adapters.pacing import Pacer, PubMedLane, RegistryLane
+from picoline.core.errors import ServiceError, StaleWriteError
 from picoline.core.storage import Records
 from picoline.wiring import App
 from tests.doubles.pubmed_server import PubMedServer
+
+WINDOW_SECONDS = PubMedLane.WINDOW_SECONDS
 
 
 class Clock:
@@ -39,7 +41,13 @@ def records(tmp_path):
 
 
 def pace(records, clock, per_second=3, sleep=None):
-    return SharedPace(records, per_second, clock=lambda: clock.now, sleep=sleep or clock.sleep)
+    return Pacer(
+        records,
+        PubMedLane,
+        list(map(str, range(per_second))),
+        clock=lambda: clock.now,
+        sleep=sleep or clock.sleep,
+    )
 
 
 def starts(paces, clock):
@@ -102,7 +110,7 @@ def test_no_record_is_written_twice_in_a_second_by_a_steady_caller(records, cloc
     assert max(map(most_in_a_second, writes.values())) == 1
 
 
-@pytest.mark.parametrize("failure", [ServiceError("The database is down."), ConflictError("Changed.")])
+@pytest.mark.parametrize("failure", [ServiceError("The database is down."), StaleWriteError("Changed.")])
 def test_a_store_that_takes_no_write_gives_no_turn(records, clock, failure):
     def refuse(_lane):
         raise failure
@@ -116,7 +124,16 @@ def test_a_long_queue_is_refused_as_throttling(records, clock):
     waits = []
     with pytest.raises(ServiceError, match="throttling"):
         starts([pace(records, clock, 1, sleep=waits.append)] * 30, clock)
-    assert max(waits) <= LONGEST_WAIT_SECONDS
+    assert max(waits) <= PubMedLane.LONGEST_WAIT_SECONDS
+
+
+def test_the_registry_gets_under_fifty_requests_a_minute(records):
+    waits = []
+    paces = [Pacer(records, RegistryLane, ["turns"], lambda: 1000, waits.append) for _ in range(2)]
+    with pytest.raises(ServiceError, match=r"ClinicalTrials\.gov.*rate limit"):
+        for one in paces * 18:
+            one.wait_for_turn()
+    assert waits == pytest.approx([1.3 * turn for turn in range(1, 35)])
 
 
 def test_a_clock_set_back_costs_one_window(records, clock):

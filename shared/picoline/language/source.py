@@ -5,13 +5,13 @@ import re
 
 _PLAIN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-    | dict.fromkeys(map(ord, "‐‑‒–—−―"), ord("-"))
-    | str.maketrans("⩾≧⩽≦˃˂﹥﹤μ’∼〜✕İıſ", "≥≥≤≤><><µ'~~×Iis")
+    | dict.fromkeys(map(ord, "‐‑‒–—−―־"), ord("-"))
+    | str.maketrans("⩾≧⩽≦˃˂﹥﹤μ’∼〜✕İıſ״", "≥≥≤≤><><µ'~~×Iis\"")
 )
 _NOISE = re.compile(
     r"(?P<space>\s{2,}|[^\S ])|(?P<entity>&#?\w{2,8};)|(?P<underlined>[<>]\u0332)"
     # Registry escapes, invisible characters and lettered footnote marks.
-    r"|\\(?=[^\w\s])|[\u00ad\u200b-\u200d\ufeff]|(?<=[0-9])[ᵃᵇᶜᵈᵉᶠᵍ†‡]"
+    r"|\\(?=[^\w\s])|[\u00ad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]|(?<=[0-9])[ᵃᵇᶜᵈᵉᶠᵍ†‡]"
 )
 _RAISED_ORDINALS = str.maketrans("ˢᵗⁿʳʰᵈ", "stnrhd")
 _ORDINAL = re.compile("ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ")

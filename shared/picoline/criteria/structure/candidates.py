@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from picoline.criteria.records import CriteriaType
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import (
     Heading,
     Kind,
@@ -21,6 +20,7 @@ from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.prose import introduced_lists, up_to_the_lists_end
 from picoline.criteria.structure.section_extent import MOST_PAGES, Extent, Position, cohort_above, follow
 from picoline.criteria.structure.sections import Section
+from picoline.criteria.structure.vocabulary import cue
 
 _HINT = re.compile("clusion|ligib|criteria|election")
 

@@ -7,12 +7,12 @@ from itertools import islice
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Item
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import Reading, read_marker
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.outline import Outline
 from picoline.criteria.structure.paragraph_roles import text_of
 from picoline.criteria.structure.sections import Section
+from picoline.criteria.structure.vocabulary import cue
 
 _QUOTE_LENGTH = 240
 

@@ -4,10 +4,10 @@ from math import log2
 from typing import Literal
 
 from picoline.criteria.structure.candidates import Run
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import split_number, title_kind
 from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.paragraph_roles import text_of
+from picoline.criteria.structure.vocabulary import cue
 
 Setting = Literal["body", "synopsis", "appendix", "amendment"]
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import stands_out
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.paragraph_roles import is_lead_in, is_title, says_more, text_of
 from picoline.criteria.structure.rows import ALIGNED, Row
+from picoline.criteria.structure.vocabulary import cue
 
 
 class OpenItems:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from picoline.core.ports.pages import Line, Page
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import criteria_heading
 from picoline.criteria.structure.markers import read_marker
+from picoline.criteria.structure.vocabulary import cue
 
 # Shares of the page's height
 _MARGIN = 0.2

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import Literal
 
 from picoline.core.ports.pages import Line
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import read_marker, words_after
+from picoline.criteria.structure.vocabulary import cue
 
 Kind = Literal["inclusion", "exclusion", "both", "eligibility"]
 Number = tuple[int, ...]

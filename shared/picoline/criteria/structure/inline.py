@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from picoline.core.ports.pages import Word
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import Marker, Reading, read_marker
 from picoline.criteria.structure.paragraph_roles import is_lead_in, text_of
 from picoline.criteria.structure.rows import Row, paragraphs
+from picoline.criteria.structure.vocabulary import cue
 
 _Token = tuple[Row, Word]
 _SEMICOLON = Marker(None, (Reading(";", 0),), 0)

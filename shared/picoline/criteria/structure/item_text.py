@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from picoline.criteria.records import CriteriaType, Logic
-from picoline.criteria.structure.cues import cue
+from picoline.criteria.structure.vocabulary import cue
+from picoline.language.negation import scopes
 
 _WORD = r"[^\W\d_]{1,40}"
 
@@ -58,8 +59,7 @@ def logic_of(announcement: str, parts: Sequence[str], criteria_type: CriteriaTyp
     sentence = re.sub(r"\([^()]{0,200}\)", "", sentence)
     if cue("stub").search(sentence):
         return None
-    exception = cue("except").search(sentence[-90:])
-    if exception and not cue("except_aside").search(sentence):
+    if any(scope.kind == "exception" for scope in scopes(sentence[-90:])):
         return "except"
     if cue("several").search(sentence):
         return None  # "two of the following" is neither all nor any

@@ -7,12 +7,12 @@ from picoline.core.ports.pages import UNREADABLE
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Box, Item
 from picoline.criteria.structure.checks import item_warnings, loose_text_warnings, numbering_warnings
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.inline import COMMA
 from picoline.criteria.structure.item_text import Vocabulary, join_lines, logic_of
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.outline import Outline, outline
 from picoline.criteria.structure.sections import Cut, Section
+from picoline.criteria.structure.vocabulary import cue
 
 
 def cut_sections(sections: Sequence[Section]) -> Cut:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from picoline.criteria.structure.candidates import Run
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import is_mention, split_number, title_kind
 from picoline.criteria.structure.pages import Pages
+from picoline.criteria.structure.vocabulary import cue
 
 _AMENDMENT_REACH = 2
 _MOST_NAMED = 8

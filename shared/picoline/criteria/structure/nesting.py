@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.markers import Marker, Reading, read_marker
 from picoline.criteria.structure.rows import ALIGNED, Row
+from picoline.criteria.structure.vocabulary import cue
 
 _DEEPEST = 8
 

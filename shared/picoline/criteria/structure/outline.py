@@ -7,7 +7,6 @@ from statistics import median
 
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.continuations import OpenItems, table_row_of
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import split_number, stands_out
 from picoline.criteria.structure.inline import unfolded
 from picoline.criteria.structure.nesting import Node, place
@@ -23,6 +22,7 @@ from picoline.criteria.structure.paragraph_roles import (
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
 from picoline.criteria.structure.sections import Section
 from picoline.criteria.structure.tables import with_markers_joined, without_checklist
+from picoline.criteria.structure.vocabulary import cue
 
 _LOOK_AHEAD = 60
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import stands_out
 from picoline.criteria.structure.nesting import Node
 from picoline.criteria.structure.rows import ALIGNED, Row, paragraphs
+from picoline.criteria.structure.vocabulary import cue
 
 _FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉ†‡¶]|\*{1,3}\w|Abbreviations?:")
 _LONGEST_LEAD_IN = 600

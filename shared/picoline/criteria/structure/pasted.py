@@ -7,7 +7,6 @@ from picoline.core.ports.pages import Line
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import extents_on, run_of
 from picoline.criteria.structure.checks import quote
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.item_text import Vocabulary
 from picoline.criteria.structure.items import assemble
 from picoline.criteria.structure.outline import Outline, outline
@@ -15,6 +14,7 @@ from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.paragraph_roles import text_of
 from picoline.criteria.structure.prose import introduced_lists
 from picoline.criteria.structure.sections import Cut, Section
+from picoline.criteria.structure.vocabulary import cue
 
 _UNTYPED = Flag.UNCERTAIN_TYPE.because("no heading says whether this is an inclusion or an exclusion")
 

@@ -7,10 +7,10 @@ from itertools import accumulate
 
 from picoline.core.ports.pages import Line
 from picoline.criteria.records import CriteriaType
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.paragraph_roles import paragraph_at, text_of
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
 from picoline.criteria.structure.sections import Section
+from picoline.criteria.structure.vocabulary import cue
 
 _LONGEST_NOTE = 20
 

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from picoline.core.ports.pages import Line
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import (
     Heading,
     comes_after,
@@ -16,6 +15,7 @@ from picoline.criteria.structure.headings import (
 from picoline.criteria.structure.markers import Marker, read_marker
 from picoline.criteria.structure.rows import ALIGNED
 from picoline.criteria.structure.section_so_far import Progress, own_title
+from picoline.criteria.structure.vocabulary import cue
 
 Ahead = Callable[[], Iterator[Line]]
 

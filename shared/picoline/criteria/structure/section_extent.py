@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from picoline.core.ports.pages import Line
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import Heading, criteria_heading, split_number
 from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.section_end import Ending
+from picoline.criteria.structure.vocabulary import cue
 
 Position = tuple[int, int]
 """A page, and an index into its body."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from picoline.core.ports.pages import Line
-from picoline.criteria.structure.cues import cue
 from picoline.criteria.structure.headings import criteria_heading
 from picoline.criteria.structure.markers import read_marker
+from picoline.criteria.structure.vocabulary import cue
 
 _SAME_ROW = 5
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from picoline.language.cues import either, pattern
+from picoline.language.cues import behind, either, pattern
 from picoline.language.quantities.tables import CUES, UNIT_BY_SYMBOL, UNITS, UnitRow
 from picoline.language.rendering import Language
 
@@ -72,9 +72,20 @@ def _unit_at(text: str, position: int, language: Language) -> Unit:
             break
         row = _row(part[1], language)
         symbol, position = f"{symbol}/{row.per or row.symbol}", part.end()
-    if symbol and "/" not in symbol and (rate := _EVERY.match(text, position)):
+    if symbol and not symbol.endswith(("/day", "/week", "/year")) and (rate := _EVERY.match(text, position)):
         symbol, position = f"{symbol}/{rate.lastgroup}", rate.end()
     return Unit(re.sub(r"^units(?=/.?L)", "U", symbol) or None, position)
+
+
+def time_before(text: str, position: int, language: Language) -> str | None:
+    """The unit in "week 12"."""
+    word = behind(_time_word(language), text, position, 16)
+    return _row(word[1], language).symbol if word else None
+
+
+@cache
+def _time_word(language: Language) -> re.Pattern[str]:
+    return pattern(rf"(?:\b|ב)({spellings([row for row in UNITS if row.per], language)}) $")
 
 
 def limit_symbol(limit: re.Match[str]) -> str:

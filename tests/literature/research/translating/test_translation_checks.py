@@ -22,6 +22,8 @@ from picoline.literature.research.translating.checking import differences, fault
         ("In 2019, 150 died, and at visit 12, 140 did", "V roce 2019 150 zemřelo a při návštěvě 12 140"),
         ("20 with asthma and BMI 30 kg/m2", "20 s astmatem a BMI 30 kg/m²"),
         ("30-day mortality at 12 weeks", "30denní mortalita ve 12. týdnu"),
+        ("for 11 consecutive weeks", "po 11 po sobě jdoucích týdnů"),
+        ("doses of 50, 100 and 200 mg", "dávky 50, 100 a 200 mg"),
         ("1.5 million people", "1,5 milionu lidí"),
         ("fell by 12 mm Hg in 1,200 adults", 'ירד ב-12 ממ"כ אצל 1,200 מבוגרים'),
         ("less than 5 mg for 2 years", "פחות מ־5 מ״ג במשך שנתיים"),
@@ -29,7 +31,7 @@ from picoline.literature.research.translating.checking import differences, fault
     ],
 )
 def test_a_faithful_localisation_passes(english, translation):
-    assert differences(english, translation, "he" if max(translation.split()[0]) >= "א" else "cs") == {}
+    assert differences(english, translation, "he" if "א" <= translation[0] <= "ת" else "cs") == {}
 
 
 @pytest.mark.parametrize(

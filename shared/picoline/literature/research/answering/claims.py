@@ -5,12 +5,12 @@ import re
 from pydantic import BaseModel
 
 from picoline.core.ports.articles import Article
+from picoline.language.quantities.numbers import spelt_numbers
 from picoline.language.rendering import Language
 from picoline.literature.research.answering.conclusions import sentence_around
 from picoline.literature.research.records import Support
 from picoline.literature.research.translating.checking import is_in
-from picoline.literature.research.translating.quantities import read_quantities
-from picoline.literature.research.translating.spelling import spelt_in_english
+from picoline.literature.research.translating.figures import read_figures
 
 LEAST_QUOTED_WORDS = 5
 LEAST_QUOTED_LENGTH = 25
@@ -61,12 +61,12 @@ def _find(quote: str, abstract: str) -> tuple[int, int] | None:
 
 def _has_numbers_of(text: str, quote: str, article: Article, language: Language) -> bool:
     """A number that is part of a name, as in "type 2", may come from anywhere in the record."""
-    record = read_quantities(f"{article.title}\n{article.abstract}", "en")
-    quoted, names = read_quantities(quote, "en"), [each for each in record if each.is_name]
-    in_words = spelt_in_english(quote)
+    record = read_figures(f"{article.title}\n{article.abstract}", "en")
+    quoted, names = read_figures(quote, "en"), [each for each in record if each.is_name]
+    in_words = spelt_numbers(quote)
     return all(
         any(each.matches(claimed) for each in quoted)
         or any(each.matches(claimed) and claimed.unit in ((), each.implied_unit) for each in names)
         or (claimed.value in in_words and not claimed.negative and claimed.unit != ("%",))
-        for claimed in read_quantities(text, language, {each.value for each in (*quoted, *names)})
+        for claimed in read_figures(text, language, {each.value for each in (*quoted, *names)})
     )

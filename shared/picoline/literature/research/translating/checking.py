@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from picoline.core.messages import say, to_say
+from picoline.language.quantities.numbers import spelt_numbers
 from picoline.language.rendering import Language
-from picoline.literature.research.translating.quantities import Quantity, lone_signs, read_quantities
-from picoline.literature.research.translating.spelling import spelt_in_english, spelt_in_translation
+from picoline.literature.research.translating.figures import Figure, lone_signs, read_figures
 
 _SHOWN = 6
 _LONG_ENOUGH_TO_JUDGE = 80
@@ -46,14 +46,14 @@ def faults(english: str, translation: str, language: Language) -> list[str]:
 
 def differences(english: str, translation: str, language: Language) -> dict[str, list[str]]:
     """The numbers and signs that are "lost", "added" or out of "order", as printed."""
-    source = read_quantities(english, "en")
-    target = read_quantities(translation, language, {each.value for each in source})
+    source = read_figures(english, "en")
+    target = read_figures(translation, language, {each.value for each in source})
     kept, lost, added = _paired(source, target)
-    in_words = Counter({value: spelt_in_translation(translation, value) for value in {q.value for q in lost}})
+    in_words, in_english_words = spelt_numbers(translation), spelt_numbers(english)
     signs, new_signs = Counter(lone_signs(english)), Counter(lone_signs(translation))
     found = {
-        "lost": [*_unexplained(lost, in_words - spelt_in_english(english)), *(signs - new_signs)],
-        "added": [*_unexplained(added, spelt_in_english(english)), *(new_signs - signs)],
+        "lost": [*_unexplained(lost, in_words - in_english_words), *(signs - new_signs)],
+        "added": [*_unexplained(added, in_english_words), *(new_signs - signs)],
         "order": _out_of_order(kept, target),
     }
     return {kind: printed for kind, printed in found.items() if printed}
@@ -73,15 +73,15 @@ def is_in(language: Language, text: str) -> bool:
 
 
 def _paired(
-    source: Sequence[Quantity], target: Sequence[Quantity]
-) -> tuple[list[Quantity], list[Quantity], list[Quantity]]:
+    source: Sequence[Figure], target: Sequence[Figure]
+) -> tuple[list[Figure], list[Figure], list[Figure]]:
     """The English quantities that are kept and lost, and those of the translation that are left over."""
-    spare: defaultdict[str, Counter[Quantity]] = defaultdict(Counter)
+    spare: defaultdict[float, Counter[Figure]] = defaultdict(Counter)
     for each in target:
         spare[each.value][each] += 1
     lost = set()
     # Those that say most choose first, so that a bare 5 does not take the only "5 days".
-    for index, each in sorted(enumerate(source), key=lambda pair: (not pair[1].unit, not pair[1].sign.firm)):
+    for index, each in sorted(enumerate(source), key=lambda pair: (not pair[1].unit, not pair[1].firm)):
         alike = spare[each.value]
         if match := next((other for other, left in alike.items() if left and each.matches(other)), None):
             alike[match] -= 1
@@ -95,7 +95,7 @@ def _paired(
     )
 
 
-def _unexplained(quantities: Sequence[Quantity], in_words: Counter[str]) -> list[str]:
+def _unexplained(quantities: Sequence[Figure], in_words: Counter[float]) -> list[str]:
     left = []
     for each in quantities:
         if in_words[each.value] > 0 and not each.negative:
@@ -105,9 +105,9 @@ def _unexplained(quantities: Sequence[Quantity], in_words: Counter[str]) -> list
     return left
 
 
-def _out_of_order(source: Sequence[Quantity], target: Sequence[Quantity]) -> list[str]:
+def _out_of_order(source: Sequence[Figure], target: Sequence[Figure]) -> list[str]:
     """Grammar may move a dose past a duration, but two numbers of one unit must keep their order."""
-    by_unit: defaultdict[tuple[str, ...], list[Quantity]] = defaultdict(list)
+    by_unit: defaultdict[tuple[str, ...], list[Figure]] = defaultdict(list)
     for each in source:
         if not each.is_name:
             by_unit[each.unit or each.implied_unit].append(each)

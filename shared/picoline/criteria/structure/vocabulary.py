@@ -1,0 +1,5 @@
+"""The cue file that structure is read with."""
+
+from picoline.language.cues import Cues
+
+cue = Cues(__file__)

@@ -25,7 +25,7 @@ install_uv() {
 set_up() {
   local stamp="$ROOT/.venv/.ready-$1" mesh="$ROOT/shared/picoline/adapters/mesh" wanted python
   shift
-  wanted="$ROOT $(cat "$ROOT/uv.lock" "$ROOT/pyproject.toml" "$mesh"/*.py "$mesh"/*.tsv | cksum)"
+  wanted="$ROOT $(cat "$ROOT/uv.lock" "$ROOT/pyproject.toml" "$mesh"/*.py "$mesh"/*.tsv "$mesh/../../language/folding.py" | cksum)"
   [ -f "$stamp" ] && [ -f "$mesh/mesh.sqlite" ] && [ "$(<"$stamp")" = "$wanted" ] && return
   echo "Setting up Picoline's environment…" >&2
   python=$(find_python)

@@ -1,7 +1,7 @@
 """A few headings, enough to build searches without the MeSH index."""
 
 from picoline.core.ports.vocabulary import Concept
-from picoline.search.builder.spelling import key
+from picoline.language.folding import key
 
 _HEADINGS = {
     "Asthma": ("C08.127.108", []),

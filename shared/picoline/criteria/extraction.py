@@ -1,13 +1,12 @@
 """From a document's pages to annotated criteria."""
 
-import hashlib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Protocol
 
 import picoline_prompts
-from picoline import language
+from picoline.core.fingerprint import fingerprint
 from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.annotating import Annotator
 from picoline.criteria.intake.description import Description
@@ -56,9 +55,4 @@ class RulesExtractor:
 @cache
 def code_fingerprint() -> str:
     """Changes with any rule, cue word or prompt, so that an upgrade never shows a result it would correct."""
-    digest = hashlib.sha256()
-    for module in (__file__, picoline_prompts.__file__, language.__file__):
-        for path in sorted(Path(module).parent.rglob("*")):
-            if path.suffix in (".py", ".toml", ".j2") and path.parent.name != "review":
-                digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return fingerprint("criteria", "language", Path(picoline_prompts.__file__).parent, without=("review",))

@@ -14,6 +14,7 @@ from picoline.define.guidance.prompts import suggested_prompts
 from picoline.define.guidance.vagueness import vague_terms
 from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
 from picoline.define.suggesting import CitationSuggester
+from picoline.language.concepts import Concepts
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.questions import recommend
@@ -73,7 +74,7 @@ class Adviser:
             extracted_fields=fields,
             translated=bool(project.original_fields),
             original_fields=project.original_fields,
-            mesh_suggestions=mesh_suggestions(fields, self._vocabulary),
+            mesh_suggestions=mesh_suggestions(fields, Concepts(self._vocabulary)),
             warnings=list(dict.fromkeys([*warnings, *vague])),
             engine=engine,
             language=language,
@@ -89,7 +90,7 @@ class Adviser:
         said = [message.content for message in conversation.messages if message.role == "user"]
         asked = next((f.key for f in framework.fields if f.role == conversation.asked_role), None)
         return Advice(
-            headings=mesh_suggestions(fields, self._vocabulary),
+            headings=mesh_suggestions(fields, Concepts(self._vocabulary)),
             warnings=self.vague(project, language),
             prompts=suggested_prompts(framework, fields, conversation.language or language, asked),
             recommended=self.recommend(_question(said), conversation.language) if said else None,

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.core.ports.vocabulary import Vocabulary
+from picoline.language.concepts import Concepts, Term
+from picoline.language.folding import fold
 from picoline.questions.cues import lexicon, table
 
 Span = tuple[int, int]
@@ -53,22 +55,30 @@ def read_words(text: str, vocabulary: Vocabulary) -> list[Word]:
 
 
 def _plain(word: str) -> str:
-    return word.lower().replace("’", "'").rstrip(".'") or word
+    return fold(word).rstrip(".'") or word
 
 
-def _kind_of(concept: Concept) -> str | None:
-    return next((kind for kind, branches in table("trees").items() if concept.is_under(*branches)), None)
+def _kind_of(term: Term) -> str | None:
+    trees = term.concept.trees if term.concept else ("D",)
+    return next(
+        (
+            kind
+            for kind, branches in table("trees").items()
+            if any(tree.startswith(branches) for tree in trees)
+        ),
+        None,
+    )
 
 
 def _mark_concepts(words: list[Word], text: str, vocabulary: Vocabulary) -> None:
     ending_at = {word.end: index for index, word in enumerate(words)}
-    for mention in vocabulary.mentions(text):
+    for start, end, term in Concepts(vocabulary).find(text):
         # The start of "nurse-led" or "pain-free" says nothing of the whole word.
-        index, kind = ending_at.get(mention.end, -1), _kind_of(mention.concept)
-        while kind and index >= 0 and words[index].end > mention.start:
+        index, kind = ending_at.get(end, -1), _kind_of(term)
+        while kind and index >= 0 and words[index].end > start:
             word = words[index]
-            word.kind, word.continues = kind, word.start > mention.start
-            word.chemical = mention.concept.is_under("D")
+            word.kind, word.continues = kind, word.start > start
+            word.chemical = term.kind == "drug"
             index -= 1
 
 

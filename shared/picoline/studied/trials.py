@@ -12,7 +12,7 @@ from picoline.criteria.intake.page_cache import open_cached
 from picoline.criteria.intake.protocols import Protocol, Protocols
 from picoline.criteria.records import Batch
 from picoline.criteria.review.service import Reviews
-from picoline.studied.abbreviations import defined_in
+from picoline.language.abbreviations import defined_in
 from picoline.studied.linking.service import LinkedTrials
 from picoline.studied.records import Trial
 

@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from picoline.define.english import TypedFields
     from picoline.define.records import CitationSuggestion
     from picoline.define.suggesting import CitationSuggester, Source
+    from picoline.language.concepts import Concepts
     from picoline.language.rendering import Language
     from picoline.language.translation import Translators
     from picoline.literature.library.by_meaning.backlog import Backlog
@@ -329,6 +330,12 @@ class App:
             raise
 
     # Language and search strategies
+
+    @cached_property
+    def concepts(self) -> Concepts:
+        from picoline.language.concepts import Concepts
+
+        return Concepts(self.vocabulary)
 
     @cached_property
     def translators(self) -> Translators:

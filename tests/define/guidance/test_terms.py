@@ -2,8 +2,8 @@ import pytest
 
 from picoline.core.frameworks import framework_named
 from picoline.define.guidance.headings import mesh_suggestions
-from picoline.define.guidance.terms import terms
 from picoline.define.guidance.vagueness import vague_terms
+from picoline.language.concepts import Concepts
 from tests.define.rules.talking import mesh
 
 PICO = framework_named("PICO")
@@ -20,15 +20,9 @@ PICO = framework_named("PICO")
     ],
 )
 def test_headings_are_those_that_the_words_name(text, headings):
-    found = mesh_suggestions({"P": text}, mesh())["P"]
+    found = mesh_suggestions({"P": text}, Concepts(mesh()))["P"]
     assert [each.heading for each in found] == headings
     assert all(each.matched in text and each.trees for each in found)
-
-
-def test_every_everyday_word_leads_to_a_real_heading():
-    assert [
-        name for name in terms().lay.values() if name not in [c.heading for c in mesh().lookup(name)]
-    ] == []
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ from collections import defaultdict
 import pytest
 
 from picoline.language.czech.lexicon import lexicon
-from picoline.language.czech.stems import fold, stem
+from picoline.language.czech.stems import stem
+from picoline.language.folding import fold
 from picoline.language.glossary import entries
 
 KEYED = [entry for entry in entries("cs") if entry.kind != "word"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from picoline.language.czech.stems import fold
+from picoline.language.folding import fold
 
 QUESTIONS = {
     "raná mobilizace u dětí, ne u dospělých": "early mobilization in children, not in adults",

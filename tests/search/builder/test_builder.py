@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.language.folding import key
+from picoline.language.thesaurus import entries
 from picoline.language.translation import Translators
 from picoline.search.builder.builder import QueryBuilder
-from picoline.search.builder.spelling import key, spellings
-from picoline.search.builder.thesaurus import entries
+from picoline.search.builder.spelling import spellings
 from picoline.search.syntax.render import render
 from picoline.search.syntax.tree import And, Heading, Not, Or, Term, walk
 from tests.doubles.search_terms import FewHeadings

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.search.builder.families import families, family_of
+from picoline.language.thesaurus import families, family_of
 from picoline.search.builder.spelling import adjectives, spellings
 from tests.search.builder.test_builder import builder, finds
 

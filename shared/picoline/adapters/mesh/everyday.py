@@ -5,14 +5,14 @@ The lists are model-labelled.
 
 from pathlib import Path
 
-from picoline.adapters.mesh.names import stem
+from picoline.language.folding import key
 
 
-def _stems(words: str) -> frozenset[str]:
-    return frozenset(map(stem, words.split()))
+def _keys(words: str) -> frozenset[str]:
+    return frozenset(map(key, words.split()))
 
 
-FUNCTION_WORDS = _stems("""
+FUNCTION_WORDS = _keys("""
     a about after against all also among an and any are as at be been before being between both but by can
     could did do does during each for from had has have he her him his how i if in into is it its may me might
     more most much must my no nor not of on one only or other our out over per same shall she should so some
@@ -20,7 +20,7 @@ FUNCTION_WORDS = _stems("""
     were what when where whether which while who whom whose why will with within without would yes you your
 """)
 
-OTHER_MEANINGS = _stems("""
+OTHER_MEANINGS = _keys("""
     today tomorrow alert commit muse plan control balance relief complete react ever thought gave couple
     feeling lord door daughter condition ability opinion generation gift dress combined talent household
     rating pot regret dispute arc dish caring corn insight strain disorder influential sentiment lamb ritual

@@ -6,19 +6,25 @@ import re
 import sqlite3
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from picoline.adapters.mesh import layout, names
+from picoline.adapters.mesh import layout
 from picoline.adapters.mesh.everyday import FUNCTION_WORDS
 from picoline.adapters.mesh.layout import Rank, Record, Records, Use, split
 from picoline.core.errors import PicolineError
+from picoline.core.fingerprint import fingerprint
 from picoline.core.ports.vocabulary import Concept, Mention
+from picoline.language import folding
 
 _log = logging.getLogger(__name__)
 
 _CONCEPT = "c.id, c.heading, c.trees"
+_RECORDS = (
+    "SELECT id, heading, trees, is_medicine, parents, actions, entry_terms, synonyms, czech FROM concepts"
+)
 _LONGEST_NAME = 400
 _MOST_WORDS_COMPARED = 12
 _WITHIN_A_NAME = re.compile(r"[-‐‑–\u00ad/'’.,]?|['’]?[^\S\n]{1,3}|, | ?\(|\)[ -]?")
@@ -44,13 +50,13 @@ class MeshIndex:
     def lookup(self, name: str) -> list[Concept]:
         if len(name) > _LONGEST_NAME:
             return []
-        for key in names.keys(name):
+        for key in layout.keys(name):
             if rows := self._named(key, name.strip()):
                 return list(dict.fromkeys(_concept(row) for row in rows))
         return []
 
     def mentions(self, text: str) -> list[Mention]:
-        words = list(names.WORD.finditer(text))
+        words = list(folding.NAME_PART.finditer(text))
         found: list[Mention] = []
         for first, word in enumerate(words):
             if found and word.start() < found[-1].end:
@@ -62,7 +68,9 @@ class MeshIndex:
         return found
 
     def similar(self, text: str, limit: int) -> list[Concept]:
-        words = [word for word in dict.fromkeys(names.key(text[:2000]).split()) if word not in FUNCTION_WORDS]
+        words = [
+            word for word in dict.fromkeys(folding.key(text[:2000]).split()) if word not in FUNCTION_WORDS
+        ]
         weights: dict[tuple[int, int, int], float] = {}
         shared: Counter[tuple[int, int, int]] = Counter()
         for word in words[:_MOST_WORDS_COMPARED]:
@@ -116,6 +124,9 @@ class MeshIndex:
         classes = [concept, *self.narrower(concept)]
         return list(dict.fromkeys(drug for each in classes for drug in self._concepts(acting, each.id)))
 
+    def actions(self, concept: Concept) -> list[Concept]:
+        return [action for action in map(self.get, self._list("actions", concept)) if action]
+
     def one_word_names(self) -> Iterator[str]:
         rows = self._rows(
             "SELECT DISTINCT lower(name) FROM names JOIN concepts ON number = concept"
@@ -126,7 +137,7 @@ class MeshIndex:
 
     def from_czech(self, name: str) -> Concept | None:
         named = "czech z JOIN concepts c ON number = concept WHERE key = ? ORDER BY rank, concept LIMIT 1"
-        return next(iter(self._concepts(named, names.czech_key(name[:_LONGEST_NAME]))), None)
+        return next(iter(self._concepts(named, layout.czech_key(name[:_LONGEST_NAME]))), None)
 
     def about(self) -> dict[str, str]:
         """Where each part of the index came from."""
@@ -141,10 +152,7 @@ class MeshIndex:
         return {"path": str(self._path), **self.about(), **dict(zip(labels, counts, strict=True))}
 
     def records(self) -> Records:
-        return {
-            row[1]: Record(row[1], row[2], split(row[3]), bool(row[4]), *map(split, row[5:]))
-            for row in self._rows("SELECT * FROM concepts")
-        }
+        return _records(self._rows(_RECORDS))
 
     def close(self) -> None:
         """The next question opens the newest index."""
@@ -160,12 +168,12 @@ class MeshIndex:
             word = words[place]
             if key and not _WITHIN_A_NAME.fullmatch(text, words[place - 1].end(), word.start()):
                 break
-            key += names.key_part(word[0])
-            following = self._rows("SELECT key FROM names WHERE key >= ? LIMIT 1", key)
-            if not following or not following[0][0].startswith(key):
+            key += folding.key_part(word[0])
+            following = self._rows("SELECT key FROM names WHERE key >= ? LIMIT 1", key.rstrip())
+            if not following or not f"{following[0][0]} ".startswith(key):
                 break
-            if following[0][0] == key:
-                found.append((key, word.end()))
+            if following[0][0] == key.rstrip():
+                found.append((key.rstrip(), word.end()))
         return found
 
     def _meant(self, key: str, text: str, start: int, end: int) -> Concept | None:
@@ -220,16 +228,30 @@ class MeshIndex:
                 raise PicolineError(f"The MeSH index {self._path} cannot be read: {error}. {cure}") from error
 
     def _open(self) -> sqlite3.Connection:
-        for path in (self.updated_path, self._bundled):
-            self._path = path
-            if not self._path.is_file():
-                continue
-            database = layout.connect(self._path)
-            if ("format", layout.FORMAT) in database.execute("SELECT name, value FROM about").fetchall():
-                return database
-            database.close()
-            _log.warning("%s is from another version of Picoline and is not used.", self._path)
-        raise PicolineError(f"The MeSH index is missing. {_HOW_TO_BUILD}")
+        self._path = self.updated_path if self.updated_path.is_file() else self._bundled
+        if not self._path.is_file():
+            raise PicolineError(f"The MeSH index is missing. {_HOW_TO_BUILD}")
+        with closing(layout.connect(self._path)) as database:
+            about = dict(database.execute("SELECT name, value FROM about"))
+            if about.get("format") != fingerprint(*layout.KEYED_BY):
+                self._key_again(_records(database.execute(_RECORDS)), about)
+        return layout.connect(self._path)
+
+    def _key_again(self, records: Records, about: dict[str, str]) -> None:
+        """The files that an update was made from may be long gone, but the index holds all they gave."""
+        from picoline.adapters.mesh.writing import write_index
+
+        if self._path == self._bundled:
+            raise PicolineError(f"The MeSH index is from another version of Picoline. {_HOW_TO_BUILD}")
+        _log.warning("Converting %s for this version of Picoline. It is done once.", self._path)
+        try:
+            write_index(records, self._path, about)
+        except (OSError, sqlite3.Error) as error:
+            raise PicolineError(f"Cannot convert {self._path}, which is unchanged: {error}.") from error
+
+
+def _records(rows: Iterable[Any]) -> Records:
+    return {row[0]: Record(row[0], row[1], split(row[2]), bool(row[3]), *map(split, row[4:])) for row in rows}
 
 
 def _concept(row: Any) -> Concept:

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-FORMAT = "1"
+from picoline.language.folding import NAME_PART, fold, key
+
+KEYED_BY = (
+    "language/folding.py",
+    *(f"adapters/mesh/{name}.py" for name in ("everyday", "layout", "writing")),
+)
+"""The code that makes every other table out of `concepts`."""
 FILE_NAME = "mesh.sqlite"
 BUNDLED = Path(__file__).with_name(FILE_NAME)
 
@@ -68,6 +74,20 @@ Records = dict[str, Record]
 
 def split(joined: str) -> list[str]:
     return joined.split("|") if joined else []
+
+
+def natural_order(name: str) -> str:
+    """ "Diabetes Mellitus, Type 2" as people say it."""
+    return " ".join(reversed(name.split(", ")))
+
+
+def keys(name: str) -> list[str]:
+    return [key(name), key(natural_order(name))] if ", " in name else [key(name)]
+
+
+def czech_key(name: str) -> str:
+    """Without `key`'s English plurals and spellings."""
+    return " ".join(NAME_PART.findall(fold(name)))
 
 
 def connect(path: Path) -> sqlite3.Connection:

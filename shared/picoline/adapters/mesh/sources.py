@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 from zipfile import ZipFile
 
-from picoline.adapters.mesh import names
 from picoline.adapters.mesh.everyday import FUNCTION_WORDS, OTHER_MEANINGS, missing_names
-from picoline.adapters.mesh.layout import Record, Records, split
+from picoline.adapters.mesh.layout import Record, Records, keys, natural_order, split
 from picoline.adapters.mesh.writing import ordinary_words
+from picoline.language import folding
 
 _DISEASES = ("C", "F03")
 # Vaccines, drug combinations, chemotherapy protocols, humanized antibodies, contraceptives, herbal drugs.
@@ -150,7 +150,7 @@ def _ontology_names(
     for term in terms:
         for reference in term.get("xrefs", []):
             record = records.get(reference["id"]) if reference["namespace"] == "MESH" else None
-            if record and record.id in owners.get(names.key(term["name"]), ()):
+            if record and record.id in owners.get(folding.key(term["name"]), ()):
                 yield from ((record, name) for name in term.get("synonyms", []))
 
 
@@ -162,7 +162,7 @@ class _Synonyms:
         self.owners: dict[str, set[str]] = defaultdict(set)
         for record in records.values():
             for name in (record.heading, *record.entry_terms):
-                for key in names.keys(name):
+                for key in keys(name):
                     self.owners[key].add(record.id)
 
     def add(self, candidates: Iterable[tuple[Record, str]], *, are_drugs: bool) -> None:
@@ -170,7 +170,7 @@ class _Synonyms:
         # Names in natural order go first, so that theirs is the spelling kept.
         for record, name in sorted(candidates, key=lambda pair: (", " in pair[1], len(pair[1]), pair[1])):
             if _USABLE_NAME.fullmatch(name) and not _CATALOGUE_WORDING.search(name):
-                key = names.key(names.natural_order(name))
+                key = folding.key(natural_order(name))
                 if key not in self.owners and not self._is_junk(name, key.split(), are_drugs):
                     claims[key].setdefault(record.id, (record, name))
         for key, claimants in claims.items():

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from picoline.adapters.mesh import names
+from picoline.adapters.mesh import layout
 from picoline.adapters.mesh.everyday import FUNCTION_WORDS, OTHER_MEANINGS
-from picoline.adapters.mesh.layout import FORMAT, SCHEMA, Rank, Record, Records, Use
+from picoline.adapters.mesh.layout import SCHEMA, Rank, Record, Records, Use
+from picoline.core.fingerprint import fingerprint
+from picoline.language import folding
 
 _LONGEST_SUPPLEMENTARY_NAME = 80
 
@@ -32,7 +34,7 @@ def write_index(records: Records, path: Path, about: Mapping[str, str]) -> None:
     numbered = list(enumerate(sorted(records.values(), key=lambda r: (not r.is_descriptor, r.id))))
     name_rows = _name_rows(numbered)
     tables: dict[str, Iterable[tuple[object, ...]]] = {
-        "about": {**about, "format": FORMAT}.items(),
+        "about": {**about, "format": fingerprint(*layout.KEYED_BY)}.items(),
         "concepts": (_concept_row(n, r) for n, r in numbered),
         "names": name_rows,
         "trees": ((tree, n) for n, r in numbered if r.is_descriptor for tree in r.trees),
@@ -40,10 +42,10 @@ def write_index(records: Records, path: Path, about: Mapping[str, str]) -> None:
         "actions": ((action, n) for n, r in numbered for action in r.actions),
         "words": _word_rows(name_rows, descriptors=sum(r.is_descriptor for r in records.values())),
         "czech": (
-            (names.czech_key(form), min(place, 1), n)
+            (layout.czech_key(form), min(place, 1), n)
             for n, r in numbered
             for place, name in enumerate(r.czech)
-            for form in (name, names.natural_order(name))
+            for form in (name, layout.natural_order(name))
         ),
     }
     with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as database:
@@ -67,7 +69,7 @@ def _name_rows(numbered: list[tuple[int, Record]]) -> list[tuple[str, int, int, 
     for number, record in numbered:
         seen = set()
         for rank, name in _ranked_names(record):
-            for key in names.keys(name):
+            for key in layout.keys(name):
                 use = _use(name, key, rank, ordinary)
                 if key and (key, use) not in seen:
                     seen.add((key, use))
@@ -93,9 +95,9 @@ def ordinary_words(records: Iterable[Record]) -> set[str]:
         for record in records
         if record.is_descriptor and not record.is_under("D", "B")
         for name in (record.heading, *record.entry_terms)
-        for word in names.WORD.findall(name)
+        for word in folding.NAME_PART.findall(name)
     }
-    return {names.stem(word) for word in written if word[-1].islower()} | OTHER_MEANINGS | FUNCTION_WORDS
+    return {folding.key(word) for word in written if word[-1].islower()} | OTHER_MEANINGS | FUNCTION_WORDS
 
 
 def _use(name: str, key: str, rank: Rank, ordinary: set[str]) -> Use:

@@ -9,7 +9,7 @@ from picoline.core.errors import PicolineError
 
 T = TypeVar("T")
 FORMAT = 2
-"""Raise it when the columns, or the way that text is cut into words, change."""
+"""Raise it when the tables change. How text is cut into words is the feed's to notice."""
 
 
 class StaleIndexError(PicolineError):

@@ -60,6 +60,9 @@ class Vocabulary(Protocol):
     def members(self, concept: Concept) -> list[Concept]:
         """Drugs with this pharmacological action or a narrower one. Incomplete until MeSH is updated."""
 
+    def actions(self, concept: Concept) -> list[Concept]:
+        """A drug's pharmacological actions. Incomplete until MeSH is updated."""
+
     def one_word_names(self) -> Iterator[str]:
         """Lower-case one-word names of descriptors and known medicines, for matching by spelling."""
 

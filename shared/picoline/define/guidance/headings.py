@@ -1,12 +1,12 @@
 """MeSH headings that the words of a field name. Mere likeness is not offered: it is mostly noise."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from picoline.core.ports.vocabulary import Mention, Vocabulary
 from picoline.define.guidance.terms import terms
+from picoline.language.concepts import Concepts
 
 _MOST_A_FIELD = 5
 
@@ -19,40 +19,18 @@ class MeshSuggestion(BaseModel):
     trees: list[str]
 
 
-def mesh_suggestions(fields: Mapping[str, str], vocabulary: Vocabulary) -> dict[str, list[MeshSuggestion]]:
-    return {key: _suggest(text, vocabulary) for key, text in fields.items() if text.strip()}
+def mesh_suggestions(fields: Mapping[str, str], concepts: Concepts) -> dict[str, list[MeshSuggestion]]:
+    return {key: _suggest(text, concepts) for key, text in fields.items() if text.strip()}
 
 
-def _suggest(text: str, vocabulary: Vocabulary) -> list[MeshSuggestion]:
-    found = [*_lay_mentions(text, vocabulary), *vocabulary.mentions(text)]
-    suggestions: dict[str, MeshSuggestion] = {}
-    reached = 0
-    # The sort is stable, so an everyday meaning wins over a MeSH name of the same length.
-    for mention in sorted(found, key=lambda each: (each.start, -each.end)):
-        concept, words = mention.concept, text[mention.start : mention.end]
-        if mention.end <= reached or _is_noise(words, text[mention.end :]):
-            continue
-        reached = mention.end
-        suggestion = MeshSuggestion(
-            id=concept.id, heading=concept.heading, matched=words, trees=list(concept.trees)
-        )
-        suggestions.setdefault(concept.id, suggestion)
-    return list(suggestions.values())[:_MOST_A_FIELD]
-
-
-def _lay_mentions(text: str, vocabulary: Vocabulary) -> Iterator[Mention]:
-    named = vocabulary.mentions(text)
-    for words, heading in terms().lay.items():
-        match = re.search(rf"\b{re.escape(words)}\b", text, re.IGNORECASE)
-        if not match or any(_is_inside(match, mention) for mention in named):
-            continue
-        for concept in vocabulary.lookup(heading)[:1]:
-            yield Mention(*match.span(), concept)
-
-
-def _is_inside(match: re.Match[str], mention: Mention) -> bool:
-    covered = mention.start <= match.start() and match.end() <= mention.end
-    return covered and match.span() != (mention.start, mention.end)
+def _suggest(text: str, concepts: Concepts) -> list[MeshSuggestion]:
+    found: dict[str, MeshSuggestion] = {}
+    for start, end, term in concepts.find(text):
+        words = text[start:end]
+        if term.concept and term.id not in found and not _is_noise(words, text[end:]):
+            trees = list(term.concept.trees)
+            found[term.id] = MeshSuggestion(id=term.id, heading=term.name, matched=words, trees=trees)
+    return list(found.values())[:_MOST_A_FIELD]
 
 
 def _is_noise(words: str, following: str) -> bool:

@@ -16,7 +16,6 @@ class Vague:
 class Terms:
     neutral: frozenset[str]
     not_headings: frozenset[str]
-    lay: dict[str, str]
     vague: dict[str, Vague]
 
 
@@ -26,7 +25,6 @@ def terms() -> Terms:
     return Terms(
         neutral=frozenset(data["neutral"].split()),
         not_headings=frozenset(data["not_headings"].split()),
-        lay=data["lay"],
         vague={
             term: Vague(entry["kind"], tuple(entry["choices"]))
             for entry in data["vague"]

@@ -1,9 +1,9 @@
 """Compares what the model says with what the user wrote."""
 
 import re
-import unicodedata
 
 from picoline.core.frameworks import FrameworkField
+from picoline.language.folding import fold
 
 # A detail that narrows a question: how English says it, and what else shows that the user did.
 # Czech is without diacritics. Hebrew is matched inside words, because of its prefixes.
@@ -58,8 +58,7 @@ _FILLERS = frozenset({"the", "and", "with", "for", "who", "patients", "people"})
 
 
 def folded(text: str) -> str:
-    letters = (c for c in unicodedata.normalize("NFKD", text.lower()) if not unicodedata.combining(c))
-    return " ".join("".join(letters).split())
+    return " ".join(fold(text).split())
 
 
 def quoted_from(quote: str, text: str) -> str | None:

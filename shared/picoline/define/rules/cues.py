@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -11,6 +10,7 @@ from typing import Any, get_args
 from picoline.core.frameworks import Framework, FrameworkField, all_frameworks
 from picoline.define.guidance.fields import FieldWords
 from picoline.define.rules.roles import key_for
+from picoline.language.folding import fold_in_place
 from picoline.language.rendering import Language
 
 _BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
@@ -28,16 +28,11 @@ class Act:
     old: str = ""
 
 
-def fold(text: str) -> str:
-    """Lower case without diacritics, letter for letter, so that a span of one is a span of the other."""
-    return "".join(unicodedata.normalize("NFD", letter)[0].lower()[0] for letter in text).replace("’", "'")
-
-
 def acts_in(text: str) -> list[Act]:
     """A new clause starts only where a field is named, so "signs and symptoms" stays whole."""
     text = " ".join(text.split())
     acts, start = [], 0
-    for gap in list(_CLAUSE_BREAK.finditer(fold(text)))[:_MOST_CLAUSES]:
+    for gap in list(_CLAUSE_BREAK.finditer(fold_in_place(text)))[:_MOST_CLAUSES]:
         if gap.start() > start and _act(text[gap.end() :]).field:
             first = _act(text[start : gap.start() + gap[0].startswith("?")])
             acts += [] if first.kind == "skip" else [first]  # "No, the outcome is…" skips nothing
@@ -54,7 +49,7 @@ def begins_a_question(english: str) -> bool:
 
 
 def key_named(name: str, framework: Framework) -> str | None:
-    folded = fold(name)
+    folded = fold_in_place(name)
     for field in framework.fields:
         if folded == field.key.lower() or folded in _labels(field):
             return field.key
@@ -73,9 +68,9 @@ def any_name() -> str:
 
 def _act(clause: str) -> Act:
     clause = clause.strip()
-    while lead := re.match(_cues()["lead_in"], fold(clause[:20])):
+    while lead := re.match(_cues()["lead_in"], fold_in_place(clause[:20])):
         clause = clause[lead.end() :]
-    folded = re.sub(r",? (?:please|prosim|בבקשה)$", "", fold(clause).rstrip(".!?, "))
+    folded = re.sub(r",? (?:please|prosim|בבקשה)$", "", fold_in_place(clause).rstrip(".!?, "))
     for kind, pattern in _patterns():
         if match := pattern.fullmatch(folded):
             parts = {name: clause[slice(*match.span(name))] for name in match.groupdict()}
@@ -100,7 +95,7 @@ def _patterns() -> list[tuple[str, re.Pattern[str]]]:
 
 @cache
 def _labels(field: FrameworkField) -> frozenset[str]:
-    return frozenset(fold(FieldWords(language).label(field)) for language in get_args(Language))
+    return frozenset(fold_in_place(FieldWords(language).label(field)) for language in get_args(Language))
 
 
 def _every_field() -> list[FrameworkField]:

@@ -1,25 +1,22 @@
 """One turn of the dialogue: find what the message asks for, do it, and say what comes next."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Answer, Situation
-from picoline.define.rules.cues import Act, acts_in, any_name, fold
+from picoline.define.rules.cues import Act, acts_in, any_name
 from picoline.define.rules.draft import Draft
 from picoline.define.rules.editing import Editor
 from picoline.define.rules.placing import Placer
 from picoline.define.rules.replies import declined, last_set, write_reply
+from picoline.language.folding import fold_in_place, visible
 from picoline.language.translation import Translators
 
 _ENDS_OF_A_VALUE = " \t\r\n,;|*•"
 # "Vitamin C: does it work?" holds no label.
 _TAKES_A_LETTER = re.compile(r"(?:vitamin|hepatitis|protein|group|type|troponin|cystatin|omega) $")
-
-
-_INVISIBLE = re.compile("[\0\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 
 
 class RulesEngine:
@@ -30,7 +27,7 @@ class RulesEngine:
         self._translators = translators
 
     def answer(self, situation: Situation, on_text: Callable[[str], None]) -> Answer:
-        message = unicodedata.normalize("NFC", _INVISIBLE.sub("", situation.message)).replace("\xa0", " ")
+        message = visible(situation.message.replace("\0", "")).replace("\xa0", " ")
         free_text, labelled = split_labels(message)
         acts = [*(acts_in(free_text) if free_text or not labelled else []), *labelled]
 
@@ -51,7 +48,7 @@ class RulesEngine:
 
 def split_labels(message: str) -> tuple[str, list[Act]]:
     """What stands before the first label, and a "set" for each label."""
-    folded = fold(message)
+    folded = fold_in_place(message)
     labels: list[re.Match[str]] = []
     for match in _label().finditer(folded):
         before = folded[max(0, match.start() - 12) : match.start()]

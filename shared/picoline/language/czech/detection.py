@@ -1,12 +1,11 @@
 """Tells Czech from English, with or without diacritics."""
 
 import re
-import unicodedata
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.czech import english_words
 from picoline.language.czech.lexicon import lexicon
-from picoline.language.czech.stems import fold
+from picoline.language.folding import fold, visible
 
 _SAMPLE = 2000
 _SHORT_REPLIES = ("ne", "jo", "nic")
@@ -23,7 +22,7 @@ _FUNCTION_WORD = re.compile(
 
 def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     """Names, abbreviations and words that both languages have are evidence for neither."""
-    words = _WORD.findall(unicodedata.normalize("NFC", text[:_SAMPLE]))
+    words = _WORD.findall(visible(text[:_SAMPLE]))
     if not text.isupper():
         words = [word for word in words if not word.isupper()]
     words = [word for word in words if not _is_a_name(word, text)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from picoline.language.czech.stems import fold
+from picoline.language.folding import fold
 from picoline.language.rendering import Piece
 
 _NOT_NOUNS = ("particle", "verb", "adjective", "punctuation", "number")

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from picoline.language.czech.stems import fold, possible_stems, stem
+from picoline.language.czech.stems import possible_stems, stem
+from picoline.language.folding import fold
 from picoline.language.glossary import KINDS, Entry, entries
+from picoline.language.tokens import WORD
 
 GRAMMAR_KINDS = ("particle", "verb", "adjective", "body")
-_WORD = re.compile(r"[^\W_]+")
 _ADJECTIVE = re.compile(r"(?:[ýáé]|[^aáeě]ní|[^n]í)$")
 _ADJECTIVE_ENDING = re.compile("(?:[ée]ho|[ýy]ch|[ýy]mi|ým|ému|ý)$")
 _CONJUGATIONS = (
@@ -45,7 +46,7 @@ class Lexicon:
                 lower = wording.lower()
                 self._written.setdefault(lower, sense)
                 plain = fold(lower)
-                words = [plain] if plain.isalpha() else _WORD.findall(plain)
+                words = [plain] if plain.isalpha() else WORD.findall(plain)
                 if len(words) == 1:
                     guessed.append((self._written, plain, sense))
                     if entry.kind in ("particle", "verb") or wording.isupper():
@@ -63,7 +64,7 @@ class Lexicon:
 
     @cached_property
     def english_words(self) -> frozenset[str]:
-        words = set(_WORD.findall(" ".join(entry.english for entry in self.entries).lower()))
+        words = set(WORD.findall(" ".join(entry.english for entry in self.entries).lower()))
         return frozenset(words | {word.removesuffix("s") for word in words} | {f"{word}s" for word in words})
 
     @cached_property

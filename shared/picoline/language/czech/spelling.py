@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.language.czech.stems import fold
+from picoline.language.folding import fold
 
 _SHORTEST = 5
 _CASE_ENDINGS = ("", "a", "e", "i", "u", "y", "ou", "em", "um", "us", "ech", "ich", "ach", "ami", "emi")

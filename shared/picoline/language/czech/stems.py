@@ -1,9 +1,8 @@
-"""Czech words without their diacritics and endings."""
+"""Czech words without their endings."""
 
 import re
 from functools import lru_cache
 
-_PLAIN = str.maketrans("áčďéěíňóřšťúůýž", "acdeeinorstuuyz")
 _CITED_ENDING = re.compile(r"(?<=...)(?:[iy]ch|[ei]ho|ou|us|um|(?<=[tp])es|i?[aeiouy])$")
 _ENDINGS = (
     "", "a", "e", "i", "o", "u", "y", "ou", "em", "im", "ym", "am", "um", "us", "mi", "ech", "ich", "ych",
@@ -11,11 +10,6 @@ _ENDINGS = (
 )  # fmt: skip
 _SOFTENED = (("ct", "ck"), ("st", "sk"), ("c", "k"), ("z", "h"), ("z", "g"), ("s", "ch"))
 _VOWELS = "aeiouy"
-
-
-def fold(text: str) -> str:
-    lower = text.lower()
-    return lower if lower.isascii() else lower.translate(_PLAIN)
 
 
 def stem(word: str) -> str:

@@ -1,7 +1,6 @@
 """Reads a Czech text term by term, then puts the terms in English order."""
 
 import re
-import unicodedata
 from dataclasses import replace
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
@@ -10,13 +9,13 @@ from picoline.language.czech.detection import looks_czech
 from picoline.language.czech.grammar import Unit, arrange
 from picoline.language.czech.lexicon import lexicon
 from picoline.language.czech.spelling import Speller
-from picoline.language.czech.stems import fold
+from picoline.language.folding import fold, visible
 from picoline.language.rendering import Piece, Rendering
+from picoline.language.tokens import WORD
 
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f])+"
 _TOKEN = re.compile(
     rf"\d+\.(?= ?(?:typ|stup|st[aá]d|trim|lini|gener))|(?:(?<!\w)[-−+])?\d+(?:[.,/:–-]\d+)*(?!\w)"
-    rf"|vs\.|{_LETTERS}(?:[-/']{_LETTERS})*|[<>]=|\n|\S"
+    rf"|vs\.|{WORD.pattern}(?:[-/']{WORD.pattern})*|[<>]=|\n|\S"
 )
 _DECIMAL_COMMA = re.compile(r"[-−+]?\d+,(?:\d{1,2}|\d{4,})|0,\d+")
 _UNIT = re.compile(r"(?:[mµμnkcd]?(?:g|l|m|mol)|mmhg|min|h|iu|m2|vs\.?|x)(?:/\w+)*", re.IGNORECASE)
@@ -90,7 +89,7 @@ class CzechTranslator:
                     tokens.append((start, start + len(part), part))
                     start += len(part) + 1
             else:
-                tokens.append((*found.span(), unicodedata.normalize("NFC", found[0])))
+                tokens.append((*found.span(), visible(found[0]) or found[0]))
         return tokens
 
     def _read(self, tokens: list[_Token], *, after_word: bool) -> tuple[Unit, int]:

@@ -3,26 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from unicodedata import normalize
+
+from picoline.language.folding import APOSTROPHES, DASHES, INVISIBLE, QUOTES, fold
 
 _MARKS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"
-_INVISIBLE = "\u061c\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff"
 _LETTERS = "א-ת\u05f0-\u05f2\ufb1d-\ufb4f"
-_GERESH, _GERSHAYIM, _HYPHENS = "'׳’‘`´′", '"״”“„″', "\\-\u05be\u2010\u2011\u2013"
-_RUN = f"[{_LETTERS}][{_LETTERS}{_MARKS}{_INVISIBLE}]*"
+_RUN = f"[{_LETTERS}][{_LETTERS}{_MARKS}{INVISIBLE}]*"
 _TOKEN = re.compile(
     # Gershayim stand before an abbreviation's last letter; anywhere else they are a quotation mark.
-    rf"(?P<hebrew>{_RUN}(?:(?:[{_GERSHAYIM}]|[{_GERESH}]{{2}})(?=[{_LETTERS}](?![{_LETTERS}])){_RUN}"
-    rf"|[{_GERESH}]{_RUN}|(?<=[גזצץס])[{_GERESH}])*)(?:[{_HYPHENS}](?=[{_INVISIBLE}]?\w)|\u05be)?"
-    rf"|\n|[(),.;:?!]|(?:[^\s(),.;:?!{_LETTERS}{_INVISIBLE}]|(?<=\d)[.,:](?=\d)|(?<=[A-Za-z])\.(?=[a-z]))+"
+    rf"(?P<hebrew>{_RUN}(?:(?:[{QUOTES}]|[{APOSTROPHES}]{{2}})(?=[{_LETTERS}](?![{_LETTERS}])){_RUN}"
+    rf"|[{APOSTROPHES}]{_RUN}|(?<=[גזצץס])[{APOSTROPHES}])*)(?:[{DASHES}](?=[{INVISIBLE}]?\w)|\u05be)?"
+    rf"|\n|[(),.;:?!]|(?:[^\s(),.;:?!{_LETTERS}{INVISIBLE}]|(?<=\d)[.,:](?=\d)|(?<=[A-Za-z])\.(?=[a-z]))+"
 )
-_SILENT = re.compile(f"[{_MARKS}{_INVISIBLE}]")
-_PLAIN = str.maketrans(
-    dict(zip("ךםןףץ", "כמנפצ", strict=True))
-    | dict.fromkeys(_GERESH, "'")
-    | dict.fromkeys(_GERSHAYIM, '"')
-    | {"װ": "ו", "ױ": "וי", "ײ": "י"}
-)
+_PLAIN = str.maketrans(dict(zip("ךםןףץװײ`", "כמנפצוי'", strict=True)) | {"ױ": "וי"})
 _PREFIXES = frozenset(
     conjunction + clause + preposition
     for conjunction in ("", "ו")
@@ -50,15 +43,14 @@ class Form:
 
 def key_of(word: str) -> str:
     """One spelling for final letters, doubled vowel letters and every way of typing a geresh."""
-    return word.translate(_PLAIN).replace("''", '"').replace("וו", "ו").replace("יי", "י").lower()
+    return fold(word).translate(_PLAIN).replace("''", '"').replace("וו", "ו").replace("יי", "י")
 
 
 def split(text: str) -> list[Word]:
     words = []
     for token in _TOKEN.finditer(text):
         if letters := token["hebrew"]:
-            key = key_of(_SILENT.sub("", normalize("NFD", letters)))
-            words.append(Word(*token.span("hebrew"), key, True))
+            words.append(Word(*token.span("hebrew"), key_of(letters), True))
         else:
             words.append(Word(*token.span(), token[0].lower(), False))
     return words

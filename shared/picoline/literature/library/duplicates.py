@@ -92,6 +92,7 @@ def _plain_doi(doi: str | None) -> str | None:
 
 
 def _words(title: str) -> list[str]:
+    """Not `language.folding`, which is free to change: libraries hold keys that are hashes of these."""
     text = _RETRACTION_MARK.sub("", _MARKUP.sub("", title.casefold()))
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from picoline.core.errors import InputError, TooLargeError
 from picoline.core.frameworks import Framework, FrameworkField, framework_named
 from picoline.core.ports.vocabulary import Vocabulary
+from picoline.language.folding import key
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.search.builder.expansion import Expander
@@ -14,7 +15,6 @@ from picoline.search.builder.facets import Reading, read_field, read_qualifiers,
 from picoline.search.builder.field_terms import read_units
 from picoline.search.builder.lines import Demand, assemble, with_rct_filter
 from picoline.search.builder.negation import ruled_out
-from picoline.search.builder.spelling import key
 from picoline.search.builder.widening import Widening, name_the_prevented
 from picoline.search.syntax.tree import Strategy
 

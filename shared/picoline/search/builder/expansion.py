@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.search.builder.families import family_of
+from picoline.language.abbreviations import is_abbreviation
+from picoline.language.folding import key
+from picoline.language.thesaurus import Entry, family_of
 from picoline.search.builder.field_terms import Unit, is_weak
-from picoline.search.builder.spelling import adjectives, is_abbreviation, key, spellings
-from picoline.search.builder.thesaurus import Entry
+from picoline.search.builder.spelling import adjectives, spellings
 
 _READABLE = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[ -][A-Za-z0-9]+){0,4}")
 _CODE = re.compile(r"\d{3}|\b\d+-\w+yl|\b(?:protein|human|NOS|and|or|not)$|\b(?:and|or|not)\b")

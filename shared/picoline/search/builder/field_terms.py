@@ -1,18 +1,24 @@
 """Cuts a field into names that are known, words that are not, and the words between them."""
 
 import re
+import tomllib
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.search.builder.spelling import is_abbreviation, key
-from picoline.search.builder.thesaurus import Entry, entries, entries_by_heading, weak_words
+from picoline.language.abbreviations import is_abbreviation
+from picoline.language.concepts import kind_of
+from picoline.language.folding import key
+from picoline.language.thesaurus import Entry, entries, entries_by_heading
+from picoline.language.tokens import WORD
 
 CONTENT = ("condition", "agent", "group", "anatomy", "topic", "word")
 """The kinds of unit that can be searched for."""
 _LONGEST_NAME = 7
 _FIELD_TAG = re.compile(r"\[(?:mh|mesh|majr|tiab|ti|ab|tw|pt|sh|nm|all)\b[\w :~/]{0,20}\]?", re.IGNORECASE)
-_TOKEN = re.compile(r"[^\W_]+|[,;/()\[\]\n?]")
+_TOKEN = re.compile(rf"{WORD.pattern}|[,;/()\[\]\n?]")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|mg|g|ml|kg|h|s)?|mg|ml|kg|mcg|mmhg|mmol|dl|iu|[^\W_]|ii+|iv")
 _LINKS = {
     "or": "or and versus vs plus including include includes like such especially particularly namely due "
@@ -37,10 +43,6 @@ _PAIRS = {
     "ruling out": "empty",
 }
 _NOT_UNLESS_A_NAME = ("never", "neither", "nor")
-_CONDITIONS = ("C", "F03", "F01.145.126", "F01.470.132")
-"""Diseases, mental disorders, behavioural symptoms and anxiety."""
-_AGENTS = ("D", "B", "E", "F04")
-_GROUPS = ("M",)
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def read_units(text: str, vocabulary: Vocabulary) -> list[Unit]:
 
 
 def is_weak(word: str) -> bool:
-    return key(word) in weak_words() or word.lower() in _LINK_KIND or bool(_QUANTITY.fullmatch(word.lower()))
+    return key(word) in _weak_words() or word.lower() in _LINK_KIND or bool(_QUANTITY.fullmatch(word.lower()))
 
 
 def is_substance(unit: Unit, vocabulary: Vocabulary) -> bool:
@@ -92,7 +94,7 @@ def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
         return Unit(f"non-{words[1]}", "empty"), 2
     if word.lower() in _NOT_UNLESS_A_NAME:
         return Unit(word, "not"), 1
-    kind = _LINK_KIND.get(word.lower()) or weak_words().get(key(word))
+    kind = _LINK_KIND.get(word.lower()) or _weak_words().get(key(word))
     return Unit(word, kind or ("empty" if is_weak(word) else "word")), 1
 
 
@@ -124,7 +126,14 @@ def _is_weak_only_apart(words: list[str]) -> bool:
 
 
 def _kind(concept: Concept | None) -> str:
-    for kind, branches in (("condition", _CONDITIONS), ("group", _GROUPS), ("agent", _AGENTS)):
-        if concept and concept.is_under(*branches):
-            return kind
-    return "anatomy" if concept and concept.is_under("A") else "topic"
+    """An agent is whatever can be given, done or caught."""
+    kind = kind_of(concept)
+    is_organism = kind in ("anatomy", "topic") and concept and concept.is_under("B")
+    return "agent" if kind in ("drug", "procedure") or is_organism else kind
+
+
+@cache
+def _weak_words() -> dict[str, str]:
+    """Each word's key, and whether it is grammar, empty or a qualifier."""
+    lists = tomllib.loads(files(__package__).joinpath("weak_words.toml").read_text("utf-8"))
+    return {key(word): kind for kind, words in lists.items() for word in words.split()}

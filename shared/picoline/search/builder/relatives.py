@@ -1,9 +1,8 @@
 """The wider names under which a study of a concept may be reported or indexed."""
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.search.builder.families import family_of
+from picoline.language.thesaurus import Entry, class_of, family_of
 from picoline.search.builder.field_terms import Unit, read_units
-from picoline.search.builder.thesaurus import Entry, class_of
 
 _SMALL_PARENT = 12
 """Headings below it. A larger parent is a chapter of medicine, not another name for the topic."""

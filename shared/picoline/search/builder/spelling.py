@@ -1,7 +1,8 @@
-"""Plurals, British spellings and truncation."""
+"""The spellings and truncations to print for a name, since a database compares no keys."""
 
 import re
-from functools import lru_cache
+
+from picoline.language.abbreviations import is_abbreviation
 
 _AMERICAN_BRITISH = [
     (re.compile(american), british)
@@ -61,23 +62,14 @@ def american(text: str) -> str:
     return text
 
 
-def singular(word: str) -> str:
+def _singular(word: str) -> str:
+    """A real word, which a key need not be."""
     if len(word) > 4 and word.endswith("ies") and word not in ("caries", "rabies", "scabies", "species"):
         return word[:-3] + "y"
     if word.endswith(("sses", "xes", "ches", "shes")) and not word.endswith("aches"):
         return word[:-2]
     keeps_its_s = word.endswith(("ss", "us", "sis", "tis", "ies", "diabetes", "herpes")) or word == "aids"
     return word[:-1] if len(word) > 3 and word.endswith("s") and not keeps_its_s else word
-
-
-@lru_cache(maxsize=20_000)
-def key(text: str) -> str:
-    """The same for a name whatever its case, hyphens, plural or spelling."""
-    return " ".join(singular(word) for word in re.findall(r"[^\W_]+", british(text.lower())))
-
-
-def is_abbreviation(word: str) -> bool:
-    return sum(letter.isupper() for letter in word) > 1 and len(word) <= 7 and " " not in word
 
 
 def spellings(phrase: str, *, truncate: bool = True) -> list[str]:
@@ -104,7 +96,7 @@ def _endings(phrase: str) -> list[str]:
         return [f"{start}{stem}*"]
     if last.endswith("sis") and len(stem) >= _SHORTEST_WILDCARD:
         return [f"{start}{stem}*"]
-    one = singular(last)
+    one = _singular(last)
     if len(one) >= (4 if start else _SHORTEST_WILDCARD):
         if re.search("[^aeiou]y$", one) and one != "safety":
             return (

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from picoline.core.ports.vocabulary import Vocabulary
+from picoline.language.folding import key
+from picoline.language.thesaurus import entries, wider_entry
 from picoline.search.builder import relatives
 from picoline.search.builder.facets import Facet, Reading, conditions, read_field
 from picoline.search.builder.field_terms import Unit, is_substance
-from picoline.search.builder.spelling import key
-from picoline.search.builder.thesaurus import entries, wider_entry
 
 _DETECTING = re.compile(r"\b(?:diagnos|detect|identif|screening|accuracy|staging|specificity)", re.IGNORECASE)
 _ONLY_OF_A_TEST = re.compile(

@@ -7,15 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.language.folding import plain_signs
 
 MAX_ROWS = 5_000
-_SIGNS = str.maketrans(
-    dict.fromkeys("“”„‟«»″", '"')
-    | dict.fromkeys("‘’‚´`′", "'")
-    | dict.fromkeys("‐‑‒–—−", "-")
-    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
-    | {"∗": "*"}
-)
 _STARTS_WITH_OPERATOR = r"(?i:and|or|not|adj\d*)(?![\w/-])"
 _NUMBER = re.compile(
     rf"(?:#\s?|S|Search #?)?(\d{{1,4}}[a-z]?|[A-Z](?=[.:] ))"
@@ -56,7 +50,7 @@ class PastedLine:
 def tidy(text: str) -> str:
     """Typographic signs and spaces as their plain forms."""
     return re.sub(
-        r"[^\S\n\t]+", " ", unicodedata.normalize("NFKC", "\n".join(text.splitlines()).translate(_SIGNS))
+        r"[^\S\n\t]+", " ", unicodedata.normalize("NFKC", plain_signs("\n".join(text.splitlines())))
     )
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from enum import StrEnum
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.language.folding import plain_signs
 
 MAX_LINES = 1_000
 MAX_NODES = 20_000
@@ -186,7 +187,7 @@ _WORD = re.compile(r"[^\W_]+(?:[-'.][^\W_]+)*")
 
 def words_of(text: str) -> tuple[str, ...]:
     """The searchable words in any text. Databases ignore the punctuation between them."""
-    plain = re.sub("[‐‑–−]", "-", unicodedata.normalize("NFKC", text)).replace("’", "'")
+    plain = unicodedata.normalize("NFKC", plain_signs(text))
     return tuple(_WORD.findall(plain))
 
 

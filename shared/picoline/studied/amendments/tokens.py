@@ -1,31 +1,34 @@
-"""A criterion's text as tokens that are equal exactly when the text says the same."""
+"""A criterion's text as tokens that are equal exactly when the text says the same.
+
+Unlike `language.tokens`, it keeps a plural and a unit's case, and reads ">=" and "≥" as one sign.
+"""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from picoline.language.folding import ACCENTS, APOSTROPHES, DASHES, INVISIBLE, QUOTES, fold
+
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_DASHES = "-‐‑‒–—―−﹣－"
-_UNSEEN = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-_LETTER = rf"(?:[^\W\d_{_RAISED}₀-₉¼-¾º]|[\u0300-\u036f])"
+_LETTER = rf"(?:[^\W\d_{_RAISED}₀-₉¼-¾º]|[{ACCENTS}])"
 _OR_EQUAL = r"\\?(?: ?/? ?| or )\\?="
 _TOKEN = re.compile(
     rf"(?P<at_least>>{_OR_EQUAL}|=/?\\?>|[≥⩾≧]|\bgreater than or equal to\b)"
     rf"|(?P<at_most><{_OR_EQUAL}|=/?\\?<|[≤⩽≦]|\bless than or equal to\b)"
-    rf"|(?P<either_way>\+ ?/? ?[{_DASHES}](?= ?\d)|\+/[{_DASHES}])"
+    rf"|(?P<either_way>\+ ?/? ?[{DASHES}](?= ?\d)|\+/[{DASHES}])"
     r"|(?P<number>\d+(?:[.,·]\d+)*|(?<![\w.)])\.\d+)"
-    rf"|(?P<power>[⁺⁻]?[{_RAISED}]+|(?:\^|(?<=\d)\*\*) ?(?:[{_DASHES}]?\d+|[({{][{_DASHES}]?\d+[)}}]))"
-    rf"|(?P<dash>[{_DASHES}]+)"
+    rf"|(?P<power>[⁺⁻]?[{_RAISED}]+|(?:\^|(?<=\d)\*\*) ?(?:[{DASHES}]?\d+|[({{][{DASHES}]?\d+[)}}]))"
+    rf"|(?P<dash>[{DASHES}]+)"
     r"|(?P<times>(?<![^\W\d])x(?=[ul]ln\b)|×|\*(?= ?(?:\d|[ul]ln\b)))"
-    rf"|(?P<word>{_LETTER}(?:{_LETTER}|[{_UNSEEN}])*)"
-    r"""|(?P<quote>['"‘’‚“”„«»`´′″]+)"""
-    rf"|(?P<other>[^\s\\{_UNSEEN}])",
+    rf"|(?P<word>{_LETTER}(?:{_LETTER}|[{INVISIBLE}])*)"
+    rf"|(?P<quote>[{APOSTROPHES}{QUOTES}]+)"
+    rf"|(?P<other>[^\s\\{INVISIBLE}])",
     re.IGNORECASE,
 )
 _FIXED = {"at_least": "≥", "at_most": "≤", "either_way": "±", "dash": "-", "times": "x", "quote": "'"}
-_SPELLINGS = {"ug": "μg", "mcg": "μg", "ul": "μl", "mcl": "μl", "umol": "μmol", "º": "°", "∼": "~"}
+_SPELLINGS = {"ug": "mug", "mcg": "mug", "ul": "mul", "mcl": "mul", "umol": "mumol"}
+"""As μg, μl and μmol fold."""
 _GRADE = re.compile(r"[ivx]{1,4}[a-c]?|[a-e]")
 # Milli or mega, millimolar or millimetres, grams or giga: here the case is the unit.
 _CASED_UNIT = re.compile(r"(?:[mM]I?U|m[mM])\b|[gG](?= ?/ ?[lL]\b)")
@@ -96,15 +99,11 @@ def _joins(left: str, right: str) -> bool:
 
 def _scanned(text: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
-        kind, key = found.lastgroup or "", found[0]
+        kind, key = found.lastgroup or "", fold(found[0].replace("º", "°"))
         if kind in _FIXED:
             key = _FIXED[kind]
         elif kind == "power":
-            plain = unicodedata.normalize("NFKC", key)
-            key = "^" + "-" * any(dash in plain for dash in _DASHES) + re.sub(r"\D", "", plain)
-        elif key.isascii() or key in _SPELLINGS:
-            key = key.lower()
-        else:
-            key = re.sub(f"[{_UNSEEN}]", "", unicodedata.normalize("NFKC", key).casefold())
-            key = key.replace("·", ".") if kind == "number" else key
+            key = "^" + "-" * ("-" in key) + re.sub(r"\D", "", key)
+        elif kind == "number":
+            key = key.replace("·", ".")
         yield Token(_SPELLINGS.get(key, key), found.start(), found.end())

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from picoline.core.errors import InputError
+from picoline.language.folding import visible
 
 # "ClinicalTrials.govNCT…" is common in PubMed, but "distinct 20190101" is no trial.
 _NCT_LABEL = r"(?:(?<![A-Za-z])(?i:nct)|(?<=[a-z])NCT|(?<=gov)nct)"
@@ -33,7 +34,6 @@ _OTHERS = (
     r"(?:EudraCT|EUCTR)?20[0-9]{2}-[0-9]{6}-[0-9]{2}(?:-[0-9]{2})?",
 )
 _OTHER = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(_OTHERS)})(?![0-9])", re.IGNORECASE)
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 
 
 def numbers_in(text: str) -> tuple[list[str], list[str]]:
@@ -53,7 +53,7 @@ def one_number(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return visible(unicodedata.normalize("NFKC", text))
 
 
 def _number(match: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from picoline.search.builder.spelling import key
+from picoline.language.folding import key
 
 _SET_OR_SPACE = re.compile(r"\[[^\]]*\]| ")
 
@@ -58,11 +58,6 @@ def _wording(title: str) -> Wording:
         measured_by=_compiled(entry.get("measured_by")),
         is_function=entry.get("function", False),
     )
-
-
-def usual_meaning(short: str) -> str | None:
-    meanings: dict[str, str] = _table()["usual_abbreviations"]
-    return meanings.get(short)
 
 
 @cache

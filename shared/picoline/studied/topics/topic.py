@@ -7,15 +7,15 @@ from functools import lru_cache
 
 from picoline.core.errors import InputError
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.search.builder import thesaurus
-from picoline.search.builder.spelling import is_abbreviation, key
-from picoline.studied.abbreviations import defined_in
-from picoline.studied.topics.lexicon import Wording, cue, usual_meaning, wording_of
+from picoline.language import thesaurus
+from picoline.language.abbreviations import defined_in, is_abbreviation, long_form
+from picoline.language.folding import key
+from picoline.language.tokens import WORD
+from picoline.studied.topics.lexicon import Wording, cue, wording_of
 
 Span = tuple[int, int]
 
 LONGEST_TOPIC = 200
-_WORD = re.compile(r"[^\W_]+")
 _MOST_NARROWER = 800
 _WORDS_BETWEEN = 3
 
@@ -35,7 +35,7 @@ class Topic:
 
     @classmethod
     def named(cls, text: str, vocabulary: Vocabulary) -> "Topic":
-        if not _WORD.search(text) or len(text) > LONGEST_TOPIC:
+        if not WORD.search(text) or len(text) > LONGEST_TOPIC:
             raise InputError(f"A topic needs a word, and may have at most {LONGEST_TOPIC} characters.")
         topic = cls(text, vocabulary)
         whole = " ".join(text.split())
@@ -57,7 +57,7 @@ class Topic:
         return bool(wording_of(name) or key(name) in thesaurus.entries() or self.vocabulary.lookup(name))
 
     def _learn(self, name: str) -> None:
-        if not wording_of(name) and (long := usual_meaning(name)):
+        if not wording_of(name) and (long := long_form(name)):
             self._learn(long)
         for each in _cancer_by_site(name):
             self._add_name(each)
@@ -79,7 +79,10 @@ class Topic:
             self._add_concept(concept)
         if not wording:
             self._add_name(name)
-            if not concepts and len(words := frozenset(key(name).split()) - {"of", "the", "to", "in"}) > 1:
+            if (
+                not concepts
+                and len(words := frozenset(map(key, WORD.findall(name))) - {"of", "the", "to", "in"}) > 1
+            ):
                 self._loose.append(words)
 
     def _add_concept(self, concept: Concept) -> None:
@@ -95,7 +98,11 @@ class Topic:
         if is_abbreviation(name):
             self._short.add(name)
             return
-        for spelling in {key(name), re.sub(r"\bnon ?", "non ", key(name)), key(name).replace("non ", "non")}:
+        for spelling in {
+            key(name),
+            re.sub(r"\bnon ?", "non ", key(name)),
+            " ".join(map(key, WORD.findall(name))),
+        }:
             words = spelling.split()
             self._names.add(" ".join(words))
             self._beginnings.update(" ".join(words[:count]) for count in range(1, len(words) + 1))
@@ -141,7 +148,7 @@ class Topic:
         inline = _defined_in(text)
         for found in _capitals(text):
             short = found[0] if found[0] in abbreviations else found[0].removesuffix("s")
-            long = inline.get(short) or abbreviations.get(short) or usual_meaning(short)
+            long = inline.get(short) or abbreviations.get(short) or long_form(short)
             known = short in self._short or found[0] in self._short
             # A protocol may give a common short form a meaning of its own: MI, motivational interviewing.
             redefined = long and len(short) == 2 and self.wordings and short != self.text
@@ -179,12 +186,12 @@ def _prefixed(text: str, start: int) -> bool:
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[tuple[str, int, int], ...]:
-    return tuple((key(found[0]), *found.span()) for found in _WORD.finditer(text))
+    return tuple((key(found[0]), *found.span()) for found in WORD.finditer(text))
 
 
 @lru_cache(maxsize=1024)
 def _capitals(text: str) -> tuple[re.Match[str], ...]:
-    return tuple(found for found in _WORD.finditer(text) if is_abbreviation(found[0]))
+    return tuple(found for found in WORD.finditer(text) if is_abbreviation(found[0]))
 
 
 @lru_cache(maxsize=1024)

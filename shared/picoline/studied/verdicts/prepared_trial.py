@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.criteria.records import Criterion, NumericThreshold
+from picoline.language.abbreviations import defined_in
 from picoline.language.measures import Measure, measures_of
-from picoline.studied.abbreviations import defined_in
 from picoline.studied.records import Cell, EligibleRange, Evidence, Trial, Verdict
 from picoline.studied.topics.topic import Topic
 from picoline.studied.verdicts.clauses import place_of

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from picoline.core.ports.vocabulary import Vocabulary
-from picoline.search.builder.spelling import key
+from picoline.language.folding import key
 from picoline.studied.records import Cell, Comparison, Row, Trial, TrialHeading
 from picoline.studied.topics.topic import Topic
 from picoline.studied.verdicts.judging import on_measure, on_topic

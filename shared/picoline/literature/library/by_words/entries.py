@@ -4,20 +4,22 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
+from functools import cache
 
+from picoline.core.fingerprint import fingerprint
 from picoline.core.ports.articles import Article, MeshTag
 from picoline.core.ports.fulltext import Column, Entry, StaleIndexError, Update
-from picoline.literature.library.by_words.words import joined, key, words
+from picoline.literature.library.by_words.words import as_one_word, joined, words
 from picoline.literature.library.service import Library
 from picoline.search.syntax.names import RENAMED_TYPES, RETIRED_SUBHEADINGS, SUBHEADING_CODES, SUBHEADINGS
 
-_SUBHEADING_CODES = {key(name): code for name, code in (SUBHEADING_CODES | RETIRED_SUBHEADINGS).items()} | {
-    code: code for code in SUBHEADINGS
-}
+_SUBHEADING_CODES = {
+    as_one_word(name): code for name, code in (SUBHEADING_CODES | RETIRED_SUBHEADINGS).items()
+} | {code: code for code in SUBHEADINGS}
 
 
 def tag(kind: str, *values: str) -> str:
-    return "_".join((kind, *map(key, values)))
+    return "_".join((kind, *map(as_one_word, values)))
 
 
 def doi_tag(doi: str) -> str:
@@ -50,7 +52,9 @@ def _heading(text: str) -> MeshTag:
     """Reads MEDLINE's "*Gout/drug therapy". A slash may also be part of a name."""
     parts = text.split("/")
     subheadings = []
-    while len(parts) > 1 and (code := _SUBHEADING_CODES.get(key(re.sub(r"\[.{0,40}", "", parts[-1])))):
+    while len(parts) > 1 and (
+        code := _SUBHEADING_CODES.get(as_one_word(re.sub(r"\[.{0,40}", "", parts[-1])))
+    ):
         subheadings.append(SUBHEADINGS[code])
         parts.pop()
     return MeshTag(heading="/".join(parts), major="*" in text, subheadings=subheadings)
@@ -58,7 +62,7 @@ def _heading(text: str) -> MeshTag:
 
 def _heading_tags(headings: list[MeshTag]) -> Iterator[str]:
     for heading in headings:
-        codes = [code for name in heading.subheadings if (code := _SUBHEADING_CODES.get(key(name)))]
+        codes = [code for name in heading.subheadings if (code := _SUBHEADING_CODES.get(as_one_word(name)))]
         yield from (tag("sh", code) for code in codes)
         for kind in ("mh", "majr") if heading.major else ("mh",):
             yield tag(kind, heading.heading)
@@ -107,16 +111,18 @@ def _author_forms(author: str) -> list[str]:
 
 def updates(library: Library, project_id: str, after: str | None) -> Iterator[Update]:
     """The last change is read again: a store that was reset or restored no longer has it."""
-    before, last, fingerprint = json.loads(after) if after else (None, None, None)
+    before, last, checksum, *made_by = json.loads(after) if after else (None, None, None)
+    if after and made_by != [_made_by()]:
+        raise StaleIndexError("its words were cut by another version of Picoline")
     changes = library.changes(project_id, before)
     differing = None
     if after:
         again = next(changes, None)
         if again is None or again.cursor != last:
             raise StaleIndexError("it is ahead of the library")
-        differing = again.id if _fingerprint(again.article) != fingerprint else None
+        differing = again.id if _checksum(again.article) != checksum else None
     for change in changes:
-        cursor = json.dumps([last, change.cursor, _fingerprint(change.article)])
+        cursor = json.dumps([last, change.cursor, _checksum(change.article), _made_by()])
         yield Update(cursor, change.id, entry(change.article) if change.article else None)
         last = change.cursor
         # A later change to the same article explains the difference.
@@ -125,5 +131,11 @@ def updates(library: Library, project_id: str, after: str | None) -> Iterator[Up
         raise StaleIndexError("it was made from another library")
 
 
-def _fingerprint(article: Article | None) -> int:
+@cache
+def _made_by() -> str:
+    here = "literature/library/by_words"
+    return fingerprint("language/folding.py", f"{here}/words.py", f"{here}/entries.py")
+
+
+def _checksum(article: Article | None) -> int:
     return zlib.crc32(json.dumps([article.pmid, article.title]).encode()) if article else 0

@@ -1,33 +1,29 @@
-"""How records and queries are cut into words. Both go through the same steps."""
+"""How records and queries are cut into words: folded but, as in PubMed, never stemmed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
+from picoline.language.folding import fold
+
 BREAK = "¶"
 """Stands between the values of one field. No query has it, so no phrase crosses it."""
-_GREEK = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
-    " upsilon phi chi psi omega"
-)
-_SPELLED = {chr(0x3B1 + place): name for place, name in enumerate(_GREEK.split())} | {
-    "ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "þ": "th", "\u0131": "i", "\u00ad": "",
-}  # fmt: skip
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_OTHER_SIGNS = re.compile(r"[^\w\x00-\x7f]")
 _PUNCTUATION = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _PATTERN = re.compile(r"(?:[^\W_]|[*?#])+")
 _WILDCARD = re.compile(r"[*?#]")
 
 
 def words(text: str) -> list[str]:
-    """Lower case, without diacritics, with Greek letters spelled out. Punctuation parts words."""
-    return _folded(text).encode().translate(_PUNCTUATION).decode().split()
+    """Punctuation parts words. Parting them as bytes is several times as fast as by a pattern."""
+    folded = fold(text)
+    plain = folded if folded.isascii() else _OTHER_SIGNS.sub(" ", folded)
+    return plain.encode().translate(_PUNCTUATION).decode().split()
 
 
 def patterns(texts: Iterable[str]) -> tuple[str, ...]:
     """A query's words, with their wildcards."""
-    return tuple(_PATTERN.findall(_folded(" ".join(texts))))
+    return tuple(_PATTERN.findall(fold(" ".join(texts))))
 
 
 def joined(values: Iterable[str]) -> str:
@@ -35,8 +31,7 @@ def joined(values: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def key(name: str) -> str:
-    """A whole name as one word."""
+def as_one_word(name: str) -> str:
     return "".join(words(name.replace("&", " and ")))
 
 
@@ -60,20 +55,3 @@ def fits(pattern: str, word: str) -> bool:
         if not ends:
             return False
     return len(word) in ends
-
-
-def _folded(text: str) -> str:
-    return (text if text.isascii() else _NOT_ASCII.sub(lambda found: _letter(found[0]), text)).lower()
-
-
-@lru_cache(maxsize=10_000)
-def _letter(character: str) -> str:
-    # Left to Unicode, a trade mark sign would add "tm" to the name before it.
-    if unicodedata.category(character)[0] in "SPZ":
-        return " "
-    parts = unicodedata.normalize("NFKD", character).casefold()
-    return "".join(
-        _SPELLED.get(part, part if part.isalnum() else " ")
-        for part in parts
-        if not unicodedata.combining(part)
-    )

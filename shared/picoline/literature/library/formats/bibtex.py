@@ -1,11 +1,11 @@
 """BibTeX in UTF-8, with everything that TeX would act on escaped."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from picoline.core.ports.articles import Article
+from picoline.language.folding import fold
 from picoline.literature.library.formats.values import MONTHS, is_group, one_line
 
 _ESCAPES = str.maketrans(
@@ -35,7 +35,7 @@ def write(articles: Iterable[Article]) -> Iterator[str]:
 
 def _key_stem(article: Article) -> str:
     surname = article.authors[0].partition(",")[0] if article.authors else ""
-    letters = _NOT_LETTER.sub("", unicodedata.normalize("NFKD", surname).lower())
+    letters = _NOT_LETTER.sub("", fold(surname))
     return f"{letters[:20] or 'anon'}{article.year or ''}"
 
 

@@ -1,24 +1,23 @@
 """A message from which each reader takes the words that it has understood."""
 
 import re
-import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
+from picoline.language.folding import fold_in_place, visible
 from picoline.literature.research.classifying import cues
 
 TAKEN = "\x00"
 NUMBER = "|".join([r"\d{1,6}", *cues.NUMBERS.values()])
-_UNSEEN = re.compile("[\u00ad\u0591-\u05bd\u05bf-\u05c7\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_SIGNS = {**dict.fromkeys("‐‑–—−־", "-"), "’": "'", "״": '"'}
+_VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf-\u05c7]")
 
 
 class Text:
     """`folded` is `original` in lower case without diacritics, letter for letter."""
 
     def __init__(self, message: str) -> None:
-        plain = _UNSEEN.sub("", unicodedata.normalize("NFC", message)).replace(TAKEN, " ")
+        plain = _VOWEL_POINTS.sub("", visible(message)).replace(TAKEN, " ")
         self.original = " ".join(plain.split())
-        self.folded = "".join(map(_fold, self.original))
+        self.folded = fold_in_place(self.original)
 
     def find(self, pattern: str) -> list[re.Match[str]]:
         return list(whole(pattern).finditer(self.folded))
@@ -44,8 +43,3 @@ def number_of(word: str) -> int:
     if word.isdecimal():
         return int(word)
     return next(value for value, names in cues.NUMBERS.items() if re.fullmatch(names, word))
-
-
-@lru_cache(maxsize=1024)
-def _fold(letter: str) -> str:
-    return _SIGNS.get(letter) or unicodedata.normalize("NFD", letter.lower())[0]

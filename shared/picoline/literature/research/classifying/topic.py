@@ -38,7 +38,7 @@ def read_topic(text: Text) -> Topic:
 
 def _first_of_topic(text: Text, words: list[re.Match[str]], shouted: bool) -> int:
     for place, word in enumerate(words):
-        if not shouted and _is_abbreviation(text, word):
+        if not shouted and _in_capitals(text, word):
             return place
         about = whole(cues.ABOUT).match(text.folded, word.start())
         if about and not text.folded.startswith("-", about.end()):
@@ -58,14 +58,14 @@ def _last_of_topic(text: Text, words: list[re.Match[str]], first: int, shouted: 
             (not shouted and text.original[word.start()].isupper())
             or (last > 1 and word[0] in "ak" and whole(cues.TAKES_A_LETTER).fullmatch(words[last - 2][0]))
         )
-        if is_letter or (not shouted and _is_abbreviation(text, word)):
+        if is_letter or (not shouted and _in_capitals(text, word)):
             break
         last -= 1
     return last
 
 
-def _is_abbreviation(text: Text, word: re.Match[str]) -> bool:
-    """ALL, MI and CO are topics."""
+def _in_capitals(text: Text, word: re.Match[str]) -> bool:
+    """ALL, MI and CO are topics, though PubMed is not."""
     return len(word[0]) > 1 and text.original[slice(*word.span())].isupper()
 
 

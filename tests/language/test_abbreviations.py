@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.studied.abbreviations import defined_in
+from picoline.language.abbreviations import defined_in
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,11 @@
-"""The abbreviations that a protocol defines, in a table or as "long form (SHORT)"."""
+"""Short forms: which words are one, what they usually mean, and those that a protocol defines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+
+from picoline.language.folding import fold
+from picoline.language.thesaurus import usual_abbreviations
+from picoline.language.tokens import WORD
 
 _SHORT = r"[^\W_][\w/&+.-]{1,11}"
 _IN_BRACKETS = re.compile(rf"[(\[]({_SHORT})[)\];,]")
@@ -10,13 +14,26 @@ _HEADING = re.compile(
     r"^.{0,50}\b(?:abbreviations?|acronyms|glossary)\b.{0,50}$", re.IGNORECASE | re.MULTILINE
 )
 _CLAUSE_END = re.compile(r"[.;:,] |[()\[\]]")
-_WORD = re.compile(r"[^\W_]+")
+_MOST_LETTERS = 7
 _LONGEST = 120
 _ROWS_OF_A_TABLE = 4
 
 
+def is_abbreviation(word: str) -> bool:
+    """By its capitals: COPD, eGFR and mTOR, but not Crohn, nor a long word in capitals."""
+    return len(word) <= _MOST_LETTERS and " " not in word and any(map(str.isupper, word[1:]))
+
+
+def long_form(short: str, defined: Mapping[str, str] | None = None) -> str | None:
+    """A protocol's own meaning, or else the usual one. A plural has that of its singular."""
+    tables = (defined or {}, usual_abbreviations())
+    return next(
+        (each[form] for each in tables for form in (short, short.removesuffix("s")) if form in each), None
+    )
+
+
 def defined_in(pages: Sequence[str]) -> dict[str, str]:
-    """Short form to long. A table outranks running text, and the first definition a later one.
+    """Short form to long, from a table or else from the first "long form (SHORT)".
 
     A long form must hold the short form's letters, so "potassium (K)" is missed rather than a wrong
     pair believed.
@@ -53,7 +70,7 @@ def _inline(page: str) -> Iterator[tuple[str, str]]:
         if not _is_short_form(short := match[1]):
             continue
         clause = _CLAUSE_END.split(text[max(0, match.start() - _LONGEST) : match.start()])[-1].strip()
-        words = list(_WORD.finditer(clause))[-min(len(short) + 5, 2 * len(short)) :]
+        words = list(WORD.finditer(clause))[-min(len(short) + 5, 2 * len(short)) :]
         fitting = [
             clause[word.start() :] for word in reversed(words) if _spells(short, clause[word.start() :])
         ]
@@ -63,11 +80,12 @@ def _inline(page: str) -> Iterator[tuple[str, str]]:
 
 
 def _is_short_form(word: str) -> bool:
-    return any(letter.isupper() for letter in word[1:]) or (len(word) <= 3 and word.istitle())
+    """With a long form beside it to check it by, it may also be longer, or as plain as "Hb"."""
+    return is_abbreviation(word[:_MOST_LETTERS]) or (len(word) <= 3 and word.istitle())
 
 
 def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.casefold()))
+    return "".join(filter(str.isalpha, fold(text)))
 
 
 def _spells(short: str, long: str) -> bool:
@@ -80,7 +98,7 @@ def _spells(short: str, long: str) -> bool:
 
 
 def _is_acronym(short: str, long: str) -> bool:
-    return _letters(short) == "".join(word[0] for word in _WORD.findall(long.casefold()))
+    return _letters(short) == "".join(word[0] for word in WORD.findall(fold(long)))
 
 
 def _has_initials(short: str, long: str) -> bool:

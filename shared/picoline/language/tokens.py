@@ -1,0 +1,41 @@
+"""A text as words, numbers and signs."""
+
+import re
+from typing import NamedTuple
+
+from picoline.language.folding import ACCENTS, INVISIBLE, fold, key
+
+WORD = re.compile(rf"[^\W_](?:[^\W_]|[{ACCENTS}])*+")
+"""A run of letters and digits, for a reader to which signs and decimals are nothing."""
+
+_RAISED = "⁰¹²³⁴-⁹¼-¾"
+_TOKEN = re.compile(
+    r"(?P<number>\d++(?:[.,·]\d++)*+|(?<![\w.)])\.\d++)"
+    rf"|(?P<raised>[{_RAISED}]++)"
+    rf"|(?P<word>{WORD.pattern}(?:\u00ad{WORD.pattern})*+(?:['’](?:s|(?<=n.)t)\b)?)"
+    rf"|\n|[^\s{INVISIBLE}]\u0338?",
+    re.IGNORECASE,
+)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    key: str
+    """A word's `key`. A number, a sign and a word in "n't" are only folded."""
+
+
+def tokenize(text: str) -> list[Token]:
+    """Every visible character is in one token, and so is a line's end.
+
+    "HbA1c", "Crohn's", "doesn't" and "1,000.5" are one each; "10mg" is two, and "beta-blocker" three.
+    """
+    return [Token(found[0], *found.span(), _key(found)) for found in _TOKEN.finditer(text)]
+
+
+def _key(found: re.Match[str]) -> str:
+    if found.lastgroup == "raised":
+        return found[0]  # Folded, 10⁹ would read as 10 and 9.
+    folded = fold(found[0])
+    return key(found[0]) if found.lastgroup == "word" and not folded.endswith("n't") else folded

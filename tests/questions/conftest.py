@@ -17,16 +17,17 @@ _NAMES = {
 
 
 class SmallVocabulary:
-    """The one part of the vocabulary that the question rules use."""
+    """The part of the vocabulary that the question rules use."""
 
     trees = {name: tree for tree, names in _NAMES.items() for name in names.split(", ")}  # noqa: RUF012
     pattern = re.compile(rf"\b(?:{'|'.join(sorted(trees, key=len, reverse=True))})\b", re.I | re.A)
 
+    def lookup(self, name):
+        tree = self.trees.get(name.lower())
+        return [Concept(name.lower(), name, (tree,))] if tree else []
+
     def mentions(self, text):
-        return [
-            Mention(*found.span(), Concept("D0", found[0], (self.trees[found[0].lower()],)))
-            for found in self.pattern.finditer(text)
-        ]
+        return [Mention(*found.span(), *self.lookup(found[0])) for found in self.pattern.finditer(text)]
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ ExportFormat = Literal["markdown", "json"]
 
 # Signs are escaped only where they would be markup, so that "Age > 60" stays easy to read in the source.
 _MARKUP = re.compile(
-    r"[\\`*_\[\]~|$@]|<(?=[a-z/!?])|(?<=[a-z])>(?![ \d=])|&(?=#?\w{1,32};)|:(?=//)|(?<=www)\.|^[>#+=-]|#$",
+    r"[\\`*_\[\]~|$@]|<(?=[a-z/!?])|(?<=[a-z])>(?![\d=])|&(?=#?\w{1,32};)|:(?=//)|(?<=www)\.|^[>#+=-]|#$",
     re.IGNORECASE,
 )
 _LIST_NUMBER = re.compile(r"^\d{1,9}(?=[.)](?: |$))")

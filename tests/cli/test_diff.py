@@ -1,6 +1,5 @@
 import json
 
-import click
 import pytest
 
 from picoline.cli.diff_view import render_diff
@@ -30,9 +29,7 @@ def test_changed_words_show_with_and_without_colour(cli):
     assert "was  Platelets ≥ ⟦100⟧\n  now  Platelets ≥ ⟦75⟧\n     ↳ Platelets ≥ 100 → ≥ 75" in output
     assert "1 changed, 1 added; 2 unchanged." in output
     old, new = extracted(OLD), extracted(NEW)
-    assert click.style("⟦75⟧", fg="green", bold=True) in render_diff(
-        Comparison(old, new).diff(), old, new, 80
-    )
+    assert "\x1b[1;32m⟦75⟧\x1b[0m" in render_diff(Comparison(old, new).diff(), old, new, 80)
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_an_outage_says_how_to_go_on(cli, pubmed, caplog):
 
 def test_the_checks_read_a_file_as_word_saves_it(cli, tmp_path):
     (tmp_path / "s.txt").write_text(STRATEGY.replace("\n", "\r\n"), encoding="utf-16")
-    assert "2  #4 NOT #3" in cli("pubmed", "counts", "--file", "s.txt").stdout
+    assert "#5  2    #4 NOT #3" in cli("pubmed", "counts", "--file", "s.txt").stdout
     shown = cli("pubmed", "known", "PMID:", "1,4", "--file", "s.txt").stdout
     assert "1 found, 1 lost" in shown and "removed by NOT with line 3: mice[tiab]" in shown
     assert "2 unknown to the library" in cli("pubmed", "known", 1, 4, "--file", "s.txt", "--library").stdout

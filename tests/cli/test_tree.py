@@ -10,15 +10,15 @@ NCT00000001 · gout.pdf · engine: rules · pending review
 To lower urate.
 
 5.1 Inclusion
-  1. Active gout, with one of:                                     p.7
-     [any of]
-     a. Urate ≥ 6.8 mg/dL within 2 weeks of screening
-        ↳ urate ≥ 6.8 mg/dL · within 2 weeks (screening)
-      • Tophi                                                      p.8
+1. Active gout, with one of:                                       p.7
+   [any of]
+├── a. Urate ≥ 6.8 mg/dL within 2 weeks of screening
+│      ↳ urate ≥ 6.8 mg/dL · within 2 weeks (screening)
+└── • Tophi                                                        p.8
 
 Exclusion criteria
-  2. -2 SD or less                                                 p.8
-     ? numbering gap: no 1
+2. -2 SD or less                                                   p.8
+   ? numbering gap: no 1
 
 1 inclusion and 1 exclusion criteria, with 2 sub-items; 1 to check
 (marked ?).
@@ -33,7 +33,16 @@ def test_the_tree_shows_nesting_limits_doubts_and_warnings():
 def test_a_narrow_terminal_wraps_without_losing_words():
     narrow = click.unstyle(render_batch(small_batch(), 40))
     assert max(map(len, narrow.split("\n"))) <= 40
-    assert narrow.split() == TREE.split()
+    assert narrow.replace("│", "").split() == TREE.replace("│", "").split()
+
+
+def test_deep_nesting_in_a_narrow_terminal_loses_no_item():
+    batch = small_batch()
+    batch.criteria = [
+        batch.criteria[0].model_copy(update={"id": f"c{n}", "parent_id": f"c{n - 1}" if n else None})
+        for n in range(15)
+    ]
+    assert render_batch(batch, 40).count("Active") == 15
 
 
 def test_a_document_cannot_drive_the_terminal():

@@ -4,7 +4,6 @@ import codecs
 import json
 import locale
 import re
-import shutil
 import sys
 from pathlib import Path
 from typing import get_args
@@ -54,10 +53,6 @@ def to_json(value: object) -> str:
     # A reader in another locale would decode UTF-8 wrongly, but never an escape.
     is_utf8 = codecs.lookup(locale.getpreferredencoding(do_setlocale=False)).name == "utf-8"
     return json.dumps(value, ensure_ascii=not is_utf8, indent=2)
-
-
-def terminal_width() -> int:
-    return min(shutil.get_terminal_size((100, 24)).columns, 120)
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.common import json_option, project_option, report, terminal_width, to_json, write_file
+from picoline.cli.common import json_option, project_option, report, to_json, write_file
 from picoline.cli.comparison_table import render_comparison
+from picoline.cli.drawing import terminal_width
 from picoline.cli.many_sources import gather_trials
 from picoline.core.errors import InputError
 from picoline.studied.records import Comparison

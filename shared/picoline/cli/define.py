@@ -1,17 +1,15 @@
-import textwrap
 from typing import get_args
 
 import click
 
 from picoline.cli.common import (
     export_option,
-    harmless,
     json_option,
     print_export,
     project_option,
-    terminal_width,
     to_json,
 )
+from picoline.cli.drawing import columns, paragraph, show, text
 from picoline.core.errors import InputError
 from picoline.core.files.markdown import ExportFormat
 from picoline.core.frameworks import framework_named
@@ -66,8 +64,10 @@ def command(
         typed = app.typed_fields.read(framework_named(framework or found.framework_type), _pairs(edits))
         app.projects.update(found, framework_type=framework, edits=typed)
     if export_as:
-        text = export(Transcript.of(found, app.conversations.of(found.id)), "json" if as_json else export_as)
-        print_export(text)
+        exported = export(
+            Transcript.of(found, app.conversations.of(found.id)), "json" if as_json else export_as
+        )
+        print_export(exported)
     if clear:
         app.conversations.clear(found.id)
         click.echo("Cleared the conversation. The fields stay.", err=True)
@@ -85,7 +85,7 @@ def command(
 def _pairs(edits: tuple[str, ...]) -> dict[str, str]:
     if not all("=" in edit for edit in edits):
         raise InputError('--set takes KEY=TEXT, such as --set P="adults with asthma".')
-    return {key: text for key, _, text in (edit.partition("=") for edit in edits)}
+    return {key: value for key, _, value in (edit.partition("=") for edit in edits)}
 
 
 def _send(
@@ -99,7 +99,7 @@ def _send(
         click.echo(to_json(response.model_dump(mode="json")))
         return
     for line in response.message.splitlines():
-        _say(line)
+        show(paragraph(line))
     click.echo()
     _show_fields(app.projects.owned(project.id, project.owner), response)
     _show_advice(response)
@@ -110,26 +110,27 @@ def _suggest_citations(app: App, project: Project, as_json: bool) -> None:
     if as_json:
         click.echo(to_json(found.model_dump(mode="json")))
         return
-    _say(found.query, "Query: ", dim=True)
+    show(paragraph(found.query, "Query: ", "dim"))
     for paper in found.citation_suggestions:
-        _say(paper.full_citation, "- ")
+        show(paragraph(paper.full_citation, "- "))
     if not found.citation_suggestions:
         click.echo("PubMed has no paper to suggest for these fields.")
 
 
 def _show_fields(project: Project, response: ChatResponse | None = None) -> None:
     click.secho(project.framework_type, bold=True)
-    names = {field.key: f"  {field.key:<3} {field.label}  " for field in project.framework.fields}
-    margin = " " * max(map(len, names.values()))
-    for key, name in names.items():
-        by_hand = " (edited by hand)" if key in project.by_hand else ""
-        _say(project.framework_data.get(key, "—") + by_hand, name.ljust(len(margin)))
+    rows = []
+    for field in project.framework.fields:
+        key = field.key
+        value = text(project.framework_data.get(key, "—") + " (edited by hand)" * (key in project.by_hand))
         if original := project.original_fields.get(key):
-            _say(original, margin + "from: ", dim=True)
+            value.append("\n").append(text(f"from: {original}", "dim"))
         if response and (suggestions := response.mesh_suggestions.get(key)):
-            _say("; ".join(each.heading for each in suggestions), margin + "MeSH: ", dim=True)
+            value.append("\n").append(text("MeSH: " + "; ".join(each.heading for each in suggestions), "dim"))
+        rows.append((key, field.label, value))
+    show([columns(rows)])
     for role, entry in project.set_aside.items():
-        _say(f"{role.replace('_', ' ')}: {entry.text}", "  Set aside, ", dim=True)
+        show(paragraph(f"{role.replace('_', ' ')}: {entry.text}", "Set aside, ", "dim"))
 
 
 def _show_advice(response: ChatResponse) -> None:
@@ -141,11 +142,4 @@ def _show_advice(response: ChatResponse) -> None:
     advice += [("Try: ", prompt) for prompt in response.suggested_prompts]
     if advice:
         click.echo()
-    for lead, text in advice:
-        _say(text, lead)
-
-
-def _say(text: str, lead: str = "", *, dim: bool = False) -> None:
-    width = max(terminal_width(), len(lead) + 20)
-    wrapped = textwrap.fill(harmless(text), width, initial_indent=lead, subsequent_indent=" " * len(lead))
-    click.secho(wrapped, dim=dim or None)
+        show([part for lead, words in advice for part in paragraph(words, lead)])

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import click
 
-from picoline.cli.common import json_option, terminal_width, to_json, write_file
+from picoline.cli.common import json_option, to_json, write_file
+from picoline.cli.drawing import terminal_width
 from picoline.cli.tree import render_batch
 from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.wiring import App

@@ -1,7 +1,8 @@
 import click
 
-from picoline.cli.common import json_option, project_option, terminal_width, to_json
+from picoline.cli.common import json_option, project_option, to_json
 from picoline.cli.diff_view import render_diff
+from picoline.cli.drawing import terminal_width
 from picoline.cli.many_sources import expand, is_folder
 from picoline.core.errors import InputError
 from picoline.core.projects import LOCAL_USER

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.common import json_option, project_option, report, terminal_width, to_json, write_file
+from picoline.cli.common import json_option, project_option, report, to_json, write_file
+from picoline.cli.drawing import terminal_width
 from picoline.cli.many_sources import Failure, expand, extract_all, is_folder
 from picoline.core.errors import InputError
 from picoline.criteria.records import Batch

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, report, terminal_width, to_json
+from picoline.cli.articles import article_row
+from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.cli.drawing import show_rows
 from picoline.cli.lazy import LazyGroup
 from picoline.core.errors import InputError
 from picoline.literature.library.files import add_file
@@ -88,11 +90,7 @@ def list_articles(limit: int, as_json: bool, project: str) -> None:
         articles = [{"id": entry.id, **entry.article.model_dump(mode="json")} for entry in entries]
         click.echo(to_json({"count": count, "articles": articles}))
         return
-    for entry in entries:
-        article = entry.article
-        title = "RETRACTED " * article.retracted + harmless(article.title)
-        line = f"{int(entry.id):>6}  {article.pmid or '':>9}  {article.year or '':4}  {title}"
-        click.echo(line if len(line) <= terminal_width() else line[: terminal_width() - 1] + "…")
+    show_rows([(str(int(entry.id)), *article_row(entry.article)) for entry in entries], right={0, 1})
     click.echo(f"{len(entries):,} of {count:,} shown." if count else "The library is empty.")
 
 

@@ -1,13 +1,10 @@
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import Any
-
 import click
 
+from picoline.cli.articles import show_ranked
 from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.cli.drawing import progress_bar
 from picoline.core.ports.embeddings import MAX_NEIGHBOURS
-from picoline.literature.library.by_meaning.records import RankedArticle, Ranking
+from picoline.literature.library.by_meaning.records import Ranking
 from picoline.wiring import App
 
 
@@ -19,8 +16,15 @@ from picoline.wiring import App
 def command(question: str, limit: int, project: str, as_json: bool) -> None:
     """Find the articles closest in meaning to a QUESTION in Czech, English or Hebrew."""
     app = App()
-    with _progress_bar() as progress:
-        wait = None if app.settings.cloud else progress
+    with progress_bar() as update:
+        behind = 0
+
+        def show_progress(done: int, total: int) -> None:
+            nonlocal behind
+            if behind := behind or total - done:
+                update(f"Embedding {behind:,} articles", done, total)
+
+        wait = None if app.settings.cloud else show_progress
         ranking = app.finder.find(app.projects.named(project).id, question, limit, wait)
     for warning in ranking.warnings:
         report(warning, "Warning")
@@ -30,43 +34,8 @@ def command(question: str, limit: int, project: str, as_json: bool) -> None:
         _show(ranking)
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """The bar appears only when there is something to embed."""
-    with ExitStack() as stack:
-        bar: Any = None
-        shown = 0
-
-        def show(done: int, total: int) -> None:
-            nonlocal bar, shown
-            if done < total and bar is None:
-                shown, label = done, f"Embedding {total - done:,} articles"
-                bar = stack.enter_context(
-                    click.progressbar(length=total - done, label=label, file=sys.stderr)
-                )
-            elif bar is not None:
-                bar.update(done - shown)
-                shown = done
-
-        yield show
-
-
 def _show(ranking: Ranking) -> None:
     heading = f'{len(ranking.articles)} of {ranking.count:,} for "{ranking.question}", by {ranking.engine}'
     click.secho(harmless(heading), bold=True)
-    for number, article in enumerate(ranking.articles, 1):
-        mark = click.style("[RETRACTED] ", fg="red", bold=True) if article.retracted else ""
-        click.echo(f"{number:>3}. {mark}{harmless(article.title)}")
-        if details := _details(article):
-            click.secho(f"     {harmless(details)}", dim=True)
-
-
-def _details(article: RankedArticle) -> str:
-    parts = (
-        article.authors[0] + (" et al." if article.authors[1:] else "") if article.authors else None,
-        article.journal_abbreviation or article.journal,
-        article.year,
-        f"PMID {article.pmid}" if article.pmid else article.doi,
-        None if article.similarity is None else f"similarity {article.similarity:.2f}",
-    )
-    return " · ".join(str(part) for part in parts if part)
+    scores = [article.similarity for article in ranking.articles]
+    show_ranked(ranking.articles, ["" if score is None else f"similarity {score:.2f}" for score in scores])

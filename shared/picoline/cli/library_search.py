@@ -1,7 +1,7 @@
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.core.ports.articles import Article
+from picoline.cli.articles import show_ranked
+from picoline.cli.common import json_option, project_option, report, to_json
 from picoline.wiring import App
 
 
@@ -20,21 +20,7 @@ def command(query: str, limit: int, project: str, as_json: bool) -> None:
         articles = [article.model_dump(mode="json") for article in found.articles]
         click.echo(to_json({"count": found.count, "articles": articles, "warnings": found.warnings}))
         return
-    for number, article in enumerate(found.articles, 1):
-        mark = click.style("[RETRACTED] ", fg="red", bold=True) if article.retracted else ""
-        click.echo(f"{number}. {mark}{harmless(article.title)}")
-        if source := _source(article):
-            click.secho(f"   {harmless(source)}", dim=True)
+    show_ranked(found.articles)
     click.echo(f"{found.count:,} found, {len(found.articles):,} shown.")
     for warning in found.warnings:
         report(warning, "Warning")
-
-
-def _source(article: Article) -> str:
-    parts = (
-        article.authors and article.authors[0] + " et al." * (len(article.authors) > 1),
-        article.journal_abbreviation or article.journal,
-        article.year,
-        f"PMID {article.pmid}" if article.pmid else article.doi,
-    )
-    return " · ".join(str(part) for part in parts if part)

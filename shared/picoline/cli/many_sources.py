@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
-
 from picoline.cli.common import exit_status
+from picoline.cli.drawing import progress_bar
 from picoline.core.errors import InputError, PicolineError
 from picoline.core.settings import Settings
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES
@@ -73,10 +72,12 @@ def extract_all(
     tasks = dict(enumerate(_Task(app.settings, project_id, source, again) for source in sources))
     if len(tasks) == 1:
         return [tasks[0].run()]
-    with click.progressbar(
-        _as_finished(tasks), length=len(tasks), label="Extracting", file=sys.stderr, show_pos=True
-    ) as progress:
-        results = dict(progress)
+    results = {}
+    with progress_bar() as update:
+        update("Extracting", 0, len(tasks))
+        for index, result in _as_finished(tasks):
+            results[index] = result
+            update("Extracting", len(results), len(tasks))
     return [results[index] for index in tasks]
 
 

@@ -1,5 +1,4 @@
 import logging
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar, get_args
@@ -9,6 +8,7 @@ from pydantic import BaseModel
 
 from picoline.cli import pubmed_output as output
 from picoline.cli.common import json_option, project_option, to_json
+from picoline.cli.drawing import progress_bar
 from picoline.cli.strategy_file import read_strategy
 from picoline.core.errors import InputError, ServiceError
 from picoline.core.ports.literature import Link
@@ -174,19 +174,16 @@ def _follow(app: App, project_id: str, search: SearchStatus, as_json: bool) -> N
     level = job_log.level
     job_log.setLevel(logging.ERROR)
     try:
-        with click.progressbar(length=100, file=sys.stderr, hidden=as_json, item_show_func=_as_is) as bar:
+        with progress_bar() as update:
             for latest in app.searches.drive(project_id, search.search_id):
-                bar.update(output.percent(latest) - bar.pos, output.progress(latest))
+                if not as_json:
+                    update(output.progress(latest), output.percent(latest), 100)
     except ServiceError as error:
         advice = f"What was fetched is kept: `picoline pubmed retry {search.search_id}` goes on from there."
         raise ServiceError(f"{error} {advice}") from error
     finally:
         job_log.setLevel(level)
     _show_search(app, project_id, latest, as_json)
-
-
-def _as_is(text: str | None) -> str | None:
-    return text
 
 
 def _show_search(app: App, project_id: str, search: SearchStatus, as_json: bool) -> None:

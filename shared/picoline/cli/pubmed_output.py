@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable
 
 import click
 
+from picoline.cli.articles import article_row
 from picoline.cli.common import harmless, report
+from picoline.cli.drawing import show_rows
 from picoline.core.ports.articles import Article
 from picoline.literature.runs.replies import KnownPapers, LineCounts, Related, SearchPmids, SearchStatus
 from picoline.literature.runs.search_log import when
@@ -50,8 +52,8 @@ def changes(pmids: SearchPmids, look_up: Callable[[list[str]], list[Article | No
     for heading, listed in (("New", pmids.new), ("Gone", pmids.gone), ("Retracted", pmids.newly_retracted)):
         if named := listed[:_MOST_NAMED]:
             click.secho(f"\n{heading}", bold=True)
-            for pmid, article in zip(named, look_up(named), strict=True):
-                click.echo(_article(article) if article else f"{pmid:>9}")
+            pairs = zip(named, look_up(named), strict=True)
+            show_rows([article_row(article) if article else (pmid,) for pmid, article in pairs], right={0})
         if rest := listed[_MOST_NAMED:]:
             click.echo(f"… and {len(rest):,} more, which --json lists.")
 
@@ -59,19 +61,25 @@ def changes(pmids: SearchPmids, look_up: Callable[[list[str]], list[Article | No
 def listing(searches: list[SearchStatus]) -> None:
     if not searches:
         click.echo("This project has no search yet.")
+    rows: list[tuple[str, ...]] = []
     for each in searches:
-        what = f"re-run of {each.rerun_of}" if each.rerun_of else _short(each.strategy.query, 50)
-        click.echo(
-            f"{each.search_id}  {when(each.started_at)}  {each.tally.count:>7,}  {_state(each)}  {what}"
-        )
+        what = f"re-run of {each.rerun_of}" if each.rerun_of else each.strategy.query
+        rows.append((each.search_id, when(each.started_at), f"{each.tally.count:,}", _state(each), what))
+    show_rows(rows, right={2})
 
 
 def counts(reply: LineCounts) -> None:
     click.echo(f"Hits in {_PLACES[reply.where]}")
-    for line in reply.lines:
-        count = "not run" if line.count is None else f"{line.count:,}"
-        label = f"{harmless(line.label)}  " if line.label else ""
-        click.echo(f"#{line.number:<3} {count:>11}  {label}{_short(line.query, 80)}")
+    rows = [
+        (
+            f"#{line.number}",
+            "not run" if line.count is None else f"{line.count:,}",
+            line.label or "",
+            line.query,
+        )
+        for line in reply.lines
+    ]
+    show_rows(rows, right={1})
     _warn([f"Line {line.number}: {warning}" for line in reply.lines for warning in line.warnings])
     _warn(reply.warnings)
 
@@ -79,21 +87,21 @@ def counts(reply: LineCounts) -> None:
 def known(reply: KnownPapers) -> None:
     place = _PLACES[reply.where]
     click.echo(f"{reply.found} found, {reply.lost} lost, {reply.unknown} unknown to {place}.")
+    rows: list[tuple[str, ...]] = []
     for paper in reply.papers:
-        mark = "[RETRACTED] " if paper.retracted else ""
-        click.echo(f"{paper.outcome:<7} {paper.pmid:>9}  {mark}{harmless(paper.title or '')}".rstrip())
+        rows.append((paper.outcome, paper.pmid, "[RETRACTED] " * paper.retracted + (paper.title or "")))
         for loss in paper.lost_by:
             how = "removed by NOT with" if loss.reason == "removed_by_not" else "not matched by"
-            label = f" ({harmless(loss.label)})" if loss.label else ""
-            click.echo(f"{'':19}{how} line {loss.line}{label}: {_short(loss.query, 80)}")
+            label = f" ({loss.label})" if loss.label else ""
+            rows.append(("", "", f"{how} line {loss.line}{label}: {loss.query}"))
+    show_rows(rows, right={1})
     _warn(reply.warnings)
 
 
 def related(reply: Related) -> None:
-    click.secho(_article(reply.seed), bold=True)
+    click.secho("  ".join(map(harmless, article_row(reply.seed))), bold=True)
     click.echo(f"{reply.link.capitalize()} articles: {reply.count:,}")
-    for article in reply.articles:
-        click.echo(_article(article))
+    show_rows([article_row(article) for article in reply.articles], right={0})
     if reply.added is not None:
         click.echo(f"Library: {reply.added:,} added, {reply.duplicates:,} already there.")
     _warn(reply.warnings)
@@ -103,15 +111,6 @@ def _state(status: SearchStatus) -> str:
     if status.status == "done":
         return "complete" if status.complete else "done, but INCOMPLETE"
     return "failed" if status.status == "failed" else "unfinished"
-
-
-def _article(article: Article) -> str:
-    mark = "[RETRACTED] " if article.retracted else ""
-    return f"{article.pmid or '':>9}  {article.year or '':<4}  {mark}{harmless(article.title)}"
-
-
-def _short(text: str, length: int) -> str:
-    return harmless(text if len(text) <= length else text[: length - 1] + "…")
 
 
 def _warn(warnings: Iterable[str]) -> None:

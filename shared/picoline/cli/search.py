@@ -1,4 +1,3 @@
-import textwrap
 from typing import get_args
 
 import click
@@ -10,9 +9,9 @@ from picoline.cli.common import (
     print_export,
     project_option,
     report,
-    terminal_width,
     to_json,
 )
+from picoline.cli.drawing import paragraph, show, show_rows
 from picoline.core.errors import InputError
 from picoline.core.files.markdown import ExportFormat
 from picoline.core.messages import say, translated
@@ -105,9 +104,7 @@ def _show_plan(plan: ResearchPlan, as_json: bool) -> None:
         "At most": str(filters.max_results),
         "Query": plan.query or "None: there is no topic to search for.",
     }
-    for name, value in rows.items():
-        if value:
-            click.echo(f"{name:<9}{harmless(value)}")
+    show_rows([(name, value) for name, value in rows.items() if value])
 
 
 def _show(response: ResearchResponse, brief: bool) -> None:
@@ -120,7 +117,7 @@ def _show(response: ResearchResponse, brief: bool) -> None:
     if unsaid := [warning for warning in response.warnings if warning not in response.summary]:
         click.echo()
     for warning in unsaid:
-        _write(translated(warning, language), say(language, "Note: {reason}", reason=""), colour="yellow")
+        _write(translated(warning, language), say(language, "Note: {reason}", reason=""), "yellow")
     if response.query:
         # On one line, so that it can be pasted into PubMed.
         click.secho("\n" + say(language, "PubMed query: {query}", query=harmless(response.query)), dim=True)
@@ -133,9 +130,9 @@ def _show(response: ResearchResponse, brief: bool) -> None:
 def _show_article(
     citation: CitationReference, article: TranslatedArticle, language: Language, brief: bool
 ) -> None:
-    _write(article.title, f"[{citation.citation_num}] ", bold=True)
+    _write(article.title, f"[{citation.citation_num}] ", "bold")
     if article.retracted:
-        _write(f"{RETRACTED} " + say(language, "Retracted."), _MARGIN, colour="red", bold=True)
+        _write(f"{RETRACTED} " + say(language, "Retracted."), _MARGIN, "bold red")
     _write(" · ".join(filter(None, (citation.short_citation, article.journal))), _MARGIN)
     click.secho(_MARGIN + "  ".join(map(harmless, filter(None, (citation.url, article.pmc_url)))), dim=True)
     if brief:
@@ -150,13 +147,5 @@ def _show_article(
             _write(section, _MARGIN)
 
 
-def _write(text: str, lead: str = "", *, colour: str | None = None, bold: bool = False) -> None:
-    wrapped = textwrap.fill(
-        harmless(text),
-        max(terminal_width(), len(lead) + 20),
-        initial_indent=lead,
-        subsequent_indent=" " * len(lead),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-    click.secho(wrapped, fg=colour, bold=bold or None)
+def _write(text: str, lead: str = "", style: str = "") -> None:
+    show(paragraph(text, lead, style))

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from picoline.studied.verdicts.table import compare
 
 import picoline
 from picoline.studied.records import Cell, Trial
-from picoline.studied.verdicts.table import compare
 from picoline.wiring import App
 from tests.reference import DATA, needs_reference
 

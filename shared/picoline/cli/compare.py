@@ -29,7 +29,7 @@ def command(
 
     SOURCE is anything that `extract` reads. Without one, the project's protocols are compared.
     """
-    from picoline.studied.comparing import check_topics
+    from picoline.studied.comparison.service import check_topics
 
     check_topics(about)
     if output:

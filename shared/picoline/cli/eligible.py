@@ -55,13 +55,13 @@ def command(
         raise InputError(f"{problem['loc'][0]}: {problem['msg']}.") from None
     app = App()
     # Bad facts are refused before any source is read.
-    check_patient(patient, [], app.vocabulary)
+    check_patient(patient, [], app.clinical)
     trials, warnings, failures = gather_trials(app, app.projects.named(project).id, names)
     for failure in failures:
         report(f"{failure.source}: {failure.error}")
         warnings.append(f"{failure.source} is left out: {failure.error}")
     if trials:
-        result = check_patient(patient, trials, app.vocabulary, warnings)
+        result = check_patient(patient, trials, app.clinical, warnings)
         click.echo(to_json(result.model_dump(mode="json")) if as_json else "\n".join(_lines(result)))
     raise SystemExit(min((failure.status for failure in failures), default=0))
 

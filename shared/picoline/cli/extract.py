@@ -44,6 +44,8 @@ def command(
     app = App()
     project_id = app.projects.named(project).id
     results = extract_all(app, project_id, sources, again=again)
+    if as_json or form in ("json", "fhir", "usdm"):  # Only these print the logic, which takes MeSH to read.
+        results = [app.meanings.of_batch(project_id, r) if isinstance(r, Batch) else r for r in results]
     batches = [result for result in results if isinstance(result, Batch)]
     failures = [result for result in results if isinstance(result, Failure)]
 

@@ -11,6 +11,7 @@ from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.pages import PdfReader
 from picoline.core.storage import Record, derived_id, now
 from picoline.criteria.extraction import Extractor, Reading, code_fingerprint
+from picoline.criteria.intake.abbreviations import used_in
 from picoline.criteria.intake.description import Description, describe
 from picoline.criteria.intake.page_cache import open_cached
 from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch
@@ -37,7 +38,8 @@ class Pipeline:
         protocol = self.protocols.get(job.space, event.protocol_id)
         with self._ingest(protocol) as source:
             extraction = self.extractor.extract(source.reading)
-        description = source.reading.description
+            description = source.reading.description
+            texts = [*source.reading.document.overview().texts, description.title or "", description.summary]
         batch = Batch(
             batch_id=job.id,
             protocol_id=protocol.id,
@@ -50,6 +52,7 @@ class Pipeline:
             created_at=now(),
             token_usage=extraction.usage,
             registry_limits=source.registry_limits,
+            abbreviations=used_in(extraction.criteria, texts),
             warnings=[*protocol.provenance.warnings, *source.warnings, *extraction.warnings],
             criteria=extraction.criteria,
         )

@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
+from picoline.criteria.logic.tree import Meaning
+
 CriteriaType = Literal["inclusion", "exclusion"]
 SourceKind = Literal["pdf", "text", "registry"]
 Logic = Literal["all", "any", "except"]
@@ -89,6 +91,7 @@ class CriterionReview(BaseModel):
 class Criterion(Annotation, Item):
     confidence: float = Field(ge=0, le=1)
     review: CriterionReview | None = None
+    meaning: Meaning | None = Field(default=None, description="Its logic. Null for a rejected criterion.")
 
     @property
     def rejected(self) -> bool:
@@ -139,6 +142,9 @@ class Batch(BaseModel):
     created_at: datetime
     token_usage: TokenUsage = TokenUsage()
     registry_limits: RegistryLimits | None = None
+    abbreviations: dict[str, str] | None = Field(
+        default=None, description="Those that the criteria use and the protocol defines."
+    )
     warnings: list[str] = []
     criteria: list[Criterion]
     rejected_criteria: list[Criterion] = Field(

@@ -11,7 +11,7 @@ _PLAIN = (
 _NOISE = re.compile(
     r"(?P<space>\s{2,}|[^\S ])|(?P<entity>&#?\w{2,8};)|(?P<underlined>[<>]\u0332)"
     # Registry escapes, invisible characters and lettered footnote marks.
-    r"|\\(?=[^\w\s])|[\u00ad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]|(?<=[0-9])[ᵃᵇᶜᵈᵉᶠᵍ†‡]"
+    r"|\\(?=[^\w\s])|[\u00ad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]|(?<=[0-9A-Za-z])[ᵃᵇᶜᵈᵉᶠᵍ†‡]"
 )
 _RAISED_ORDINALS = str.maketrans("ˢᵗⁿʳʰᵈ", "stnrhd")
 _ORDINAL = re.compile("ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ")
@@ -19,7 +19,7 @@ _ORDINAL = re.compile("ˢᵗ|ⁿᵈ|ʳᵈ|ᵗʰ")
 
 class Source:
     def __init__(self, original: str) -> None:
-        self._original = original
+        self.original = original
         self._origins: list[int] = []
         spelled = _ORDINAL.sub(lambda match: match.group().translate(_RAISED_ORDINALS), original)
         parts, position = [], 0
@@ -33,10 +33,12 @@ class Source:
 
     def quote(self, start: int, end: int) -> str:
         """The original words behind a stretch of `text`."""
+        return self.original[slice(*self.span(start, end))].rstrip("\\").strip()
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where a stretch of `text` stands in the original."""
         first = self._origins[start]
-        if self._original[first - 1 : first] == "\\":
-            first -= 1
-        return self._original[first : self._origins[end]].rstrip("\\").strip()
+        return first - (self.original[first - 1 : first] == "\\"), self._origins[end]
 
 
 def _replacement(noise: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ from picoline.mcp_server.protocol_replies import (
     WhoWasStudied,
 )
 from picoline.studied.amendments.changes import Comparison
-from picoline.studied.comparing import check_topics
+from picoline.studied.comparison.service import check_topics
 from picoline.wiring import App
 from picoline.wiring.local_sources import extract_source, source_name
 

@@ -1,11 +1,11 @@
 """Trials set side by side."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from picoline.criteria.logic.tree import Interval, Reader
 from picoline.criteria.records import Batch, SourceKind
 
 Verdict = Literal["required", "excluded", "restricted", "allowed", "not_stated"]
@@ -17,8 +17,10 @@ class Trial:
     """Its NCT number, else its file's name. Unique within a comparison."""
     batch: Batch
     """As reviewed: edits applied, rejected criteria gone."""
-    abbreviations: Mapping[str, str] = field(default_factory=dict)
-    """Those the protocol defines, short form to long."""
+
+
+class RangePart(Interval):
+    conditional: bool = Field(description="Only some people may take part with such a value.")
 
 
 class EligibleRange(BaseModel):
@@ -29,6 +31,9 @@ class EligibleRange(BaseModel):
     low_inclusive: bool = True
     high_inclusive: bool = True
     unit: str | None = None
+    parts: list[RangePart] = Field(
+        default=[], description="Given where it has a gap or a conditional stretch."
+    )
 
 
 class Evidence(BaseModel):
@@ -46,6 +51,10 @@ class Cell(BaseModel):
     limit: str | None = Field(default=None, description='Who may take part, such as "eGFR ≥ 30 mL/min".')
     range: EligibleRange | None = None
     also: list[Evidence] = Field(default=[], description="Other criteria that bear on the topic.")
+    doubt: str | None = Field(default=None, description="Why this cell may be wrong.")
+    read_by: Reader = Field(
+        default="rules", description="A model or a reviewer, where it rests on their reading."
+    )
 
 
 class Row(BaseModel):

@@ -1,18 +1,13 @@
-"""Stored batches as trials: reviewed, named, and with the abbreviations that their protocols define."""
+"""Stored batches as trials, reviewed and named."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from picoline.core.files.decoding import decode_text
-from picoline.core.ports.blobs import Blobs
-from picoline.core.ports.pages import PdfReader
-from picoline.criteria.intake.page_cache import open_cached
 from picoline.criteria.intake.protocols import Protocol, Protocols
 from picoline.criteria.records import Batch
 from picoline.criteria.review.service import Reviews
-from picoline.language.abbreviations import defined_in
 from picoline.studied.linking.service import LinkedTrials
 from picoline.studied.records import Trial
 
@@ -23,8 +18,6 @@ _PAGE = 200
 class Trials:
     protocols: Protocols
     reviews: Reviews
-    blobs: Blobs
-    pdf: PdfReader
     linked: LinkedTrials
 
     def of_batches(self, project_id: str, batches: Sequence[Batch]) -> list[Trial]:
@@ -35,7 +28,7 @@ class Trials:
             )
             for batch in batches
         ]
-        return self._trials([self.protocols.get(project_id, b.protocol_id) for b in reviewed], reviewed)
+        return _named(reviewed)
 
     def of_project(
         self, project_id: str, protocol_ids: Sequence[str] | None = None
@@ -46,7 +39,7 @@ class Trials:
             chosen = self._all(project_id)
         else:
             chosen = [self.protocols.get(project_id, key) for key in dict.fromkeys(protocol_ids)]
-        ready, batches = [], []
+        batches = []
         for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
             name = protocol.provenance.name
             if job.status == "failed":
@@ -54,13 +47,12 @@ class Trials:
             elif job.status != "done":
                 warnings.append(f"{name} is left out, as its extraction is still {job.status}.")
             else:
-                ready.append(protocol)
                 batches.append(self.reviews.reviewed_batch(project_id, protocol.batch_id))
                 if self._reviews_left_behind(protocol):
                     warnings.append(
                         f"{name} was extracted again after its review, which is not applied here."
                     )
-        return self._trials(ready, batches), warnings
+        return _named(batches), warnings
 
     def _all(self, project_id: str) -> list[Protocol]:
         found: list[Protocol] = []
@@ -90,22 +82,9 @@ class Trials:
         head = self.reviews.last_reviewed(protocol) if protocol.run > 1 else None
         return head is not None and head.id != protocol.batch_id
 
-    def _trials(self, protocols: Sequence[Protocol], batches: Sequence[Batch]) -> list[Trial]:
-        return [
-            Trial(name, batch, defined_in(self._texts(protocol, batch)))
-            for name, protocol, batch in zip(unique_names(batches), protocols, batches, strict=True)
-        ]
 
-    def _texts(self, protocol: Protocol, batch: Batch) -> list[str]:
-        # Criteria come first, as a definition inside one is nearest to its use.
-        texts = [criterion.text for criterion in batch.criteria]
-        if batch.source_kind == "registry":
-            return [*texts, batch.title, batch.protocol_summary]
-        content = self.protocols.content(protocol)
-        if batch.source_kind == "text":
-            return [*texts, decode_text(content).text]
-        with open_cached(content, protocol.sha256, self.pdf, self.blobs) as document:
-            return [*texts, *document.overview().texts]
+def _named(batches: Sequence[Batch]) -> list[Trial]:
+    return [Trial(name, batch) for name, batch in zip(unique_names(batches), batches, strict=True)]
 
 
 def unique_names(batches: Sequence[Batch]) -> list[str]:

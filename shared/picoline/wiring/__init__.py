@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from picoline.core.projects import Project
     from picoline.criteria.extraction import Extractor
     from picoline.criteria.intake.arrivals import Arrivals
+    from picoline.criteria.logic.meanings import Meanings
     from picoline.criteria.pipeline import Pipeline
     from picoline.criteria.review.service import Reviews
     from picoline.criteria.service import CriteriaService
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from picoline.define.english import TypedFields
     from picoline.define.records import CitationSuggestion
     from picoline.define.suggesting import CitationSuggester, Source
+    from picoline.language.clinical import Clinical
     from picoline.language.concepts import Concepts
     from picoline.language.rendering import Language
     from picoline.language.translation import Translators
@@ -73,7 +75,7 @@ if TYPE_CHECKING:
     from picoline.literature.runs.strategy_choice import Chooser
     from picoline.search.builder.builder import QueryBuilder
     from picoline.search.saved import Strategies
-    from picoline.studied.comparing import Comparer
+    from picoline.studied.comparison.service import Comparer
     from picoline.studied.linking.fetching import TrialFetcher
     from picoline.studied.linking.scanning import PaperScanner
     from picoline.studied.linking.service import LinkedTrials
@@ -338,6 +340,12 @@ class App:
         return Concepts(self.vocabulary)
 
     @cached_property
+    def clinical(self) -> Clinical:
+        from picoline.language.clinical import Clinical
+
+        return Clinical(self.concepts)
+
+    @cached_property
     def translators(self) -> Translators:
         from picoline.language.translation import Translators
 
@@ -367,7 +375,14 @@ class App:
     def reviews(self) -> Reviews:
         from picoline.criteria.review.service import Reviews
 
-        return Reviews(self.records)
+        return Reviews(self.records, lambda: self.meanings)
+
+    @cached_property
+    def meanings(self) -> Meanings:
+        from picoline.criteria.intake.abbreviations import SourceAbbreviations
+        from picoline.criteria.logic.meanings import Meanings
+
+        return Meanings(self.clinical, SourceAbbreviations(self.protocols, self.blobs, self.pdf))
 
     @cached_property
     def protocols(self) -> Protocols:
@@ -580,13 +595,13 @@ class App:
     def trials(self) -> Trials:
         from picoline.studied.trials import Trials
 
-        return Trials(self.protocols, self.reviews, self.blobs, self.pdf, self.linked_trials)
+        return Trials(self.protocols, self.reviews, self.linked_trials)
 
     @cached_property
     def comparer(self) -> Comparer:
-        from picoline.studied.comparing import Comparer
+        from picoline.studied.comparison.service import Comparer
 
-        return Comparer(self.vocabulary)
+        return Comparer(self.clinical)
 
     @cached_property
     def sample_project(self) -> SampleProject:

@@ -23,7 +23,8 @@ def extract_criteria(source: Source, *, project: str = DEFAULT_PROJECT, again: b
     Raises InputError for input that cannot be used, and ServiceError when an outside service fails.
     """
     app = App()
-    return extract_source(app, app.projects.named(project).id, source, again=again)
+    project_id = app.projects.named(project).id
+    return app.meanings.of_batch(project_id, extract_source(app, project_id, source, again=again))
 
 
 def extract_source(app: App, project_id: str, source: Source, *, again: bool = False) -> Batch:

@@ -1,6 +1,7 @@
 """Reviewing a batch. Each write is one version-checked commit of its verdicts and its history entry."""
 
 from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
@@ -25,6 +26,9 @@ from picoline.criteria.review.stored import (
 )
 from picoline.criteria.review.summaries import BatchSummary, summary
 
+if TYPE_CHECKING:
+    from picoline.criteria.logic.meanings import Meanings
+
 
 class Outcome(BaseModel):
     criterion: Criterion | None = Field(description="As it now stands. Null for a write to the whole batch.")
@@ -32,14 +36,15 @@ class Outcome(BaseModel):
 
 
 class Reviews:
-    def __init__(self, records: Records) -> None:
+    def __init__(self, records: Records, meanings: Callable[[], "Meanings"]) -> None:
         self._records = records
+        self._meanings = meanings
 
     def reviewed_batch(self, project_id: str, batch_id: str) -> Batch:
         """The batch as it now stands. Rejected criteria are in `rejected_criteria`, not in `criteria`."""
         batch = self.extracted_batch(project_id, batch_id)
         ledger = Ledger.read(self._records, project_id, batch_id)
-        return reviewed(batch, ledger.head.review, ledger.verdicts())
+        return self._meanings().of_batch(project_id, reviewed(batch, ledger.head.review, ledger.verdicts()))
 
     def extracted_batch(self, project_id: str, batch_id: str) -> Batch:
         stored = self._records.get(StoredBatch, project_id, batch_id)

@@ -24,6 +24,8 @@ class Measure:
     molar_mass: float | None = None
     charge: int | None = None
     in_urine: bool = False
+    one_unit: bool = False
+    """It is given in the same unit everywhere, so a number may go without."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from picoline.criteria.logic.tree import Reader
 from picoline.criteria.records import CriteriaType
 
 NOTICE = "An aid to reading evidence, not a clinical decision."
@@ -46,6 +47,14 @@ class CriterionCheck(BaseModel):
     reason: str
     quote: str
     page: int | None = None
+    read_by: Reader = Field(
+        default="rules", description="A model or a reviewer, where it rests on their reading."
+    )
+
+
+class Question(BaseModel):
+    fact: str
+    criteria: int = Field(description="How many unknown criteria it bears on.")
 
 
 class TrialCheck(BaseModel):
@@ -54,6 +63,9 @@ class TrialCheck(BaseModel):
     outcome: Literal["eligible", "ineligible", "unknown"]
     reason: str
     counts: dict[Status, int] = Field(description="Of top-level criteria.")
+    ask_next: list[Question] = Field(
+        default=[], description="The few facts that would settle most of the rest."
+    )
     criteria: list[CriterionCheck]
 
 

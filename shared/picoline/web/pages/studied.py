@@ -120,7 +120,7 @@ def _offer(app: App, protocol: Protocol, status: JobStatus) -> Offer:
 
 def _usable(topics: list[str]) -> tuple[list[str], str | None]:
     """The topics up to the first that is refused, and why it is."""
-    from picoline.studied.comparing import check_topics
+    from picoline.studied.comparison.service import check_topics
 
     for count in range(len(topics)):
         try:

@@ -33,7 +33,7 @@ class ComparisonExport(ComparisonRequest):
 @routes.post(_COMPARISON)
 def compare(app: App, project_id: str, body: ComparisonRequest) -> Comparison:
     """Compare who may take part in the project's trials. Nothing is stored."""
-    from picoline.studied.comparing import check_topics
+    from picoline.studied.comparison.service import check_topics
 
     check_topics(body.about)
     trials, warnings = app.trials.of_project(project_id, body.protocol_ids)

@@ -31,4 +31,4 @@ def checked(app: App, project: Project, body: EligibilityRequest) -> tuple[Eligi
     warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials:
         warnings.append("The project has no extracted protocol to check against.")
-    return check_patient(body.patient, trials, app.vocabulary, warnings), trials
+    return check_patient(body.patient, trials, app.clinical, warnings), trials

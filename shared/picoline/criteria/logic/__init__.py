@@ -1,0 +1,1 @@
+"""What a criterion means, read once into a tree that every feature computes from."""

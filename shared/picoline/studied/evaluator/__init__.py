@@ -1,0 +1,1 @@
+"""The one evaluator of criteria: true, false or unknown, for many people at once."""

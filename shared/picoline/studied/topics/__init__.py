@@ -1,1 +1,0 @@
-"""Finding a topic, such as "dialysis", in the words of a criterion."""

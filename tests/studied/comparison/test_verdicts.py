@@ -1,0 +1,252 @@
+from datetime import UTC, datetime
+
+import pytest
+from picoline.studied.verdicts.table import compare
+
+from picoline.criteria.records import Batch, Criterion, RegistryLimits
+from picoline.criteria.rules import annotate_text
+from picoline.studied.records import EligibleRange, Trial
+
+
+def trial(*lines, name="A", registry=None):
+    """A line starts with + (inclusion), - (exclusion) or > (sub-item), and may end with |logic."""
+    criteria, parent = [], None
+    for number, line in enumerate(lines):
+        text, _, logic = line[2:].partition("|")
+        kind = {"+": "inclusion", "-": "exclusion"}.get(line[0]) or parent.criteria_type
+        criterion = Criterion(
+            id=str(number),
+            parent_id=parent.id if line[0] == ">" else None,
+            text=text,
+            criteria_type=kind,
+            logic=logic or None,
+            page=number + 1,
+            confidence=1,
+            **annotate_text(text).model_dump(),
+        )
+        criteria.append(criterion)
+        parent = parent if line[0] == ">" else criterion
+    batch = Batch(
+        batch_id=name,
+        protocol_id=name,
+        title=name,
+        protocol_summary="",
+        extraction_model="rules",
+        source=name,
+        source_kind="text",
+        created_at=datetime.now(UTC),
+        registry_limits=registry,
+        criteria=criteria,
+    )
+    return Trial(name, batch)
+
+
+@pytest.fixture
+def cell(vocabulary):
+    def one(topic, *lines, registry=None):
+        rows = compare([trial(*lines, registry=registry)], [topic], vocabulary).rows
+        (found,) = next(row.cells for row in rows if row.topic == topic)
+        if found.criterion_id:
+            assert found.quote in lines[int(found.criterion_id)]
+            assert found.page == int(found.criterion_id) + 1
+        return found
+
+    return one
+
+
+CASES = {
+    "excluded": [
+        ("stroke", "+ No history of seizure, stroke or head injury"),
+        ("stroke", "- Must not have had a stroke"),
+        ("stroke", "- No stroke in the past year"),
+        ("stroke", "+ People with a stroke are not eligible"),
+        ("stroke", "+ Free of stroke"),
+        ("stroke", "+ None of the following:", "> Stroke"),
+        ("stroke", "- Vascular events, including but not restricted to:|any", "> Stroke"),
+        ("stroke", "- Vascular disease (e.g., stroke)"),
+        ("stroke", "- Tremor, any ulcer other than a mouth ulcer, or stroke"),
+        ("stroke", "- Inability to walk, not speaking English, stroke"),
+        ("stroke", "- Stroke, unless it left no deficit"),
+        ("stroke", "- Stroke (an old lacunar infarct is allowed)"),
+        ("stroke", "- Stroke, but people with migraine are eligible"),
+        ("stroke", "- Stroke; people with migraine are eligible"),
+        ("stroke", "- Stroke within 6 months, people with older events are eligible"),
+        ("stroke", "- Stroke or any state that would not let a person be included"),
+        ("stroke", "- Lack of consent or stroke"),
+        ("stroke", "+ Stroke has been ruled out"),
+        ("pregnancy", "- Women without a negative pregnancy test"),
+        ("stroke", "- Disabling stroke Recovered patients with old lesions are eligible"),
+        ("melanoma", "+ Any solid tumour except melanoma"),
+        ("HIV", "+ HIV-negative"),
+        ("HIV", "+ Negative tests for syphilis and HIV"),
+        ("smoking", "+ Non-smoker"),
+        ("type 2 diabetes", "- Diabetes mellitus"),
+        ("diabetes", "+ Diabetes", "- Diabetes"),
+        ("pregnancy", "+ A negative urine pregnancy test"),
+        ("pregnancy", "+ If able to bear children, the pregnancy test must be negative"),
+        ("pregnancy", "+ Non-pregnant, non-lactating women"),
+        ("pregnancy", "- Positive pregnancy test"),
+        ("brain metastases", "- Untreated brain metastases. Those with treated brain metastases may enroll."),
+        ("kidney function", "- Severe renal or hepatic impairment"),
+        ("cirrhosis", "+ Liver fibrosis on biopsy", "- Known cirrhosis"),
+        ("children", "+ Age 18 years or older"),
+    ],
+    "required": [
+        ("asthma", "+ Asthma diagnosed by a doctor"),
+        ("asthma", "- Patients without asthma"),
+        ("asthma", "+ No smoking, and must have asthma"),
+        ("heart failure", "+ Chronic heart failure", "- Acute decompensated heart failure"),
+        ("cancer", "+ Non-small cell lung cancer", "- Another malignancy within 3 years"),
+        ("cancer", "+ One of these:|any", "> Lymphoma", "> Myeloma"),
+        ("pregnancy", "+ Pregnant with one fetus"),
+        ("colon cancer", "+ Adenocarcinoma of the colon", "+ No prior treatment for colon cancer"),
+        ("non-alcoholic steatohepatitis", "+ Biopsy shows NASH"),
+        ("stroke", "+ People with stroke who are not eligible for thrombolysis"),
+        ("women", "+ Women aged 40 to 60 years"),
+    ],
+    "allowed": [
+        ("asthma", "- Lung disease other than asthma"),
+        ("asthma", "- Lung disease, except:|except", "> Mild asthma"),
+        ("asthma", "- Lung disease. Note: people with asthma are eligible."),
+        ("asthma", "- Lung disease (asthma is permitted)"),
+        ("asthma", "- Asthma is not an exclusion"),
+        ("asthma", "+ Rhinitis with or without asthma"),
+        ("asthma", "+ At least one of:|any", "> Asthma", "> Eczema"),
+        ("asthma", "+ Eczema or asthma"),
+        ("liver metastases", "+ ALT ≤ 3 × ULN, or ≤ 5 × ULN for patients with liver metastases"),
+        ("sex", "+ Men or women"),
+    ],
+    "not_stated": [
+        ("dialysis", "+ Adults with gout"),
+        ("sex", "+ Women of childbearing potential must use contraception"),
+        ("pregnancy", "+ Agrees to use contraception to avoid pregnancy"),
+        ("pregnancy", "- Women capable of becoming pregnant who use no contraception"),
+        ("stroke", "+ Family history of stroke"),
+        ("pregnancy", "+ Pregnancy test within 7 days"),
+        ("HIV", "+ A known status of HIV"),
+        ("surgery", "+ Consent given before surgery"),
+        ("HIV", "- Hepatitis. HIV testing is not required."),
+        ("type 2 diabetes", "- Type 1 diabetes"),
+        ("age", "+ Sterile, or postmenopausal (no menses for a year and age over 55 years)"),
+    ],
+    "restricted": [
+        ("sex", "+ Postmenopausal women"),
+        ("kidney function", "+ Adequate renal and hepatic function"),
+        ("liver function", "- AST or ALT > 3 × ULN"),
+        ("ALT", "- AST or ALT > 3 × ULN"),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("verdict", "case"), [(v, case) for v, cases in CASES.items() for case in cases], ids=str
+)
+def test_the_verdict_follows_the_wording(verdict, case, cell):
+    found = cell(*case)
+    assert found.verdict == verdict
+    assert (found.quote is None) == (verdict == "not_stated")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["+ eGFR ≥ 30 mL/min"],
+        ["- eGFR < 30 mL/min"],
+        ["+ Must not have an eGFR < 30 mL/min"],
+        ["- Must not have an eGFR < 30 mL/min"],
+        ["+ Patients with eGFR < 30 mL/min are excluded"],
+        ["+ These values, without transfusion:|all", "> eGFR ≥ 30 mL/min"],
+        ["+ Platelets normal without transfusion in the week before the visit, eGFR ≥ 30 mL/min"],
+        ["+ These values, unless otherwise stated:|all", "> eGFR ≥ 30 mL/min"],
+        ["- Abnormal tests; however, a person may be included if:|all", "> eGFR ≥ 30 mL/min"],
+        ["- Any of these, including but not restricted to:|any", "> eGFR < 30 mL/min"],
+        ["+ Must not have eGFR < 30 mL/min; for patients on metformin, eGFR < 45 mL/min"],
+    ],
+    ids=str,
+)
+def test_a_limit_is_stated_as_who_may_take_part(lines, cell):
+    found = cell("eGFR", *lines)
+    assert (found.verdict, found.limit) == ("restricted", "eGFR ≥ 30 mL/min")
+    assert found.range == EligibleRange(low=30, unit="mL/min")
+
+
+def test_limits_in_both_lists_narrow_one_range(cell):
+    found = cell("age", "+ Age ≥ 18 years", "- Age ≥ 80 years")
+    assert found.range == EligibleRange(low=18, high=80, high_inclusive=False, unit="years")
+    assert [each.quote for each in found.also] == ["Age ≥ 80 years"]
+
+
+def test_a_qualified_exclusion_keeps_its_qualifier(cell):
+    assert cell("stroke", "- Angina, or stroke within 6 months").limit == "not: stroke within 6 months"
+    assert cell("stroke", "- Stroke").limit is None
+
+
+def test_the_registrys_fields_speak_where_the_text_is_silent(cell):
+    registry = RegistryLimits(minimum_age="6 Months", maximum_age="12 Years", sex="ALL")
+    assert cell("age", "+ Eczema", registry=registry).range == EligibleRange(low=0.5, high=12, unit="years")
+    assert cell("sex", "+ Eczema", registry=registry).verdict == "allowed"
+    assert cell("sex", "+ Eczema", registry=RegistryLimits(sex="MALE")).limit == "male only"
+
+
+def test_rows_are_the_defaults_then_shared_measures_then_what_was_asked(vocabulary):
+    trials = [trial("+ HbA1c < 9%", "+ BMI > 25"), trial("- HbA1c > 10%", name="B")]
+    table = compare(trials, ["Heart Failure"], vocabulary)
+    usual = ["age", "sex", "pregnancy", "kidney function", "liver function"]
+    assert [row.topic for row in table.rows] == [*usual, "HbA1c", "Heart Failure"]
+    assert all([each.trial for each in row.cells] == ["A", "B"] for row in table.rows)
+
+
+def test_the_initials_of_the_disease_in_the_title_stand_for_it(vocabulary):
+    trials = [trial("+ Has SCD", name="Exercise in Sickle Cell Disease"), trial("+ Has SCD", name="Exercise")]
+    row = compare(trials, ["sickle cell disease"], vocabulary).rows[-1]
+    assert [each.verdict for each in row.cells] == ["required", "not_stated"]
+
+
+@pytest.mark.parametrize(
+    ("line", "topic", "verdict"),
+    [
+        ("- Any cancer except skin cancer, heart failure, or stroke", "heart failure", "excluded"),
+        ("- Any cancer except skin cancer, heart failure, or stroke", "stroke", "excluded"),
+        ("- Any cancer except skin cancer or stroke", "stroke", "excluded"),
+        ("+ No cancer other than skin cancer, dementia, or stroke", "dementia", "excluded"),
+        ("- Hypertension unless controlled, heart failure, or stroke", "heart failure", "excluded"),
+        ("- Infection or cancer except skin cancer, tuberculosis, or gout", "tuberculosis", "excluded"),
+        ("- Any of these: cancer except skin cancer; asthma; gout", "asthma", "excluded"),
+        ("- Any cancer except skin cancer, or eGFR < 30", "eGFR", "restricted"),
+        ("- Any cancer except skin cancer, melanoma, or stroke", "melanoma", "allowed"),
+        ("- Any malignancy except treated, localised melanoma", "melanoma", "allowed"),
+        ("- Any medicine other than paracetamol or ibuprofen", "ibuprofen", "allowed"),
+        ("- Any chronic illness (except gout, asthma, or eczema)", "asthma", "allowed"),
+    ],
+)
+def test_an_exception_covers_only_things_of_its_own_kind(cell, line, topic, verdict):
+    assert cell(topic, line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("+ NYHA class I or II", "restricted"),
+        ("+ New York Heart Association (NYHA) class ≤ 2", "restricted"),
+        ("+ Heart failure of NYHA class II or III", "required"),
+        ("- NYHA class IV", "excluded"),
+    ],
+)
+def test_an_nyha_class_alone_does_not_require_heart_failure(cell, line, verdict):
+    assert cell("heart failure", line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "+ Not applicable per Amendment 2 - Age ≥ 21 years",
+        "+ Those ≥ 18 years old and < 21 years old must bring a guardian's signature",
+    ],
+)
+def test_a_withdrawn_criterion_or_an_age_of_assent_does_not_limit_age(cell, line):
+    assert cell("age", line, "+ Aged 18 to 70 years").limit == "Age ≥ 18 and ≤ 70 years"
+
+
+def test_bounds_that_leave_no_value_give_no_range(cell):
+    found = cell("BMI", "+ BMI ≥ 30", "- BMI ≥ 30")
+    assert (found.range, found.limit) == (None, "BMI ≥ 30")

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.language.concepts import kind_of
 from picoline.language.czech import english_words
 from picoline.language.czech.detection import looks_czech
 from picoline.language.czech.grammar import Unit, arrange
@@ -39,7 +40,6 @@ _BEFORE_GOUT = frozenset(
 )
 _LONGEST_TERM = 7
 _LONGEST_WORD = 60
-_KIND_BY_TREE = (("C", "condition"), ("F03", "condition"), ("D", "drug"), ("E", "procedure"), ("M", "group"))
 
 _Token = tuple[int, int, str]
 
@@ -189,4 +189,5 @@ class CzechTranslator:
 
 
 def _kind(concept: Concept) -> str:
-    return next((kind for branch, kind in _KIND_BY_TREE if concept.is_under(branch)), "word")
+    kind = kind_of(concept)
+    return "word" if kind in ("anatomy", "topic") else kind

@@ -3,12 +3,16 @@
 import ast
 from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from jinja2.ext import extract_from_ast
 
 import picoline
 from picoline.core.frameworks import all_frameworks
+from picoline.core.jobs.record import JobStatus
+from picoline.criteria.records import Category, CriteriaType
 from picoline.define.guidance.fields import by_role
+from picoline.search.syntax.tree import DateField, Field
 from picoline.web.rendering import environment
 
 PACKAGE = Path(picoline.__file__).parent
@@ -51,6 +55,10 @@ def templates():
     found["chats"] |= {(text,) for section in by_role().values() for text in section.values()}
     for framework in all_frameworks().values():
         found["frameworks"] |= {(framework.description,), *((field.label,) for field in framework.fields)}
+    # Values that messages hold as a `phrase`.
+    words = [*Field, *(kind.name.lower() for kind in DateField), "unknown"]
+    words += [word for kind in (JobStatus, CriteriaType, Category) for word in get_args(kind)]
+    found["messages"] |= {(str(word),) for word in words if word.islower()}
     pages = environment("en")
     for name in pages.list_templates():
         for _, marker, given in extract_from_ast(pages.parse(pages.loader.get_source(pages, name)[0])):

@@ -87,7 +87,4 @@ def test_every_message_is_found_again_from_its_english(language):
         numbers = {name for _, name, spec, _ in Formatter().parse(template) if spec or name == "count"}
         values = {name: 7 if name in numbers else f"<{name}>" for name in placeholders(template)}
         text, wanted = template.format_map(values), wordings(entry)[-1].format_map(values)
-        if translated(text, language) != wanted:
-            as_piece = translated(f"Only a failed job can be retried, and this one is {text}.", language)
-            assert wanted in as_piece, template
-            assert text not in as_piece.replace(wanted, ""), template
+        assert translated(text, language, phrase=True) == wanted

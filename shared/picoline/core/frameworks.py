@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
 
 @dataclass(frozen=True)
@@ -54,4 +55,10 @@ def framework_named(name: str) -> Framework:
     alike = (each for each in frameworks.values() if each.name.lower() == wanted.lower())
     if found := frameworks.get(wanted) or next(alike, None):
         return found
-    raise InputError(f"There is no framework {wanted[:40]!r}. Choose one of {', '.join(frameworks)}.")
+    raise InputError(
+        _(
+            "There is no framework {name}. Choose one of {frameworks}.",
+            name=repr(wanted[:40]),
+            frameworks=", ".join(frameworks),
+        )
+    )

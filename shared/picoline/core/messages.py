@@ -4,11 +4,11 @@ Errors, warnings and labels are made, stored and given to programs in English. `
 and `translated` finds the template again when a page shows one. The chats know their language, so they `say`.
 
 A placeholder's value is left as it is, unless its name ends in `reason` (another message), `phrase` (a piece
-of one, such as "broader") or the plural of either (several, joined by a comma, a semicolon or a space).
+of one, such as "broader") or the plural of either (a list of them).
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from string import Formatter
@@ -38,6 +38,11 @@ def ngettext(one: str, many: str, /, count: int, **values: object) -> str:
     return (one if count == 1 else many).format(count=count, **values)
 
 
+def first_few(items: Sequence[str], most: int = 20) -> str:
+    named = ", ".join(items[:most])
+    return _("{phrase} and {count:,} more", phrase=named, count=len(items) - most) if items[most:] else named
+
+
 def to_say(template: str, /) -> str:
     """Marks a template that reaches `say` in a variable."""
     return template
@@ -47,9 +52,9 @@ def say(language: str, template: str, /, **values: object) -> str:
     return _filled(catalogue(language, "chats").gettext(template), values, language, _DEEPEST)
 
 
-def translated(text: str, language: str) -> str:
+def translated(text: str, language: str, *, phrase: bool = False) -> str:
     """Text that came from no template is returned unchanged."""
-    return text if language == "en" else _translation(text, language, _DEEPEST) or text
+    return text if language == "en" else _translation(text, language, _DEEPEST, pieces=phrase) or text
 
 
 @cache
@@ -98,6 +103,8 @@ class _Template(NamedTuple):
             if not found:
                 return None
         values[self.names[-1]] = rest
+        if not first and self.names[0] != "reason" and ": " in values[self.names[0]]:
+            return None  # what stands before the colon, such as "Line 3", is another template's
         return values if all(re.fullmatch("[0-9][0-9,]{0,20}", values[n]) for n in self.numbers) else None
 
 
@@ -112,10 +119,11 @@ def _templates(language: str) -> list[_Template]:
             names = [name for _literal, name, *_rest in parts if name]
             literals = "".join(part[0] + "\0" * bool(part[1]) for part in parts).split("\0")
             numbers = {name for _literal, name, spec, _how in parts if name and (spec or name == "count")}
-            is_piece = not text[0].isupper() and 0 < len(re.findall("[A-Za-z]+", " ".join(literals))) < 3
+            words = len(re.findall("[A-Za-z]+", " ".join(literals)))
+            is_piece = words < 3 and not text[0].isupper() and "reason" not in names
             plural = bool(entry.msgid_plural)
             templates.append(_Template(domain, entry.msgid, plural, literals, names, numbers, is_piece))
-    return sorted(templates, key=lambda template: -sum(map(len, template.literals)))
+    return sorted(templates, key=lambda each: (-sum(map(len, each.literals)), -len(each.names)))
 
 
 def _translation(text: str, language: str, depth: int, *, pieces: bool = False) -> str | None:
@@ -124,7 +132,8 @@ def _translation(text: str, language: str, depth: int, *, pieces: bool = False) 
     for template in _templates(language) if depth > 0 else ():
         for clause, stop in endings if pieces or not template.is_piece else ():
             if (values := template.values_in(clause)) is not None:
-                return _filled(_wording(template, values, language), values, language, depth - 1) + stop
+                shown = _filled(_wording(template, values, language), values, language, depth - 1) + stop
+                return None if shown == text else shown
     return None
 
 
@@ -148,7 +157,7 @@ def _filled(wording: str, values: Mapping[str, object], language: str, depth: in
 
 
 def _listed(text: str, language: str, depth: int, *, pieces: bool) -> str:
-    parts = re.split(r"([,;] |(?<=\.) )", text, maxsplit=_MOST_LISTED)
+    parts = re.split("([,;] |/)" if pieces else r"([,;] |(?<=\.) )", text, maxsplit=_MOST_LISTED)
     done: list[str] = []
     while parts:
         runs = range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)

@@ -12,6 +12,7 @@ from picoline.core.errors import AccessDeniedError, ConflictError, InputError, N
 from picoline.core.frameworks import Framework, FrameworkField, framework_named
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _
 from picoline.core.ports.store import GLOBAL
 from picoline.core.storage import Listing, Record, Records, derived_id, newest_first, now
 
@@ -137,9 +138,9 @@ class Projects:
     def owned(self, project_id: str, user: str) -> Project:
         project = self.find(project_id)
         if project is None:
-            raise NotFoundError("Project not found")
+            raise NotFoundError(_("Project not found"))
         if project.owner != user:
-            raise AccessDeniedError("Access denied")
+            raise AccessDeniedError(_("Access denied"))
         return project
 
     def page(self, owner: str, *, after: str | None, limit: int) -> Listing[Project]:
@@ -195,7 +196,7 @@ class Projects:
 
 def _checked(name: str) -> str:
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        raise InputError(f"A project's name must have 1 to {MAX_NAME_LENGTH} characters.")
+        raise InputError(_("A project's name must have 1 to {most} characters.", most=MAX_NAME_LENGTH))
     return name.strip()
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from picoline.core.messages import _
 from picoline.core.ports.model import MalformedReplyError, Model, ModelCallError, Request, Tokens, Turn
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ def ask(model: Model, shape: type[Shape], system: str, *turns: Turn) -> Answer[S
         return Answer(shape.model_validate_json(_unfenced(reply.text)), reply.tokens)
     except ValidationError:
         # Pydantic's error quotes the reply, which quotes the document.
-        raise MalformedReplyError("The model's reply was not the JSON asked for.", reply.tokens) from None
+        raise MalformedReplyError(_("The model's reply was not the JSON asked for."), reply.tokens) from None
 
 
 def ask_twice(
@@ -58,7 +59,7 @@ def ask_twice(
 ) -> Answer[Shape]:
     """Like `ask`, with a second try after a reply that is malformed or has a `fault`. Both are counted."""
     spent = Tokens()
-    for _ in range(2):
+    for _attempt in range(2):
         try:
             answer = ask(model, shape, system, *turns)
         except MalformedReplyError as error:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
 
 @dataclass(frozen=True)
@@ -98,18 +99,18 @@ class _Reader:
     def required(self, name: str) -> str:
         if value := self.text(name):
             return value
-        raise InputError(f"{name} must be set.")
+        raise InputError(_("{name} must be set.", name=name))
 
     def url(self, name: str) -> str | None:
         value = self.text(name)
         if value and not value.lower().startswith(("http://", "https://")):
-            raise InputError(f"{name} must be an address that starts with http:// or https://.")
+            raise InputError(_("{name} must be an address that starts with http:// or https://.", name=name))
         return value
 
     def number(self, name: str, default: int) -> int:
         value = self.text(name) or str(default)
         if not value.isdecimal() or int(value) < 1:
-            raise InputError(f"{name} must be a whole number above 0.")
+            raise InputError(_("{name} must be a whole number above 0.", name=name))
         return int(value)
 
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 from pydantic import BaseModel, PrivateAttr
 
 from picoline.core.errors import PicolineError, ServiceError, StaleWriteError
+from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row, Store
 
 P = ParamSpec("P")
@@ -53,7 +54,7 @@ def retry_on_conflict(
             )(change, *args, **kwargs)
         except tenacity.RetryError as error:
             raise ServiceError(
-                "Too many are writing at once. This change was not saved; try again."
+                _("Too many are writing at once. This change was not saved; try again.")
             ) from error
 
     return retried
@@ -82,7 +83,13 @@ class Record(BaseModel):
     @classmethod
     def upgrade(cls, body: dict[str, Any], from_format: int) -> dict[str, Any]:
         """Return `body` one format newer. A record that raises its FORMAT overrides this."""
-        raise PicolineError(f"A stored {cls.KIND} has format {from_format}, which cannot be upgraded.")
+        raise PicolineError(
+            _(
+                "A stored {kind} has format {number}, which cannot be upgraded.",
+                kind=cls.KIND,
+                number=from_format,
+            )
+        )
 
 
 R = TypeVar("R", bound=Record)
@@ -149,7 +156,11 @@ def _load(cls: type[R], row: Row) -> R:
     stored_format = body.pop("format_version")
     if stored_format > cls.FORMAT:
         raise PicolineError(
-            f"A stored {cls.KIND} has format {stored_format}, from a newer Picoline. Upgrade to open it."
+            _(
+                "A stored {kind} has format {number}, from a newer Picoline. Upgrade to open it.",
+                kind=cls.KIND,
+                number=stored_format,
+            )
         )
     for step in range(stored_format, cls.FORMAT):
         body = cls.upgrade(body, step)

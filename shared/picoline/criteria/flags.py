@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from math import prod
 
+from picoline.core.messages import _, first_few
 from picoline.criteria.records import Criterion
-
-_MOST_NAMED = 20
 
 
 class Flag(StrEnum):
@@ -55,14 +54,17 @@ def confidence(flags: Iterable[str], *, cross_checked: bool) -> float:
 
 def unaccounted_numbers(criteria: Sequence[Criterion]) -> list[str]:
     named = name_flagged(criteria, Flag.UNACCOUNTED_NUMBER)
-    return [f"A number that no threshold or time window accounts for stands in {named}."] if named else []
+    return (
+        [_("A number that no threshold or time window accounts for stands in {phrases}.", phrases=named)]
+        if named
+        else []
+    )
 
 
 def name_flagged(criteria: Sequence[Criterion], flag: Flag) -> str:
     by_id: dict[str | None, Criterion] = {criterion.id: criterion for criterion in criteria}
     flagged = [criterion for criterion in criteria if flag.among(criterion.flags)]
-    rest = f" and {len(flagged) - _MOST_NAMED} more" if len(flagged) > _MOST_NAMED else ""
-    return ", ".join(_place(criterion, by_id) for criterion in flagged[:_MOST_NAMED]) + rest
+    return first_few([_place(criterion, by_id) for criterion in flagged])
 
 
 def _place(criterion: Criterion, by_id: dict[str | None, Criterion]) -> str:
@@ -73,4 +75,7 @@ def _place(criterion: Criterion, by_id: dict[str | None, Criterion]) -> str:
     labels = ".".join(member.label for member in family if member.label)
     words = " ".join(criterion.text[:60].split()[:4])
     opening = "" if criterion.label else f'"{words}…" ({criterion.id})'
-    return " ".join(filter(None, [criterion.criteria_type, labels, opening]))
+    place = " ".join(filter(None, [labels, opening]))
+    if criterion.criteria_type == "inclusion":
+        return _("inclusion {place}", place=place)
+    return _("exclusion {place}", place=place)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from picoline.core.messages import _
 from picoline.criteria.records import (
     Batch,
     Criterion,
@@ -16,7 +17,7 @@ from picoline.criteria.records import (
 REJECTED = "[REJECTED]"
 
 
-LOGIC: dict[Logic, str] = {"all": "all of", "any": "any of", "except": "except"}
+LOGIC: dict[Logic, str] = {"all": _("all of"), "any": _("any of"), "except": _("except")}
 _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<", "==": "="}
 
 
@@ -71,7 +72,7 @@ def registry_phrase(limits: RegistryLimits | None) -> str:
 
 
 def signature(by: str | None, at: datetime | None) -> str:
-    return f"by {by} on {at.astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC" if at else ""
+    return _("by {by} on {at} UTC", by=by, at=f"{at.astimezone(UTC):%Y-%m-%d %H:%M:%S}") if at else ""
 
 
 def in_doubt(criterion: Criterion) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from picoline.core.errors import InputError
 from picoline.core.jobs.record import Job, announcement
+from picoline.core.messages import _
 from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.pages import PdfReader
 from picoline.core.storage import Record, derived_id, now
@@ -96,7 +97,7 @@ def _read_text(content: bytes, name: str) -> _Source:
     try:
         record = json.loads(text)
     except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"The file is not valid JSON: {error}.") from error
+        raise InputError(_("The file is not valid JSON: {cause}.", cause=error)) from error
     entry = read_record(record)
     description = Description(title=entry.title, nct=entry.nct, summary=entry.summary, passages=entry.summary)
     limits = RegistryLimits(minimum_age=entry.minimum_age, maximum_age=entry.maximum_age, sex=entry.sex)

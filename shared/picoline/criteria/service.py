@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from picoline.core.errors import ConflictError, InputError
 from picoline.core.jobs.runner import JobRunner
+from picoline.core.messages import _
 from picoline.core.ports.pages import PdfReader
 from picoline.criteria.flags import Flag
 from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch, Upload
@@ -45,7 +46,7 @@ class CriteriaService:
             self.runner.run_now(protocol.job_ref)
             stored = self.protocols.current_batch(protocol)
         if stored is None:
-            raise ConflictError("The project was deleted during the extraction.")
+            raise ConflictError(_("The project was deleted during the extraction."))
         batch = stored.batch if is_first else self._as_reviewed(protocol, stored.batch)
         return batch.model_copy(update={"source": upload.provenance.name})
 
@@ -66,7 +67,9 @@ class CriteriaService:
         from picoline.criteria.exports import highlights
 
         if batch.source_kind != "pdf":
-            raise InputError(f"{batch.source} is not a PDF, so there are no pages to highlight.")
+            raise InputError(
+                _("{source} is not a PDF, so there are no pages to highlight.", source=batch.source)
+            )
         content = self.protocols.content(self.protocols.get(project_id, batch.protocol_id))
         return self.pdf.highlight(content, highlights(batch))
 
@@ -75,10 +78,13 @@ class CriteriaService:
             return batch
         if head.id == batch.batch_id:
             return self.reviews().reviewed_batch(protocol.space, batch.batch_id)
-        warning = (
-            "This is a new extraction, and nobody has reviewed it. The reviews of this protocol, last "
-            f"changed {signature(head.last.by, head.last.at)}, stay with its earlier batch: "
-            f"/api/v1/projects/{protocol.space}/batches/{head.id} under `picoline serve`."
+        warning = _(
+            "This is a new extraction, and nobody has reviewed it. The reviews of this "
+            "protocol, last changed {phrase}, stay with its earlier batch: "
+            "/api/v1/projects/{project}/batches/{id} under `picoline serve`.",
+            phrase=signature(head.last.by, head.last.at),
+            project=protocol.space,
+            id=head.id,
         )
         return batch.model_copy(update={"warnings": [*batch.warnings, warning]})
 

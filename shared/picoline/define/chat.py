@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
-from picoline.core.messages import say
+from picoline.core.messages import _, say
 from picoline.core.ports.model import Turn
 from picoline.core.projects import Entry, Project, Projects
 from picoline.core.storage import Records, retry_on_conflict
@@ -63,7 +63,9 @@ class Chat:
         """Saves the user's message. Without a `framework` the project keeps its own."""
         message = message.strip()
         if not 0 < len(message) <= MAX_MESSAGE_LENGTH or not is_text(message):
-            raise InputError(f"message: Must be UTF-8 text of 1 to {MAX_MESSAGE_LENGTH} characters.")
+            raise InputError(
+                _("message: Must be UTF-8 text of 1 to {most} characters.", most=MAX_MESSAGE_LENGTH)
+            )
         found = project.model_copy(deep=True)
         found.switch_framework(project.framework_type if framework is None else framework)
 

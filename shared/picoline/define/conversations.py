@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import ConflictError, InputError
+from picoline.core.messages import _
 from picoline.core.storage import Record, Records, now, retry_on_conflict
 from picoline.language.rendering import Language
 
@@ -21,8 +22,11 @@ class ConversationFullError(ConflictError, InputError):
 
     def __init__(self) -> None:
         super().__init__(
-            f"This conversation is full: it holds {MAX_MESSAGES} messages. "
-            "Export it if you want to keep it, then clear it. The fields stay."
+            _(
+                "This conversation is full: it holds {most} messages. Export it if you "
+                "want to keep it, then clear it. The fields stay.",
+                most=MAX_MESSAGES,
+            )
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 
 from picoline.core.errors import InputError
 from picoline.core.frameworks import Framework
+from picoline.core.messages import _
 from picoline.core.projects import Entry
 from picoline.define.engine import Value
 from picoline.language.translation import Translators
@@ -50,14 +51,29 @@ class TypedFields:
         for name, raw in typed.items():
             place, key, text = f"framework_data.{name[:60]}", key_in(framework, name), " ".join(raw.split())
             if key is None:
-                raise InputError(f"{place}: {framework.name} has only {', '.join(framework.keys)}.")
+                raise InputError(
+                    _(
+                        "{field}: {framework} has only {keys}.",
+                        field=place,
+                        framework=framework.name,
+                        keys=", ".join(framework.keys),
+                    )
+                )
             if key in entries:
-                raise InputError(f"{place}: {key} is given twice.")
+                raise InputError(_("{field}: {key} is given twice.", field=place, key=key))
             if len(text) > MAX_FIELD_LENGTH or not is_text(text):
-                raise InputError(f"{place}: Must be UTF-8 text of at most {MAX_FIELD_LENGTH} characters.")
+                raise InputError(
+                    _(
+                        "{field}: Must be UTF-8 text of at most {most} characters.",
+                        field=place,
+                        most=MAX_FIELD_LENGTH,
+                    )
+                )
             value = in_english(Value(text), self._translators) if text and text not in saved else Value(text)
             if value is None:
-                raise InputError(f"{place}: Not all of it could be translated. Write it in English.")
+                raise InputError(
+                    _("{field}: Not all of it could be translated. Write it in English.", field=place)
+                )
             entries[key] = Entry(text=value.text, original=value.original)
         return entries
 

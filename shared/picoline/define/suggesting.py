@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, Protocol
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.projects import Project
 from picoline.define.records import CitationSuggestion, CitationSuggestions
@@ -36,7 +37,7 @@ class CitationSuggester:
 
     def on_request(self, project: Project, source: Source = "pubmed") -> CitationSuggestions:
         if not project.framework_data:
-            raise InputError("The project has no fields yet, so there is nothing to find papers for.")
+            raise InputError(_("The project has no fields yet, so there is nothing to find papers for."))
         return self._suggest(project, source, self._papers.query(project))
 
     def in_a_turn(self, project: Project) -> list[CitationSuggestion]:

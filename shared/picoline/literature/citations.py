@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.storage import now
 from picoline.literature.research.records import CitationReference, Document, TranslatedArticle
@@ -21,15 +22,17 @@ _GROUP = re.compile(
 
 def format_citation(article: Article, citation_num: int) -> CitationReference:
     if article.pmid is None or article.pubmed_url is None:
-        raise InputError(f"“{article.title[:60]}” has no PMID, so it cannot be cited as a PubMed article.")
+        raise InputError(
+            _("“{title}” has no PMID, so it cannot be cited as a PubMed article.", title=article.title[:60])
+        )
     if citation_num < 1:
-        raise InputError("Citation numbers start at 1.")
+        raise InputError(_("Citation numbers start at 1."))
     names = [_name(author) for author in article.authors if author.strip()]
     listed = [f"{family} {initials}".strip() for family, initials in names[:_MOST_AUTHORS]]
     authors = ", ".join([*listed, "et al"] if len(names) > _MOST_AUTHORS else listed)
     parts = (authors, article.title, article.journal, str(article.year or ""), f"PMID: {article.pmid}")
     full = " ".join([*(_sentence(part) for part in parts if part.strip()), article.pubmed_url])
-    short = f"{_who([family for family, _ in names], article)} ({article.year or 'n.d.'})"
+    short = f"{_who([family for family, _initials in names], article)} ({article.year or 'n.d.'})"
     return CitationReference(
         citation_num=citation_num,
         pmid=article.pmid,

@@ -1,6 +1,7 @@
 """Reads what a person types or pastes in place of a built strategy."""
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.search.builder.builder import Built
 from picoline.search.syntax.parse import parse_strategy
@@ -15,7 +16,7 @@ def read_pasted(text: str, vocabulary: Vocabulary) -> Built:
 def read_line(text: str, number: int, vocabulary: Vocabulary) -> tuple[Node, list[str]]:
     """One line and its warnings. It is read after stand-ins for the lines that it may refer to."""
     if len(text.strip().splitlines()) != 1:
-        raise InputError("Give one line. To change several at once, paste the whole strategy.")
+        raise InputError(_("Give one line. To change several at once, paste the whole strategy."))
     earlier = "".join(f"{place}. placeholder\n" for place in range(1, number))
     read = read_pasted(f"{earlier}{number}. {text.strip()}", vocabulary)
     return read.strategy.lines[-1].node, [

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from picoline.core.errors import ConflictError, InputError, NotFoundError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
 from picoline.core.storage import Record, Records, now
@@ -44,7 +45,7 @@ class SavedStrategy(Record):
         return (self.framework_type, self.framework_data) != (project.framework_type, project.framework_data)
 
     def notes(self, project: Project) -> list[str]:
-        changed = ["The project's fields have changed since this strategy was made."]
+        changed = [_("The project's fields have changed since this strategy was made.")]
         return (changed if self.fields_changed(project) else []) + self.warnings
 
 
@@ -60,12 +61,12 @@ class Strategies:
     def get(self, project: Project) -> SavedStrategy:
         if saved := self.find(project):
             return saved
-        raise NotFoundError("This project has no search strategy yet. Build or paste one.")
+        raise NotFoundError(_("This project has no search strategy yet. Build or paste one."))
 
     def draft(self, project: Project, *, rct_filter: bool = False) -> Built:
         """What the project's fields give now. Nothing is saved."""
         if not project.framework_data:
-            raise InputError("The project has no fields yet. Define its question first.")
+            raise InputError(_("The project has no fields yet. Define its question first."))
         return self._builder.build(project.framework_type, project.framework_data, rct_filter)
 
     def build(
@@ -83,7 +84,10 @@ class Strategies:
             _check_revision(saved, revision)
         elif saved.edited:
             raise ConflictError(
-                f"The saved strategy has edits. To replace them, give revision {saved.revision}."
+                _(
+                    "The saved strategy has edits. To replace them, give revision {current}.",
+                    current=saved.revision,
+                )
             )
         saved.framework_type, saved.framework_data = project.framework_type, project.framework_data
         saved.edited, saved.warnings = edited, built.warnings
@@ -97,7 +101,13 @@ class Strategies:
         _check_revision(saved, revision)
         lines = saved.strategy.lines
         if not 1 <= number <= len(lines) + 1:
-            raise NotFoundError(f"There is no line {number}. The next free one is {len(lines) + 1}.")
+            raise NotFoundError(
+                _(
+                    "There is no line {number}. The next free one is {free}.",
+                    number=number,
+                    free=len(lines) + 1,
+                )
+            )
         node, warnings = read_line(text, number, self._vocabulary)
         old_label = lines[number - 1].label if number <= len(lines) else ""
         line = Line(number, node, old_label if label is None else label)
@@ -112,7 +122,7 @@ class Strategies:
         render(strategy)  # Refuses a strategy that leaves nothing to run, before it replaces one that does.
         saved.lines, saved.revision, saved.saved_at = dump_lines(strategy), saved.revision + 1, now()
         if len(saved.model_dump_json().encode()) > _MOST_BYTES:
-            raise TooLargeError("This strategy is too long to keep. It can still be converted.")
+            raise TooLargeError(_("This strategy is too long to keep. It can still be converted."))
         self._records.commit(saved)
         return saved
 
@@ -125,4 +135,10 @@ def shown(strategy: Strategy, warnings: list[str], syntax: str) -> Rendered:
 
 def _check_revision(saved: SavedStrategy, revision: int) -> None:
     if revision != saved.revision:
-        raise ConflictError(f"The strategy is at revision {saved.revision}, not {revision}. Read it again.")
+        raise ConflictError(
+            _(
+                "The strategy is at revision {current}, not {revision}. Read it again.",
+                current=saved.revision,
+                revision=revision,
+            )
+        )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.studied.records import Comparison, Trial
 from picoline.studied.verdicts.table import compare
@@ -14,14 +15,14 @@ MAX_TOPIC_LENGTH = 200
 
 def check_topics(about: Sequence[str]) -> None:
     if len(about) > MAX_TOPICS:
-        raise InputError(f"about: Ask about at most {MAX_TOPICS} topics at a time.")
+        raise InputError(_("about: Ask about at most {most} topics at a time.", most=MAX_TOPICS))
     for topic in about:
         if len(topic) > MAX_TOPIC_LENGTH:
-            raise InputError(f"about: A topic has at most {MAX_TOPIC_LENGTH} characters.")
+            raise InputError(_("about: A topic has at most {most} characters.", most=MAX_TOPIC_LENGTH))
         if not any(map(str.isalnum, topic)):
-            raise InputError('about: A topic needs a word, such as "dialysis".')
+            raise InputError(_('about: A topic needs a word, such as "dialysis".'))
         if any("\ud800" <= letter <= "\udfff" for letter in topic):
-            raise InputError("about: A topic is not valid Unicode.")
+            raise InputError(_("about: A topic is not valid Unicode."))
 
 
 @dataclass(frozen=True)

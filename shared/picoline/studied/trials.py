@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from picoline.core.files.decoding import decode_text
+from picoline.core.messages import _
 from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.pages import PdfReader
 from picoline.criteria.intake.page_cache import open_cached
@@ -50,15 +51,26 @@ class Trials:
         for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
             name = protocol.provenance.name
             if job.status == "failed":
-                warnings.append(f"{name} is left out, as its extraction failed: {job.error}")
+                warnings.append(
+                    _("{name} is left out, as its extraction failed: {reason}", name=name, reason=job.error)
+                )
             elif job.status != "done":
-                warnings.append(f"{name} is left out, as its extraction is still {job.status}.")
+                warnings.append(
+                    _(
+                        "{name} is left out, as its extraction is still {phrase}.",
+                        name=name,
+                        phrase=job.status,
+                    )
+                )
             else:
                 ready.append(protocol)
                 batches.append(self.reviews.reviewed_batch(project_id, protocol.batch_id))
                 if self._reviews_left_behind(protocol):
                     warnings.append(
-                        f"{name} was extracted again after its review, which is not applied here."
+                        _(
+                            "{name} was extracted again after its review, which is not applied here.",
+                            name=name,
+                        )
                     )
         return self._trials(ready, batches), warnings
 
@@ -78,11 +90,15 @@ class Trials:
             linked, after = self.linked.page(project_id, after=after, limit=_PAGE)
             for trial in linked:
                 if trial.status == "unknown":
-                    yield f"{trial.nct} is left out, as the registry has no such number."
+                    yield _("{nct} is left out, as the registry has no such number.", nct=trial.nct)
                 elif trial.protocol_id is None and trial.status == "failed":
-                    yield f"{trial.nct} is left out, as it could not be fetched: {trial.error}"
+                    yield _(
+                        "{nct} is left out, as it could not be fetched: {reason}",
+                        nct=trial.nct,
+                        reason=trial.error,
+                    )
                 elif trial.protocol_id is None:
-                    yield f"{trial.nct} is left out, as it is still being fetched."
+                    yield _("{nct} is left out, as it is still being fetched.", nct=trial.nct)
             if not after:
                 return
 

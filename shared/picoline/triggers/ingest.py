@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from picoline.core.errors import ServiceError
 from picoline.core.logs import log_context
+from picoline.core.messages import _
 from picoline.wiring import App
 
 log = logging.getLogger(__name__)
@@ -32,4 +33,4 @@ def receive_object(app: App, data: object, trace: str | None = None) -> None:
         except Exception:
             log.exception("The object could not be received.")
             # The framework puts the message in its reply.
-            raise ServiceError("The object could not be received. Send the event again.") from None
+            raise ServiceError(_("The object could not be received. Send the event again.")) from None

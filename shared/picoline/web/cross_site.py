@@ -4,6 +4,7 @@ from flask import Response, request
 from werkzeug.exceptions import BadRequest
 
 from picoline.core.errors import AccessDeniedError
+from picoline.core.messages import _
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 _SECURITY_HEADERS = {
@@ -23,15 +24,15 @@ def refuse_cross_site_write() -> None:
     """Browsers attach cookies by themselves, but also say truthfully where a request comes from."""
     if request.method not in ("GET", "HEAD") and not _is_deliberate():
         raise AccessDeniedError(
-            "Access denied: a change must come from Picoline's own pages, or carry a bearer token."
+            _("Access denied: a change must come from Picoline's own pages, or carry a bearer token.")
         )
 
 
 def refuse_foreign_host() -> None:
     """A site that points its own name at 127.0.0.1 still sends that name."""
-    name, _, port = request.headers.get("Host", "").lower().partition(":")
+    name, _colon, port = request.headers.get("Host", "").lower().partition(":")
     if name not in _LOOPBACK_NAMES or (port and not port.isdecimal()):
-        raise BadRequest("This server answers only as 127.0.0.1 or localhost.")
+        raise BadRequest(_("This server answers only as 127.0.0.1 or localhost."))
 
 
 def add_security_headers(response: Response) -> Response:

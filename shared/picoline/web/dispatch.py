@@ -7,7 +7,7 @@ from flask import Response, request, send_file
 from pydantic import BaseModel
 
 from picoline.core.errors import InputError
-from picoline.core.messages import translated
+from picoline.core.messages import _, translated
 from picoline.core.ports.identity import Identity
 from picoline.core.projects import Project
 from picoline.web import languages, parameters
@@ -46,7 +46,7 @@ class Dispatcher:
         for source in route.project_sources:
             project_id = sent[source].get(PROJECT_ID)
             if not isinstance(project_id, str):
-                raise InputError(f"{PROJECT_ID}: Field required, as a string.")
+                raise InputError(_("{field}: Field required, as a string.", field=PROJECT_ID))
             return self._app.projects.owned(project_id, user)
         return None
 

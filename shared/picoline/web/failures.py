@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from werkzeug.exceptions import HTTPException
 
 from picoline.core import errors
-from picoline.core.messages import translated
+from picoline.core.messages import _, translated
 from picoline.core.settings import Settings
 from picoline.web import languages
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE
@@ -30,9 +30,9 @@ _STATUSES: dict[type[errors.PicolineError], int] = {
     errors.ServiceError: 502,
 }
 _WORDING = {
-    404: f"No such route. They are listed in {API}/openapi.json.",
-    405: "This route does not take that method.",
-    413: f"The request is too large: the limit is {MAX_BODY_BYTES // MEGABYTE} MB.",
+    404: _("No such route. They are listed in {api}/openapi.json.", api=API),
+    405: _("This route does not take that method."),
+    413: _("The request is too large: the limit is {most} MB.", most=MAX_BODY_BYTES // MEGABYTE),
 }
 _LOCATION = re.compile(r"(?:gs|local|file)://[^\s'\"]+|(?<![^\s'\"(])(?:/[\w.~-]+){2,}")
 
@@ -63,16 +63,20 @@ def describe(error: Exception, home: Path) -> tuple[int, str]:
 def _in_english(error: Exception, home: Path) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         status = error.code or 500
-        return status, _WORDING.get(status) or error.description or error.name
+        is_werkzeugs = error.description == type(error).description
+        plain = _("The request could not be understood. Reload the page and try again.")
+        return status, _WORDING.get(status) or (
+            plain if is_werkzeugs and languages.of_reader() else ""
+        ) or error.description or error.name
     if not isinstance(error, errors.PicolineError):
         log.error("%s failed.", request.endpoint, exc_info=error)
-        return 500, "Unexpected error; the server's log has the details."
+        return 500, _("Unexpected error; the server's log has the details.")
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 500)
     if status < 500:
         return status, without_locations(str(error), home) if status == 404 else str(error)
     log.error("%s failed: %s", request.endpoint, error)
     if isinstance(error, errors.ModelError):
-        return status, "Error processing your message"
+        return status, _("Error processing your message")
     return status, without_locations(str(error), home)
 
 

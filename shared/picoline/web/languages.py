@@ -13,6 +13,7 @@ NAMES: dict[Language, str] = {"en": "English", "cs": "Čeština", "he": "עבר�
 COOKIE = "picoline_language"
 HEADER = "Picoline-Language"
 
+_HEBREW = re.compile(r"[\u0590-\u05ff]")
 _NOT_HEBREW = re.compile(r"[^\u0590-\u05ff\n]+")
 _EDGE = " \t,.;:!?-־\"'“”"
 _BRACKETS = {"(": ")", ")": "("}
@@ -51,10 +52,10 @@ def in_order(text: object, language: str) -> Markup:
     return Markup("").join([*parts, escape(plain[done:])])
 
 
-def message(text: str, language: str) -> Markup:
+def message(text: str, language: str, *, phrase: bool = False) -> Markup:
     """An error, warning or label, marked as foreign if it has no translation."""
-    shown = translated(text, language)
-    if shown == text and language != "en" and text.isascii():
+    shown = translated(text, language, phrase=phrase)
+    if shown == text and language != "en" and not _HEBREW.search(text):
         return Markup('<bdi lang="en" dir="ltr">{}</bdi>').format(text)
     return in_order(shown, language)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from werkzeug.exceptions import TooManyRequests
 
+from picoline.core.messages import _
 from picoline.core.settings import Settings
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES
 
@@ -43,6 +44,6 @@ class RateLimit:
                 self._buckets.popitem(last=False)
         if left < 1:
             raise TooManyRequests(
-                f"Too many requests: the limit is {self._per_minute} a minute.",
+                _("Too many requests: the limit is {most} a minute.", most=self._per_minute),
                 retry_after=math.ceil((1 - left) / per_second),
             )

@@ -5,6 +5,7 @@ import base64
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
 
 class PageQuery(BaseModel):
@@ -15,7 +16,7 @@ class PageQuery(BaseModel):
     def after(self) -> str | None:
         if not self.page_token:
             return None
-        refusal = InputError("page_token: Use the next_page_token of the previous page, unchanged.")
+        refusal = InputError(_("page_token: Use the next_page_token of the previous page, unchanged."))
         try:
             after = base64.urlsafe_b64decode(self.page_token + "==").decode()
         except ValueError as error:

@@ -11,8 +11,10 @@ from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.settings import Settings
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE, upload_limit
+from picoline.web.refusals import refusal
 from picoline.web.routing import API, UploadedFile
 
 MAX_NAME_LENGTH = 255
@@ -31,9 +33,9 @@ def json_fields() -> dict[str, Any]:
     try:
         fields = from_json(content.removeprefix(b"\xef\xbb\xbf") or b"{}", allow_inf_nan=False)
     except ValueError as error:
-        raise InputError(f"body: Not valid JSON in UTF-8: {error}.") from error
+        raise InputError(_("body: Not valid JSON in UTF-8: {cause}.", cause=error)) from error
     if not isinstance(fields, dict):
-        raise InputError("body: Must be a JSON object.")
+        raise InputError(_("body: Must be a JSON object."))
     return fields
 
 
@@ -47,30 +49,29 @@ def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        problems = [
-            f"{'.'.join(str(part)[:60] for part in problem['loc']) or 'body'}: "
-            + problem["msg"].removeprefix("Value error, ").rstrip(".")
-            for problem in error.errors(include_url=False, include_input=False)[:5]
-        ]
-        raise InputError("; ".join(problems) + ".") from error
+        raise refusal(error) from error
 
 
 def uploaded_file(settings: Settings) -> UploadedFile:
     limit = upload_limit(settings)
-    advice = f" Send it through a signed URL: POST {API}/projects/{{id}}/uploads." if settings.cloud else ""
-    too_large = TooLargeError(f"The file is too large: the limit is {limit // MEGABYTE} MB.{advice}")
+    why = _("The file is too large: the limit is {most} MB.", most=limit // MEGABYTE)
+    if settings.cloud:
+        why = _(
+            "{reason} Send it through a signed URL: POST {api}/projects/{{id}}/uploads.", reason=why, api=API
+        )
+    too_large = TooLargeError(why)
     request.max_content_length = limit + _MULTIPART_OVERHEAD
     try:
         files = request.files.getlist("file")
     except RequestEntityTooLarge as error:
         raise too_large from error
     if len(files) != 1:
-        raise InputError("file: Send exactly one file, as multipart/form-data in a field named file.")
+        raise InputError(_("file: Send exactly one file, as multipart/form-data in a field named file."))
     content = files[0].read(limit + 1)
     if len(content) > limit:
         raise too_large
     if not content:
-        raise InputError("file: The file is empty.")
+        raise InputError(_("file: The file is empty."))
     return UploadedFile(display_name(files[0].filename or ""), content)
 
 

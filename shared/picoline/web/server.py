@@ -10,6 +10,7 @@ from waitress.server import TcpWSGIServer
 from waitress.task import ErrorTask
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.web.failures import Problem
 
 HOST = "127.0.0.1"
@@ -44,8 +45,10 @@ def listen(site: Flask, port: int) -> TcpWSGIServer:
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        cause = "it is already in use" if error.errno == errno.EADDRINUSE else error.strerror
-        raise InputError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from error
+        cause = _("it is already in use") if error.errno == errno.EADDRINUSE else error.strerror
+        raise InputError(
+            _("Cannot listen on port {port}: {phrase}. Choose another with --port.", port=port, phrase=cause)
+        ) from error
     address = (listener.family, listener.type, listener.proto, listener.getsockname())
     return _Server(
         site, _sock=listener, bind_socket=False, sockinfo=address, threads=_THREADS, ident="picoline"

@@ -9,6 +9,7 @@ from werkzeug.test import run_wsgi_app
 
 from picoline.core import logs
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.identity import Identity
 from picoline.web import cross_site, sign_in
 from picoline.web.dispatch import Dispatcher
@@ -21,7 +22,9 @@ from picoline.wiring import App
 
 def local_site(app: App) -> Flask:
     if app.settings.cloud:
-        raise InputError("Local sign-in never opens cloud data. Unset PICOLINE_CLOUD_PROJECT to serve here.")
+        raise InputError(
+            _("Local sign-in never opens cloud data. Unset PICOLINE_CLOUD_PROJECT to serve here.")
+        )
     identity = sign_in.CookieOrBearer(app.local_tokens)
     site = build_site(app, identity, sign_in.routes.declared)
     site.before_request(cross_site.refuse_foreign_host)

@@ -13,6 +13,7 @@ from picoline.core.errors import InputError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import ANNOUNCE, Handler, Job, JobPolicy
 from picoline.core.jobs.runner import JobRunner
+from picoline.core.messages import _
 from picoline.core.projects import PURGE, Projects
 from picoline.core.settings import Settings
 from picoline.core.storage import Record, Records
@@ -83,8 +84,8 @@ if TYPE_CHECKING:
 
 _INDEXES_PER_INSTANCE = 4
 """A cloud instance's temporary folder is its memory."""
-_ON_A_LAPTOP = "To search by meaning, run `./run --with-meaning` once, or `pip install '.[meaning]'`."
-_IN_THE_CLOUD = (
+_ON_A_LAPTOP = _("To search by meaning, run `./run --with-meaning` once, or `pip install '.[meaning]'`.")
+_IN_THE_CLOUD = _(
     "Searching by meaning needs PICOLINE_VERTEX_PROJECT or GEMINI_API_KEY, and no PICOLINE_MODEL_URL."
 )
 
@@ -245,8 +246,10 @@ class App:
         if not settings.cloud and onnx_embeddings.is_installed():
             return onnx_embeddings.OnnxEmbedder(Path(folder).expanduser().absolute() if folder else None)
         if folder:
-            reason = "It is for a laptop, not the cloud." if settings.cloud else _ON_A_LAPTOP
-            raise InputError(f"PICOLINE_EMBEDDING_MODEL is set, but its model cannot run here. {reason}")
+            reason = _("It is for a laptop, not the cloud.") if settings.cloud else _ON_A_LAPTOP
+            raise InputError(
+                _("PICOLINE_EMBEDDING_MODEL is set, but its model cannot run here. {reason}", reason=reason)
+            )
         # With one's own model server, no text may leave the building.
         if settings.model_url or not (settings.gemini_api_key or settings.vertex_project):
             return None
@@ -429,7 +432,7 @@ class App:
         from picoline.literature.library.by_meaning.indexing import Indexer
 
         if not self.embedder:
-            raise InputError("No embedding model is set up here.")
+            raise InputError(_("No embedding model is set up here."))
         return Indexer(self.library, self.embedder, self.vectors)
 
     def _embedding_backlog(self) -> Backlog:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.projects import DEFAULT_PROJECT
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES, Provenance, Upload, check_size
 from picoline.criteria.records import Batch
@@ -43,17 +44,17 @@ def source_name(source: Source) -> str:
 def read_file(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise InputError("This is a folder, not a file.")
+            raise InputError(_("This is a folder, not a file."))
         check_size(path.stat().st_size)
         with path.open("rb") as file:
             # A pipe has no size to check beforehand.
             content = file.read() if path.is_file() else file.read(MAX_FILE_BYTES + 1)
     except FileNotFoundError as error:
-        looks_like_trial = re.fullmatch(r"nct[\s-]*\d*", str(path), re.IGNORECASE)
-        hint = " An NCT number is NCT followed by eight digits." if looks_like_trial else ""
-        raise InputError(f"No such file.{hint}") from error
+        if re.fullmatch(r"nct[\s-]*\d*", str(path), re.IGNORECASE):
+            raise InputError(_("No such file. An NCT number is NCT followed by eight digits.")) from error
+        raise InputError(_("No such file.")) from error
     except OSError as error:
-        raise InputError(f"The file cannot be read: {error.strerror}.") from error
+        raise InputError(_("The file cannot be read: {strerror}.", strerror=error.strerror)) from error
     check_size(len(content))
     return content
 
@@ -72,10 +73,10 @@ def _content(app: App, source: Source) -> bytes:
             return app.read_uri(source)
         if source.startswith(("http://", "https://")):
             raise InputError(
-                "Web addresses are not fetched. Download the file, or give the trial's NCT number."
+                _("Web addresses are not fetched. Download the file, or give the trial's NCT number.")
             )
     name = os.fspath(source)
     if "\0" in name or len(name) > _LONGEST_PATH:
-        raise InputError("This is not a file's path, an NCT number or text of several lines.")
+        raise InputError(_("This is not a file's path, an NCT number or text of several lines."))
     # Path.expanduser raises for an unknown user, where this leaves the name as it is.
     return read_file(Path(os.path.expanduser(name)))  # noqa: PTH111

@@ -9,6 +9,7 @@ from picoline.core.errors import ConflictError, InputError, NotFoundError, Picol
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Handler, Job, JobPolicy
 from picoline.core.logs import log_context
+from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
 from picoline.core.ports.model import ModelCallError, ModelUnavailableError
 from picoline.core.storage import Record, Records, now
@@ -61,7 +62,7 @@ class JobRunner:
             claim,
         )
         if job is None:
-            raise NotFoundError("The job no longer exists; its project may have been deleted.")
+            raise NotFoundError(_("The job no longer exists; its project may have been deleted."))
         if job.status == "done":
             return
         try:
@@ -91,9 +92,10 @@ class JobRunner:
     def _started(self, job: Job, claim: str) -> Job:
         if job.status != "running" or not self._policy.gives_up(job):
             return self._claimed(job, claim)
-        reason = (
-            f"The worker stopped before finishing, after {job.attempts} attempts. "
-            "The input may need more time or memory than a worker has."
+        reason = _(
+            "The worker stopped before finishing, after {attempts} attempts. The "
+            "input may need more time or memory than a worker has.",
+            attempts=job.attempts,
         )
         log.error(reason)
         return job.moved("failed", None, error=reason)
@@ -117,7 +119,11 @@ class JobRunner:
     def _record_failure(self, job: Job, error: Exception, *, final: bool) -> Job | None:
         # Only our own messages are known to be free of document text.
         known = isinstance(error, PicolineError)
-        reason = str(error) if known else f"Unexpected {type(error).__name__}; the log has the details."
+        reason = (
+            str(error)
+            if known
+            else _("Unexpected {kind}; the log has the details.", kind=type(error).__name__)
+        )
         reason = reason[:_MAX_ERROR_LENGTH].encode(errors="replace").decode()
 
         def failed(latest: Job) -> Job | None:

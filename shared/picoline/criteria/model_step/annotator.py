@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from picoline.core.messages import _
 from picoline.core.ports.model import Model
 from picoline.criteria.annotating import Annotated, as_usage, to_criterion
 from picoline.criteria.flags import Flag, name_flagged, unaccounted_numbers
@@ -40,6 +41,12 @@ def _failed(criteria: Sequence[Criterion], failures: Mapping[int, str]) -> list[
         return []
     reasons = " ".join(sorted(set(failures.values())))
     return [
-        f"The model could not annotate {len(failures)} of {len(criteria)} criteria, "
-        f"so only the rules read {name_flagged(criteria, Flag.MODEL_FAILED)}. {reasons}"
+        _(
+            "The model could not annotate {failed} of {count} criteria, so "
+            "only the rules read {phrases}. {reasons}",
+            failed=len(failures),
+            count=len(criteria),
+            phrases=name_flagged(criteria, Flag.MODEL_FAILED),
+            reasons=reasons,
+        )
     ]

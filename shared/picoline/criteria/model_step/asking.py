@@ -7,6 +7,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, field
 from threading import Event
 
+from picoline.core.messages import _
 from picoline.core.ports.model import (
     NO_TOKENS,
     CutOffError,
@@ -67,7 +68,9 @@ def ask_about(model: Model, items: Sequence[Item]) -> Answers:
         waiting = follow_ups + waiting
         if not answers.claims and (not waiting or len(answers.failures) >= _HOPELESS_AFTER):
             reason = Counter(answers.failures.values()).most_common(1)[0][0]
-            raise ModelCallError(f"The model annotated none of the criteria. {reason}", answers.tokens)
+            raise ModelCallError(
+                _("The model annotated none of the criteria. {reasons}", reasons=reason), answers.tokens
+            )
         # A model that has yet to give one answer is tried on a few chunks only.
         width = len(waiting) if answers.claims else WORKERS
         wave, waiting = waiting[:width], waiting[width:]
@@ -158,5 +161,7 @@ def _record(chunk: _Chunk, outcome: _Outcome, answers: Answers) -> list[_Chunk]:
         return [_Chunk(missing, again=True)]
     if half := len(missing) // 2:
         return [_Chunk(missing[:half], chunk.again), _Chunk(missing[half:], chunk.again)]
-    answers.failures[missing[0]] = str(outcome.error or "The model's reply had no valid entry for the item.")
+    answers.failures[missing[0]] = str(
+        outcome.error or _("The model's reply had no valid entry for the item.")
+    )
     return []

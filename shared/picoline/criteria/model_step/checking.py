@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from picoline.core.messages import _
 from picoline.core.ports.pages import UNREADABLE
 from picoline.criteria.flags import Flag
 from picoline.criteria.model_step.claims import Claim
@@ -33,7 +34,7 @@ def check(claim: Claim, text: str, rules: Annotation) -> Annotation:
     checker = _Checker(text, rules)
     limits = [checker.limit(limit) for limit in claim.numeric_thresholds]
     windows = [checker.window(window) for window in claim.temporal_constraints]
-    conditions = [checker.words("condition", condition) for condition in claim.conditions]
+    conditions = [checker.words(_("condition"), condition) for condition in claim.conditions]
     return Annotation(
         category=claim.category,
         assertion_status=claim.assertion_status,
@@ -56,7 +57,7 @@ class _Checker:
             return None
         printed = as_printed(words, self._text)
         if printed is None:
-            self._reject(f'{kind} "{words:.80}"', "it is not in the item")
+            self._reject(_('{phrase} "{words}"', phrase=kind, words=words[:80]), _("it is not in the item"))
         return printed
 
     def limit(self, limit: NumericThreshold) -> NumericThreshold | None:
@@ -66,12 +67,12 @@ class _Checker:
             if bounds(known) & bounds(limit) and overlap(limit.quote, known.quote, self._text)
         ]
         if fault := self._limit_fault(limit, twins):
-            self._reject(f"limit {describe_limit(limit)}", fault)
+            self._reject(_("limit {limit}", limit=describe_limit(limit)), fault)
             return None
         vouched = any((known.variable or "").lower() == (limit.variable or "").lower() for known in twins)
         is_range = limit.comparator == "range"
         return NumericThreshold(
-            variable=limit.variable if vouched else self.words("variable", limit.variable),
+            variable=limit.variable if vouched else self.words(_("variable"), limit.variable),
             comparator=limit.comparator,
             value=limit.value,
             upper_value=limit.upper_value,
@@ -83,38 +84,38 @@ class _Checker:
 
     def window(self, window: TemporalConstraint) -> TemporalConstraint | None:
         if fault := self._window_fault(window):
-            self._reject(f"time window {describe_window(window)}", fault)
+            self._reject(_("time window {window}", window=describe_window(window)), fault)
             return None
-        point = self.words("reference point", window.reference_point)
+        point = self.words(_("reference point"), window.reference_point)
         return window.model_copy(update={"reference_point": point, "quote": window.quote.strip()})
 
     def _limit_fault(self, limit: NumericThreshold, twins: list[NumericThreshold]) -> str | None:
         spans = find_all(limit.quote, self._text)
         if not spans:
-            return "its quote is not in the item"
+            return _("its quote is not in the item")
         if (limit.comparator == "range") != (limit.upper_value is not None):
-            return "a range, and only a range, has two ends"
+            return _("a range, and only a range, has two ends")
         if limit.upper_value is not None and limit.upper_value < limit.value:
-            return "its ends are the wrong way round"
+            return _("its ends are the wrong way round")
         if limit.unit and not self._has_unit(limit.unit, twins):
-            return "its unit is not in the item"
+            return _("its unit is not in the item")
         if not _numbers_quoted(limit, twins):
-            return "its number is not in its quote"
+            return _("its number is not in its quote")
         if bounds(limit) <= {bound for known in twins for bound in bounds(known)}:
             return None  # the rules read the same, as they do when "not > 5" turns the sign round
         if all(_contradicts_sign(limit, self._with_sign(start, end)) for start, end in spans):
-            return "the printed sign does not say so"
+            return _("the printed sign does not say so")
         return None
 
     def _window_fault(self, window: TemporalConstraint) -> str | None:
         if not find_all(window.quote, self._text):
-            return "its quote is not in the item"
+            return _("its quote is not in the item")
         if as_printed(window.duration, window.quote) or any(
             same_window(known, window) and numbers_in(known.duration) <= numbers_in(window.quote)
             for known in self._rules.temporal_constraints
         ):
             return None
-        return "its duration is not in its quote"
+        return _("its duration is not in its quote")
 
     def _has_unit(self, unit: str, twins: list[NumericThreshold]) -> bool:
         standard = _standard_unit(unit)
@@ -126,7 +127,11 @@ class _Checker:
         return (sign[0] if sign else "") + self._text[start:end]
 
     def _reject(self, claim: str, fault: str) -> None:
-        self.flags.append(Flag.MODEL_CLAIM_REJECTED.because(f"the model's {claim} was left out: {fault}"))
+        self.flags.append(
+            Flag.MODEL_CLAIM_REJECTED.because(
+                _("the model's {phrase} was left out: {reason}", phrase=claim, reason=fault)
+            )
+        )
 
 
 def _numbers_quoted(limit: NumericThreshold, twins: list[NumericThreshold]) -> bool:

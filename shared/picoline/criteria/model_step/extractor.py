@@ -1,6 +1,7 @@
 """Extraction with a model beside the rules."""
 
 from picoline.core.errors import NoCriteriaError
+from picoline.core.messages import _
 from picoline.core.ports.model import Model
 from picoline.criteria.extraction import Extraction, Reading
 from picoline.criteria.model_step.annotator import ModelAnnotator
@@ -41,7 +42,8 @@ class ModelExtractor:
             if not located.sections:
                 raise
         cut = cut_sections(located.sections)
-        notice = (
-            f"The rules found no eligibility section, so {self._model.name} chose these lines. Check them."
+        notice = _(
+            "The rules found no eligibility section, so {model} chose these lines. Check them.",
+            model=self._model.name,
         )
         return Cut(cut.items, [notice, *located.warnings, *cut.warnings]), located.usage

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from pydantic import BaseModel
 
+from picoline.core.messages import _
 from picoline.core.ports.model import Model, Turn
 from picoline.core.ports.pages import Line, Overview, PagedDocument
 from picoline.core.prompting import as_document, ask_twice, render
@@ -64,7 +65,11 @@ def locate_sections(model: Model, document: PagedDocument) -> Located:
     unseen = set(range(1, len(overview.texts) + 1)) - set(pages)
     ends = {line.page: line for line in lines}
     warnings = [
-        f"The {section.criteria_type} criteria may go on after page {last.page}; the model saw no further."
+        _(
+            "The {phrase} criteria may go on after page {page}; the model saw no further.",
+            phrase=section.criteria_type,
+            page=last.page,
+        )
         for section in sections
         if (last := section.lines[-1]) is ends[last.page]
         and (last.page + 1 in unseen or (last is lines[-1] and last is not body[-1]))
@@ -106,13 +111,13 @@ def _numbered(lines: Sequence[Line]) -> list[dict[str, object]]:
 def _fault(ranges: Sequence[_Range], lines: Sequence[Line], pages: Sequence[int]) -> str | None:
     for found in ranges:
         if not 1 <= found.first_line <= found.last_line <= len(lines):
-            return "The model pointed at lines that it was not shown."
+            return _("The model pointed at lines that it was not shown.")
         spanned = range(lines[found.first_line - 1].page, lines[found.last_line - 1].page + 1)
         if not set(spanned) <= set(pages):
-            return "The model pointed at a section across pages that it was not shown."
+            return _("The model pointed at a section across pages that it was not shown.")
     ordered = sorted(ranges, key=lambda found: found.first_line)
     if any(later.first_line <= earlier.last_line for earlier, later in pairwise(ordered)):
-        return "The model pointed at sections that overlap."
+        return _("The model pointed at sections that overlap.")
     return None
 
 

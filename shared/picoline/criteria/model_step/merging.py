@@ -6,6 +6,7 @@ The model has the last word on meaning, the rules on numbers. Wherever they diff
 import re
 from collections.abc import Iterator
 
+from picoline.core.messages import _
 from picoline.criteria.flags import Flag
 from picoline.criteria.model_step.limits import bounds, describe_limit, describe_window, same_window, values
 from picoline.criteria.model_step.spans import find_all, overlap
@@ -92,19 +93,24 @@ def _anchored(window: TemporalConstraint, model: Annotation) -> TemporalConstrai
 
 def _differences(rules: Annotation, model: Annotation) -> Iterator[str]:
     readings = [
-        ("limits", _limits_only_in(rules, model), _limits_only_in(model, rules)),
-        ("time windows", _windows_only_in(rules, model), _windows_only_in(model, rules)),
-        ("assertion", rules.assertion_status, model.assertion_status),
-        ("negation", _negation(rules), _negation(model)),
+        (_("limits"), _limits_only_in(rules, model), _limits_only_in(model, rules)),
+        (_("time windows"), _windows_only_in(rules, model), _windows_only_in(model, rules)),
+        (_("assertion"), rules.assertion_status, model.assertion_status),
+        (_("negation"), _negation(rules), _negation(model)),
     ]
     if bool(rules.conditions) != bool(model.conditions):
-        readings.append(("conditions", "; ".join(rules.conditions), "; ".join(model.conditions)))
+        readings.append((_("conditions"), "; ".join(rules.conditions), "; ".join(model.conditions)))
     # From the rules, "other" only means that no cue word matched.
     if rules.category != "other":
-        readings.append(("category", rules.category, model.category))
+        readings.append((_("category"), rules.category, model.category))
     for subject, by_rules, by_model in readings:
         if by_rules != by_model:
-            yield f"{subject}: the rules read {by_rules or 'nothing'}, the model {by_model or 'nothing'}"
+            yield _(
+                "{phrase}: the rules read {rules_phrase}, the model {model_phrase}",
+                phrase=subject,
+                rules_phrase=by_rules or _("nothing"),
+                model_phrase=by_model or _("nothing"),
+            )
 
 
 def _limits_only_in(one: Annotation, other: Annotation) -> str:
@@ -128,4 +134,4 @@ def _windows_only_in(one: Annotation, other: Annotation) -> str:
 
 
 def _negation(annotation: Annotation) -> str:
-    return "negated" if annotation.negated else "not negated"
+    return _("negated") if annotation.negated else _("not negated")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+from picoline.core.messages import _
 from picoline.core.ports.model import Model, ModelCallError, Turn
 from picoline.core.prompting import as_document, ask_twice, render
 from picoline.criteria.annotating import as_usage
@@ -35,19 +36,23 @@ def summarize(model: Model, title: str, passages: str) -> Summary:
     try:
         answer = ask_twice(model, _Written, render("summarize.j2"), Turn("user", as_document(source)))
     except ModelCallError as error:
-        return Summary(None, [f"The model wrote no summary. {error}"], as_usage(error.tokens))
+        return Summary(
+            None, [_("The model wrote no summary. {reason}", reason=error)], as_usage(error.tokens)
+        )
     text = " ".join(answer.value.summary.split())
     if fault := _fault(text, "\n".join(source.values())):
-        return Summary(None, [f"The model's summary was not used: {fault}."], as_usage(answer.tokens))
+        return Summary(
+            None, [_("The model's summary was not used: {reason}.", reason=fault)], as_usage(answer.tokens)
+        )
     return Summary(text, [], as_usage(answer.tokens))
 
 
 def _fault(summary: str, source: str) -> str | None:
     if not summary:
-        return "it was empty"
+        return _("it was empty")
     if len(summary) > _SUMMARY_CHARACTERS:
-        return "it was far longer than three sentences"
+        return _("it was far longer than three sentences")
     if invented := numbers_in(summary) - numbers_in(source):
         listed = ", ".join(f"{number:.10g}" for number in sorted(invented))
-        return f"it holds a number that its source does not ({listed})"
+        return _("it holds a number that its source does not ({listed})", listed=listed)
     return None

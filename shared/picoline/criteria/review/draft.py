@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from picoline.core.errors import ConflictError, InputError, NotFoundError, TooLargeError
+from picoline.core.messages import _
 from picoline.criteria.phrases import signature
 from picoline.criteria.records import Criterion, Decision
 from picoline.criteria.review.applying import added_id, applied, review_of
@@ -30,17 +31,17 @@ class Draft:
         current = self._writable(criterion_id, edit)
         given = edit.given()
         if not given:
-            raise InputError("The edit gives no field to change.")
+            raise InputError(_("The edit gives no field to change."))
         if current.parent_id and edit.criteria_type not in (None, current.criteria_type):
-            raise InputError("criteria_type: a sub-item has its parent's type. Change it there.")
+            raise InputError(_("criteria_type: a sub-item has its parent's type. Change it there."))
         return {criterion_id: self._with_content(current, edit, "edited")}
 
     def add(self, addition: Addition) -> Changes:
         anchor = self._writable(addition.anchor_id, addition)
         if addition.parent_id and anchor.rejected:
-            raise ConflictError(f"The parent was rejected {_signed(anchor)}.")
+            raise ConflictError(_("The parent was rejected {phrase}.", phrase=_signed(anchor)))
         if sum(bool(verdict.anchor_id) for verdict in self._verdicts.values()) >= MAX_ADDITIONS:
-            raise TooLargeError(f"A batch takes at most {MAX_ADDITIONS:,} added criteria.")
+            raise TooLargeError(_("A batch takes at most {most:,} added criteria.", most=MAX_ADDITIONS))
         blank = Criterion(
             id=added_id(self._stamp.revision),
             parent_id=addition.parent_id or anchor.parent_id,
@@ -53,7 +54,7 @@ class Draft:
         if blank.criteria_type == anchor.criteria_type:
             blank.source_section = anchor.source_section
         elif blank.parent_id:
-            raise InputError("criteria_type: a sub-item has its parent's type.")
+            raise InputError(_("criteria_type: a sub-item has its parent's type."))
         self._refuse_repeat(blank, addition.text)
         verdict = self._with_content(blank, addition, "added")
         return {blank.id: verdict.model_copy(update={"anchor_id": anchor.id})}
@@ -62,12 +63,12 @@ class Draft:
         self._writable(criterion_id, write)
         verdict = self._verdicts.get(criterion_id)
         if verdict is None or verdict.decided is None:
-            raise InputError("This criterion has no decision to undo.")
+            raise InputError(_("This criterion has no decision to undo."))
         if verdict.decision != "added":
             earlier = replaced_at(verdict.decided.revision) or Verdict(written=self._stamp)
             return {criterion_id: earlier.model_copy(update={"written": self._stamp})}
         if any(criterion.parent_id == criterion_id for criterion in self.criteria.values()):
-            raise ConflictError("This criterion has sub-items. Undo their adding first, or reject it.")
+            raise ConflictError(_("This criterion has sub-items. Undo their adding first, or reject it."))
         return {criterion_id: verdict.model_copy(update={"written": self._stamp, "withdrawn": True})}
 
     def approve_batch(self, approval: Approval) -> Changes:
@@ -76,7 +77,10 @@ class Draft:
         pending = [key for key, found in self.criteria.items() if review_of(found).decision == "pending"]
         if pending and not approval.approve_rest:
             raise ConflictError(
-                f"Criteria still undecided: {len(pending)}. Decide them, or set approve_rest to approve them."
+                _(
+                    "Criteria still undecided: {count}. Decide them, or set approve_rest to approve them.",
+                    count=len(pending),
+                )
             )
         self._head.review.approved_by, self._head.review.approved_at = self._stamp.by, self._stamp.at
         return {key: self._decided(key, "approved", None) for key in pending}
@@ -84,7 +88,7 @@ class Draft:
     def reopen(self, write: Write) -> Changes:
         self._require_batch_revision(write)
         if not self._head.review.approved_at:
-            raise ConflictError("The batch is not approved, so it is open already.")
+            raise ConflictError(_("The batch is not approved, so it is open already."))
         self._head.review.approved_by = self._head.review.approved_at = None
         return {}
 
@@ -113,14 +117,18 @@ class Draft:
         self._require_open()
         verdict, criterion = self._verdicts.get(criterion_id), self.criteria.get(criterion_id)
         if verdict and verdict.written.revision != write.revision:
-            raise _stale("criterion", verdict.written, write)
+            raise _stale(_("criterion"), verdict.written, write)
         if criterion is None:
-            raise NotFoundError("Criterion not found")
+            raise NotFoundError(_("Criterion not found"))
         if verdict is None and write.revision:
-            raise _stale("criterion", None, write)
+            raise _stale(_("criterion"), None, write)
         if above := review_of(criterion).rejected_with:
             raise ConflictError(
-                f"This is a sub-item of {above}, which was rejected {_signed(self.criteria[above])}."
+                _(
+                    "This is a sub-item of {above}, which was rejected {phrase}.",
+                    above=above,
+                    phrase=_signed(self.criteria[above]),
+                )
             )
         return criterion
 
@@ -130,17 +138,25 @@ class Draft:
             same_place = (other.parent_id, other.criteria_type) == (new.parent_id, new.criteria_type)
             same = same_place and (other.source_section, other.text) == (new.source_section, text)
             if same and review_of(other).added and not other.rejected:
-                raise ConflictError(f"This criterion was already added as {other.id}, {_signed(other)}.")
+                raise ConflictError(
+                    _(
+                        "This criterion was already added as {id}, {phrase}.",
+                        id=other.id,
+                        phrase=_signed(other),
+                    )
+                )
 
     def _require_open(self) -> None:
         review = self._head.review
         if review.approved_at:
             approval = signature(review.approved_by, review.approved_at)
-            raise ConflictError(f"The batch was approved {approval}. Reopen it to make changes.")
+            raise ConflictError(
+                _("The batch was approved {phrase}. Reopen it to make changes.", phrase=approval)
+            )
 
     def _require_batch_revision(self, write: Write) -> None:
         if write.revision != self._head.review.revision:
-            raise _stale("batch", self._head.last, write)
+            raise _stale(_("batch"), self._head.last, write)
 
 
 def _signed(criterion: Criterion) -> str:
@@ -150,8 +166,19 @@ def _signed(criterion: Criterion) -> str:
 
 def _stale(what: str, last: Stamp | None, write: Write) -> ConflictError:
     if last is None:
-        return ConflictError(f"The {what} is at revision 0, not {write.revision}. Reload it.")
+        return ConflictError(
+            _(
+                "The {what_phrase} is at revision 0, not {revision}. Reload it.",
+                what_phrase=what,
+                revision=write.revision,
+            )
+        )
     return ConflictError(
-        f"The {what} was changed {signature(last.by, last.at)}. "
-        f"It is at revision {last.revision}, not {write.revision}. Reload it."
+        _(
+            "The {what_phrase} was changed {phrase}. It is at revision {current}, not {revision}. Reload it.",
+            what_phrase=what,
+            phrase=signature(last.by, last.at),
+            current=last.revision,
+            revision=write.revision,
+        )
     )

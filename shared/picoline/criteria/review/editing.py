@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.criteria.flags import Flag, confidence
 from picoline.criteria.records import Annotation, Criterion, Item, NumericThreshold
 
@@ -69,13 +70,19 @@ def _check_quote(field: str, quote: str, text: str) -> None:
     before = r"(?<!\d)(?<!\d\.)" if quote[:1].isdecimal() else ""
     after = r"(?!\.?\d)" if quote[-1:].isdecimal() else ""
     if not quote.strip() or quote not in text or not re.search(before + re.escape(quote) + after, text):
-        raise InputError(f"{field}: the quote {quote[:80]!r} is not in the criterion's text.")
+        raise InputError(
+            _(
+                "{field}: the quote {quote} is not in the criterion's text.",
+                field=field,
+                quote=repr(quote[:80]),
+            )
+        )
 
 
 def _check_bounds(limit: NumericThreshold) -> None:
     if not (math.isfinite(limit.value) and math.isfinite(limit.upper_value or 0)):
-        raise InputError("numeric_thresholds: a value must be a finite number.")
+        raise InputError(_("numeric_thresholds: a value must be a finite number."))
     if (limit.comparator == "range") != (limit.upper_value is not None):
-        raise InputError("numeric_thresholds: a range, and only a range, has an upper_value.")
+        raise InputError(_("numeric_thresholds: a range, and only a range, has an upper_value."))
     if limit.upper_value is not None and limit.upper_value < limit.value:
-        raise InputError("numeric_thresholds: upper_value is below value.")
+        raise InputError(_("numeric_thresholds: upper_value is below value."))

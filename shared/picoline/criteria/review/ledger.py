@@ -7,6 +7,7 @@ from typing import Self
 from pydantic_core import PydanticSerializationError
 
 from picoline.core.errors import InputError, NotFoundError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.storage import Records
 from picoline.criteria.review.stored import Head, Part, Verdict, numbered
 
@@ -26,7 +27,7 @@ class Ledger:
             ids = [numbered(batch_id, number) for number in range(head.parts)]
             parts = [part for part in records.get_many(Part, project_id, ids) if part] if ids else []
             if len(parts) < head.parts:
-                raise NotFoundError("Part of this review is gone. Its project may have been deleted.")
+                raise NotFoundError(_("Part of this review is gone. Its project may have been deleted."))
             # Otherwise someone wrote between the two reads.
             if all(part.revision <= head.review.revision for part in parts):
                 return cls(head, parts)
@@ -58,7 +59,9 @@ def _size(verdict: Verdict) -> int:
     try:
         size = len(verdict.model_dump_json(round_trip=True).encode())
     except PydanticSerializationError as error:
-        raise InputError("The criterion holds a character that is not valid Unicode.") from error
+        raise InputError(_("The criterion holds a character that is not valid Unicode.")) from error
     if size > _VERDICT_BYTES:
-        raise TooLargeError(f"A criterion with its annotations may take {_VERDICT_BYTES // 1000} kB.")
+        raise TooLargeError(
+            _("A criterion with its annotations may take {most} kB.", most=_VERDICT_BYTES // 1000)
+        )
     return size

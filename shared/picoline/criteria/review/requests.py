@@ -4,6 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from picoline.core.messages import _
 from picoline.criteria.records import (
     AssertionStatus,
     Category,
@@ -60,7 +61,7 @@ class Addition(Edit):
     @model_validator(mode="after")
     def _has_one_place(self) -> Self:
         if (self.parent_id is None) == (self.after_id is None):
-            raise ValueError("Give either parent_id or after_id.")
+            raise ValueError(_("Give either parent_id or after_id."))
         return self
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import NotFoundError
+from picoline.core.messages import _
 from picoline.core.storage import Records, now, retry_on_conflict
 from picoline.criteria.intake.protocols import Protocol, StoredBatch
 from picoline.criteria.records import Batch, BatchReview, Criterion
@@ -44,7 +45,7 @@ class Reviews:
     def extracted_batch(self, project_id: str, batch_id: str) -> Batch:
         stored = self._records.get(StoredBatch, project_id, batch_id)
         if stored is None:
-            raise NotFoundError("Batch not found")
+            raise NotFoundError(_("Batch not found"))
         return stored.batch
 
     def summaries(
@@ -89,7 +90,7 @@ class Reviews:
         def replaced_at(revision: int) -> Verdict | None:
             event = self._records.get(Event, project_id, numbered(batch_id, revision))
             if event is None:
-                raise NotFoundError("The decision to undo is not in the history.")
+                raise NotFoundError(_("The decision to undo is not in the history."))
             return event.replaced
 
         return self._commit(

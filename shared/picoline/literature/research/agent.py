@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 from picoline.core.errors import InputError
-from picoline.core.messages import say, to_say
+from picoline.core.messages import _, say, to_say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import DISCLAIMER_URL, Literature
 from picoline.core.ports.model import Model
@@ -139,7 +139,7 @@ class ResearchAgent:
 def _checked(message: str) -> str:
     message = message.strip()
     if not 0 < len(message) <= MAX_MESSAGE_LENGTH or _NOT_TEXT.search(message):
-        raise InputError(f"message: Must be UTF-8 text of 1 to {MAX_MESSAGE_LENGTH} characters.")
+        raise InputError(_("message: Must be UTF-8 text of 1 to {most} characters.", most=MAX_MESSAGE_LENGTH))
     return message
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from picoline.core.errors import NotFoundError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.research.records import CitationReference, Support, TurnView
 
@@ -44,7 +45,7 @@ class Exchange:
     def support(self, passage: int, number: int) -> Support:
         support = self.passages[passage].support if passage < len(self.passages) else None
         if support is None or support.citation_num != number:
-            raise NotFoundError("The conversation has changed. Load the page again.")
+            raise NotFoundError(_("The conversation has changed. Load the page again."))
         return support
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article, Pmid
 from picoline.language.rendering import Language
 
@@ -26,7 +27,7 @@ class ResearchFilters(BaseModel):
         if self.date_range and date.fromisoformat(self.date_range[0]) > date.fromisoformat(
             self.date_range[1]
         ):
-            raise ValueError("date_range must start before it ends")
+            raise ValueError(_("date_range must start before it ends"))
         return self
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from picoline.core.errors import ServiceError
-from picoline.core.messages import say
+from picoline.core.messages import _, say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import Literature
 from picoline.language.rendering import Language
@@ -62,7 +62,9 @@ def search(pubmed: Literature, query: str, plan: Plan, limit: int, language: Lan
         )
     fetched = look_up(pubmed, query, hits.pmids[:limit], language)
     if not fetched.articles:
-        raise ServiceError(f"PubMed counted {hits.count} articles but sent none of them. Try again later.")
+        raise ServiceError(
+            _("PubMed counted {count} articles but sent none of them. Try again later.", count=hits.count)
+        )
     headline = " ".join(
         [
             say(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.literature.runs.databases import Database
 from picoline.literature.runs.replies import MAX_KNOWN, KnownPaper, KnownPapers, LineCount, LineCounts, Loss
 from picoline.literature.runs.strategy_choice import Chosen
@@ -18,12 +19,12 @@ _PMID = re.compile(r"(?:pmid:? ?|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?0*(
 def read_pmid(text: str) -> str:
     if len(text) < 100 and (match := _PMID.fullmatch(" ".join(text.split()))):
         return match[1]
-    raise InputError(f"“{text[:40]}” is not a PMID.")
+    raise InputError(_("“{text}” is not a PMID.", text=text[:40]))
 
 
 def count_lines(chosen: Chosen, database: Database) -> LineCounts:
     if len(chosen.strategy.lines) > MAX_COUNTED_LINES:
-        raise TooLargeError(f"At most {MAX_COUNTED_LINES} lines can be counted.")
+        raise TooLargeError(_("At most {most} lines can be counted.", most=MAX_COUNTED_LINES))
     as_run = chosen.as_run()
     lines = []
     for line in as_run.lines:
@@ -36,9 +37,9 @@ def count_lines(chosen: Chosen, database: Database) -> LineCounts:
 def check_known(chosen: Chosen, database: Database, pmids: Iterable[str]) -> KnownPapers:
     asked = list(dict.fromkeys(map(read_pmid, pmids)))
     if not asked:
-        raise InputError("Give the PMID of at least one known paper.")
+        raise InputError(_("Give the PMID of at least one known paper."))
     if len(asked) > MAX_KNOWN:
-        raise TooLargeError(f"At most {MAX_KNOWN} known papers can be checked at once.")
+        raise TooLargeError(_("At most {most} known papers can be checked at once.", most=MAX_KNOWN))
     warnings = chosen.as_run().warnings if database.name == "pubmed" else chosen.warnings
     articles = database.articles(asked)
     blame = _Blame(chosen.strategy, database)
@@ -97,7 +98,9 @@ class _Blame:
             if self._probes + len(kept) < _MOST_PROBES:
                 lost = self._explain_parts(node, kept, line, lost)
             else:
-                self.warnings.append(f"Line {line.number} has too many parts to try one by one.")
+                self.warnings.append(
+                    _("Line {number} has too many parts to try one by one.", number=line.number)
+                )
         self._charge(node, line, lost, removes=False)
 
     def _explain_parts(

@@ -4,6 +4,7 @@ import uuid
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError, NotFoundError
+from picoline.core.messages import _
 from picoline.core.ports.literature import Link, Literature
 from picoline.core.storage import Records, now
 from picoline.literature.library.service import Library
@@ -12,7 +13,7 @@ from picoline.literature.runs.replies import MAX_RELATED, CitationSearchSummary,
 from picoline.literature.runs.stored import CitationSearch
 
 SOURCE_PREFIX = "PubMed links: "
-_PARTIAL = "PubMed knows only the references that publishers and PMC give it, so this list may lack some."
+_PARTIAL = _("PubMed knows only the references that publishers and PMC give it, so this list may lack some.")
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Citations:
     def related(self, project_id: str, pmid: str, link: Link, *, limit: int, save: bool) -> Related:
         """With `save`, the articles go into the library and the search into the log."""
         if not 1 <= limit <= MAX_RELATED:
-            raise InputError(f"The limit must be from 1 to {MAX_RELATED:,}.")
+            raise InputError(_("The limit must be from 1 to {most:,}.", most=MAX_RELATED))
         pmid = read_pmid(pmid)
         seeds = self.pubmed.fetch([pmid]).articles
         if not seeds:
-            raise NotFoundError(f"PubMed has no record with PMID {pmid}.")
+            raise NotFoundError(_("PubMed has no record with PMID {pmid}.", pmid=pmid))
         linked = [each for each in dict.fromkeys(self.pubmed.linked(pmid, link)) if each != pmid]
         related = Related(
             seed=seeds[0],
@@ -43,9 +44,13 @@ class Citations:
             fetched = self.pubmed.fetch(linked[:limit])
             related.articles = fetched.articles
             if fetched.missing:
-                related.warnings.append(f"PubMed gave no record for PMID {', '.join(fetched.missing)}.")
+                related.warnings.append(
+                    _("PubMed gave no record for PMID {pmids}.", pmids=", ".join(fetched.missing))
+                )
         if len(linked) > limit:
-            related.warnings.append(f"These are the first {limit:,} of {len(linked):,}.")
+            related.warnings.append(
+                _("These are the first {limit:,} of {count:,}.", limit=limit, count=len(linked))
+            )
         if save:
             self._save(project_id, pmid, related)
         return related

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import Literature
 from picoline.literature.library.service import Library
@@ -61,7 +62,7 @@ def _written(node: Node) -> tuple[str | None, list[str]]:
     except TooLargeError:
         raise
     except InputError:
-        return None, ["This leaves nothing that PubMed can run on its own."]
+        return None, [_("This leaves nothing that PubMed can run on its own.")]
 
 
 class Index(Protocol):

@@ -8,6 +8,7 @@ from picoline.core.errors import ConflictError, NotFoundError, TooLargeError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
 from picoline.core.jobs.runner import JobRunner
+from picoline.core.messages import _
 from picoline.core.ports.literature import Literature
 from picoline.core.storage import Records
 from picoline.literature.runs.replies import MAX_HITS, AsRun, SearchPmids, SearchStatus, Tally
@@ -34,9 +35,9 @@ class FullSearches:
         finished = (search for search in self._all(project_id) if search.stage == "done")
         earlier = self._get(project_id, search_id) if search_id else next(finished, None)
         if earlier is None:
-            raise NotFoundError("This project has no finished search to re-run.")
+            raise NotFoundError(_("This project has no finished search to re-run."))
         if earlier.stage != "done":
-            raise ConflictError("Only a finished search can be re-run. Let this one finish, or retry it.")
+            raise ConflictError(_("Only a finished search can be re-run. Let this one finish, or retry it."))
         return self._start(project_id, earlier.strategy, earlier.id, afresh)
 
     def status(self, project_id: str, search_id: str | None = None) -> SearchStatus:
@@ -56,7 +57,7 @@ class FullSearches:
     def pmids(self, project_id: str, search_id: str) -> SearchPmids:
         search = self._get(project_id, search_id)
         if search.stage != "done":
-            raise ConflictError("The search has not finished, so its lists are not whole yet.")
+            raise ConflictError(_("The search has not finished, so its lists are not whole yet."))
         return SearchPmids.model_validate(
             {
                 name: PmidList.read(self.records, project_id, search.id, name).pmids
@@ -90,8 +91,12 @@ class FullSearches:
         hits = self.pubmed().search(strategy.query, limit=0)
         if hits.count > MAX_HITS:
             raise TooLargeError(
-                f"PubMed counts {hits.count:,} hits, and a full search takes at most {MAX_HITS:,}. "
-                "Narrow it, or run it in parts by date."
+                _(
+                    "PubMed counts {count:,} hits, and a full search takes at most "
+                    "{most:,}. Narrow it, or run it in parts by date.",
+                    count=hits.count,
+                    most=MAX_HITS,
+                )
             )
         search = FullSearch(
             space=project_id,
@@ -103,7 +108,7 @@ class FullSearches:
             rerun_of=rerun_of,
         )
         if len(search.model_dump_json().encode()) > _MOST_BYTES:
-            raise TooLargeError("This strategy, written out, is too long to keep with a search.")
+            raise TooLargeError(_("This strategy, written out, is too long to keep with a search."))
         self.queue.commit(search, search.job())
         return self._status(search)
 
@@ -114,18 +119,18 @@ class FullSearches:
         if search_id is None:
             latest = self.records.page(FullSearch, project_id, limit=1).records
             if not latest:
-                raise NotFoundError("This project has no search yet.")
+                raise NotFoundError(_("This project has no search yet."))
             return latest[0]
         search = self.records.get(FullSearch, project_id, search_id) if search_id.isalnum() else None
         if search is None:
-            raise NotFoundError("Search not found")
+            raise NotFoundError(_("Search not found"))
         return search
 
     def _job(self, search: FullSearch) -> Job:
         job = self.records.get(Job, *search.job_ref)
         if job is None:
             # A search is committed with its job, so only deleting the project parts them.
-            raise NotFoundError("Project not found")
+            raise NotFoundError(_("Project not found"))
         return job
 
     def _status(self, search: FullSearch) -> SearchStatus:

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from picoline.core.errors import NotFoundError, ServiceError
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _, first_few
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import MOST_REACHABLE, Literature
 from picoline.core.storage import Record, Records, now
@@ -30,7 +31,7 @@ class SearchSteps:
     def run(self, job: Job) -> Sequence[Record]:
         search = self.records.get(FullSearch, job.space, job.payload["search_id"])
         if search is None:
-            raise NotFoundError("The search no longer exists; its project may have been deleted.")
+            raise NotFoundError(_("The search no longer exists; its project may have been deleted."))
         if search.step != job.payload["step"]:
             return []  # A rival has finished this job.
         if search.slices:
@@ -56,7 +57,9 @@ class SearchSteps:
                 return []
             search.note(_beyond_reach(part, hits.count, len(hits.pmids)))
         elif hits.count and not hits.pmids:
-            raise ServiceError(f"PubMed counted {hits.count:,} hits but listed none. Try again later.")
+            raise ServiceError(
+                _("PubMed counted {count:,} hits but listed none. Try again later.", count=hits.count)
+            )
         if not hits.pmids:
             return []
         found = self._list(search, "found").extended(hits.pmids)
@@ -66,10 +69,20 @@ class SearchSteps:
     def _plan(self, search: FullSearch) -> list[PmidList]:
         tally, wanted = search.tally, self._list(search, "found").pmids
         if tally.listed != tally.count:
-            gap = f"{abs(tally.count - tally.listed):,} {'fewer' if tally.listed < tally.count else 'more'}"
+            by = abs(tally.count - tally.listed)
+            gap = (
+                _("{count:,} fewer", count=by)
+                if tally.listed < tally.count
+                else _("{count:,} more", count=by)
+            )
             search.note(
-                f"PubMed counted {tally.count:,} hits but listed {tally.listed:,}, which is {gap}. "
-                "Its index can change during a search. Re-run the search to check."
+                _(
+                    "PubMed counted {count:,} hits but listed {listed:,}, which is {phrase}. Its "
+                    "index can change during a search. Re-run the search to check.",
+                    count=tally.count,
+                    listed=tally.listed,
+                    phrase=gap,
+                )
             )
         lists = []
         if search.rerun_of:
@@ -85,7 +98,13 @@ class SearchSteps:
         query = f"({search.strategy.query}) AND {_RETRACTED}"
         hits = self.pubmed.search(query, limit=MOST_REACHABLE, sort="date")
         if hits.count > len(hits.pmids):
-            search.note(f"Only {len(hits.pmids):,} of {hits.count:,} retracted papers could be listed.")
+            search.note(
+                _(
+                    "Only {listed:,} of {count:,} retracted papers could be listed.",
+                    listed=len(hits.pmids),
+                    count=hits.count,
+                )
+            )
         current = fetched - (set(hits.pmids) - known)
         return [pmid for pmid in found if pmid not in current], [pmid for pmid in found if pmid in known]
 
@@ -94,7 +113,9 @@ class SearchSteps:
         pmids = self._list(search, "to_fetch").pmids[tally.handled : tally.handled + CHUNK]
         articles = self.pubmed.fetch(pmids).articles
         if not articles and len(pmids) == CHUNK:
-            raise ServiceError(f"PubMed gave no record for any of {CHUNK} PMIDs that it had listed.")
+            raise ServiceError(
+                _("PubMed gave no record for any of {asked} PMIDs that it had listed.", asked=CHUNK)
+            )
         added, kept = self._save(search, articles)
         missing = [pmid for pmid in pmids if pmid not in kept]
         tally.added += added
@@ -124,8 +145,14 @@ class SearchSteps:
         retracted = self._list(search, "retracted").pmids
         search.tally.retracted = len(retracted)
         if missing := self._list(search, "missing").pmids:
-            named = ", ".join(missing[:20]) + (f" and {len(missing) - 20:,} more" if missing[20:] else "")
-            search.note(f"No record could be fetched for {len(missing):,} of the listed PMIDs: {named}.")
+            named = first_few(missing)
+            search.note(
+                _(
+                    "No record could be fetched for {count:,} of the listed PMIDs: {phrases}.",
+                    count=len(missing),
+                    phrases=named,
+                )
+            )
         if not search.rerun_of:
             return []
         found, before = self._list(search, "found").pmids, self._earlier(search, "found")
@@ -135,7 +162,7 @@ class SearchSteps:
             "newly_retracted": _without(retracted, self._earlier(search, "retracted")),
         }
         if changes["gone"] and search.tally.listed < search.tally.count:
-            search.note("Not every hit was listed, so some that are shown as gone may still be hits.")
+            search.note(_("Not every hit was listed, so some that are shown as gone may still be hits."))
         search.difference = Difference.model_validate({name: len(pmids) for name, pmids in changes.items()})
         return [self._list(search, name).extended(pmids) for name, pmids in changes.items() if pmids]
 
@@ -163,10 +190,15 @@ def _cut(days: Days) -> list[Days]:
 
 def _beyond_reach(part: Slice, count: int, listed: int) -> str:
     first, last = part.entered or (_EARLIEST, date.max)
-    when = f"on {first}" if first == last else f"from {first} to {last}"
-    return (
-        f"{count:,} hits entered PubMed {when} and could not be split further by date. "
-        f"Only {listed:,} of them were listed. Search the rest with a narrower query."
+    when = (
+        _("on {first}", first=first) if first == last else _("from {first} to {last}", first=first, last=last)
+    )
+    return _(
+        "{count:,} hits entered PubMed {phrase} and could not be split further by date. Only "
+        "{listed:,} of them were listed. Search the rest with a narrower query.",
+        count=count,
+        phrase=when,
+        listed=listed,
     )
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
 from picoline.core.storage import Record, Records, derived_id, newest_first, now
 from picoline.literature.runs import FULL_SEARCH
@@ -59,7 +60,7 @@ class FullSearch(Record):
     def note_if_room(self, notes: Iterable[str]) -> None:
         """For remarks on single records, of which there may be thousands."""
         for note in notes:
-            self.note(note if len(self.notes) < _MOST_NOTES else "Further warnings were left out.")
+            self.note(note if len(self.notes) < _MOST_NOTES else _("Further warnings were left out."))
 
 
 class PmidList(Record):

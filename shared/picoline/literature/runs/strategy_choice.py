@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
 from picoline.literature.runs.replies import AsRun, LineAsRun
@@ -57,7 +58,7 @@ class Chooser:
     def choose(self, project: Project, *, query: str | None = None, strategy: str | None = None) -> Chosen:
         """The project's saved strategy, unless a query or the text of another is given."""
         if query is not None and strategy is not None:
-            raise InputError("Give a query or a strategy, not both.")
+            raise InputError(_("Give a query or a strategy, not both."))
         if query is not None:
             parsed = parse_query(query, self.vocabulary)
             return Chosen(parsed.strategy, "a typed query", parsed.warnings)

@@ -8,6 +8,7 @@ from datetime import date
 from itertools import product
 from math import prod
 
+from picoline.core.messages import _
 from picoline.search.syntax import names
 from picoline.search.syntax.printers import EVERYTHING, NOTHING, Central, Embase, Ovid, Printer, PubMed
 from picoline.search.syntax.tree import (
@@ -58,7 +59,7 @@ class Fitter:
 
     def __init__(self, printer: Printer, *, broad: bool, spell_out: bool) -> None:
         self._printer, self._broad, self._spell_out = printer, broad, spell_out
-        self._direction = "broader" if broad else "narrower, as it is excluded"
+        self._direction = _("broader") if broad else _("narrower, as it is excluded")
         self.notes: list[str] = []
 
     def fit(self, node: Node) -> Node:
@@ -81,35 +82,44 @@ class Fitter:
     def is_needless(self, node: Node) -> bool:
         is_trials = node == RCT_FILTER or (isinstance(node, PublicationType) and node.name.lower() in _TRIALS)
         if needless := is_trials and self._broad and isinstance(self._printer, Central):
-            self.notes.append("the filter for trials was left out, as CENTRAL holds only trials")
+            self.notes.append(_("the filter for trials was left out, as CENTRAL holds only trials"))
         return needless
 
     def _leave_out(self, what: str) -> Node:
         effect = (
-            "it and its alternatives no longer restrict the search" if self._broad else "it excludes nothing"
+            _("it and its alternatives no longer restrict the search")
+            if self._broad
+            else _("it excludes nothing")
         )
         self.notes.append(
-            f"{what} has no equal in {self._printer.title}, so {effect}. Apply it there by hand"
+            _(
+                "{phrase} has no equal in {database}, so {reason}. Apply it there by hand",
+                phrase=what,
+                database=self._printer.title,
+                reason=effect,
+            )
         )
         return EVERYTHING if self._broad else NOTHING
 
     def _term(self, node: Term) -> Node:
         if node.mapped and not isinstance(self._printer, PubMed):
             self.notes.append(
-                f"PubMed adds headings and synonyms to the untagged “{node.text}”. Add them here"
+                _("PubMed adds headings and synonyms to the untagged “{text}”. Add them here", text=node.text)
             )
             return all_of(Term((word,), node.fields) for word in node.words)
         groups = self._field_groups(node.fields)
         if not groups:
-            return self._leave_out(f"“{node.text}” in {_listed(node.fields)}")
+            return self._leave_out(_("“{text}” in {phrases}", text=node.text, phrases=_listed(node.fields)))
         texts = [node.text]
         if isinstance(self._printer, PubMed):
             texts, change = spellings(node, broad=self._broad, spell_out=self._spell_out)
-            self.notes += [f"{node.text} {change}"] * bool(change)
+            self.notes += [change] * bool(change)
         elif isinstance(self._printer, Central) and "#" in node.text:
             if not self._broad:
                 return self._leave_out(node.text)
-            self.notes.append(f"the # in {node.text} became ?, which also matches no character (broader)")
+            self.notes.append(
+                _("the # in {text} became ?, which also matches no character (broader)", text=node.text)
+            )
         return any_of(Term(tuple(text.split()), group, node.mapped) for group in groups for text in texts)
 
     def _field_groups(self, fields: frozenset[Field]) -> list[frozenset[Field]]:
@@ -133,7 +143,14 @@ class Fitter:
         ]
         if missing and groups:
             used = _listed(frozenset().union(*groups))
-            self.notes.append(f"a search of {_listed(fields)} became one of {used} ({self._direction})")
+            self.notes.append(
+                _(
+                    "a search of {phrases} became one of {used_phrases} ({phrase})",
+                    phrases=_listed(fields),
+                    used_phrases=used,
+                    phrase=self._direction,
+                )
+            )
         return groups if isinstance(self._printer, PubMed) or not groups else [frozenset().union(*groups)]
 
     def _near(self, node: Near) -> Node:
@@ -151,10 +168,17 @@ class Fitter:
             if paired := self._paired(node, rows, terms):
                 return paired
         if not self._broad:
-            return self._leave_out(f"proximity of “{terms[0].text}” and “{terms[-1].text}”")
+            return self._leave_out(
+                _("proximity of “{first}” and “{last}”", first=terms[0].text, last=terms[-1].text)
+            )
         self.notes.append(
-            f"proximity of “{terms[0].text}” and “{terms[-1].text}” became AND (broader), as "
-            f"{self._printer.title} cannot run it with these wildcards, fields or operands"
+            _(
+                "proximity of “{first}” and “{last}” became AND (broader), as {database} "
+                "cannot run it with these wildcards, fields or operands",
+                first=terms[0].text,
+                last=terms[-1].text,
+                database=self._printer.title,
+            )
         )
         return combine(And(()), [self._inside(part, loose=True) for part in node.operands], broad=True)
 
@@ -175,7 +199,9 @@ class Fitter:
             groups = self._field_groups(fields)
             same = not node.ordered and all(len(part.words) == 1 for part in terms)
             if groups and all(group in _NEAR_FIELDS for group in groups) and (same or self._broad):
-                self.notes += ["in PubMed's proximity the words may come in any order (broader)"] * (not same)
+                self.notes += [_("in PubMed's proximity the words may come in any order (broader)")] * (
+                    not same
+                )
                 return any_of(
                     Near(tuple(Term((word,), group) for word in row), node.gap)
                     for group in groups
@@ -183,7 +209,7 @@ class Fitter:
                 )
         if self._broad and not exact_phrase:
             return None
-        self.notes += [f"proximity became a phrase ({self._direction})"] * (not exact_phrase)
+        self.notes += [_("proximity became a phrase ({phrase})", phrase=self._direction)] * (not exact_phrase)
         return combine(Or(()), [self._term(Term(row, fields)) for row in rows], broad=self._broad)
 
     def _dates(self, node: DateRange) -> Node:
@@ -192,32 +218,43 @@ class Fitter:
             return node
         years = DateRange(date(node.start.year, 1, 1), date(node.end.year, 12, 31))
         if isinstance(self._printer, Central) or not published or (years != node and not self._broad):
-            return self._leave_out(f"the {node.field.name.lower()} date {node.start} to {node.end}")
-        self.notes += ["publication dates became whole years (broader)"] * (years != node)
+            return self._leave_out(
+                _(
+                    "the {phrase} date {start} to {end}",
+                    phrase=node.field.name.lower(),
+                    start=node.start,
+                    end=node.end,
+                )
+            )
+        self.notes += [_("publication dates became whole years (broader)")] * (years != node)
         return years
 
     def _heading(self, node: Heading | Subheading) -> Node:
         if isinstance(self._printer, PubMed):
             return node
         if embase := isinstance(self._printer, Embase):
-            self.notes.append("Embase is indexed with Emtree, not MeSH. Check each heading there")
+            self.notes.append(_("Embase is indexed with Emtree, not MeSH. Check each heading there"))
         if isinstance(node, Subheading):
             return node if node.name in names.SUBHEADING_CODES else self._leave_out(f"“{node.name}”")
         if node.subheadings and (embase or not set(node.subheadings) <= set(names.SUBHEADING_CODES)):
             if not self._broad:
-                return self._leave_out(f"{node.name} with subheadings")
-            self.notes.append(f"the subheadings of {node.name} were left out (broader)")
+                return self._leave_out(_("{name} with subheadings", name=node.name))
+            self.notes.append(_("the subheadings of {name} were left out (broader)", name=node.name))
             return replace(node, subheadings=())
         for name in sorted(names.PARENT_SUBHEADINGS.intersection(node.subheadings)):
             self.notes.append(
-                f"PubMed includes the subheadings below “{name}”. Add them here if you need them"
+                _("PubMed includes the subheadings below “{name}”. Add them here if you need them", name=name)
             )
         return node
 
     def _publication_type(self, node: PublicationType) -> Node:
         if isinstance(self._printer, Embase | Central):
             self.notes.append(
-                f"{self._printer.title} has its own publication types. Check “{node.name}” there"
+                _(
+                    "{database} has its own publication types. Check “{name}” there",
+                    database=self._printer.title,
+                    name=node.name,
+                )
             )
         return node
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.search.syntax.ovid_limits import limit
 from picoline.search.syntax.tagged_terms import leaf
 from picoline.search.syntax.tokens import MAX_BRACKETS, Token, Warn, tokenize
@@ -47,18 +48,24 @@ class LineReader:
         tokens = tokenize(text, ovid=self._ovid, warn=self._warn)
         node = self._group(iter(self._balanced(tokens)))
         if node is None:
-            raise InputError("there is nothing to search for.")
+            raise InputError(_("there is nothing to search for."))
         return node
 
     def _command(self, text: str) -> Node | None:
         if limited := _LIMIT.fullmatch(text):
             if self._numbers.get(limited[1]) == self._number > 1:
-                self._warn("the limit names its own line, and was applied to the line before")
+                self._warn(_("the limit names its own line, and was applied to the line before"))
                 return all_of((Ref(self._number - 1), limit(limited[2], self._warn)))
             return all_of((self._reference(limited[1]), limit(limited[2], self._warn)))
         if same := _SAME_RECORDS.fullmatch(text):
             name = same[1] or same[2] or same[3]
-            self._warn(f"“{text[:60]}” works only in an Ovid session, and was read as all of line {name}")
+            self._warn(
+                _(
+                    "“{text}” works only in an Ovid session, and was read as all of line {name}",
+                    text=text[:60],
+                    name=name,
+                )
+            )
             return self._reference(name)
         return None
 
@@ -67,10 +74,10 @@ class LineReader:
         for part in (match[2] or match[3]).replace("#", "").split(","):
             ends = [int(end) for end in part.split("-")]
             if ends != sorted(ends) or len(numbers) + ends[-1] - ends[0] > MAX_LINES:
-                raise InputError(f"“{match[0][:40]}” is not a range of earlier lines.")
+                raise InputError(_("“{text}” is not a range of earlier lines.", text=match[0][:40]))
             numbers += range(ends[0], ends[-1] + 1)
         if len(numbers) > 1 and self._numbers.get(str(numbers[-1])) == self._number:
-            self._warn(f"“{match[0]}” includes its own line, which was left out")
+            self._warn(_("“{text}” includes its own line, which was left out", text=match[0]))
             numbers.pop()
         return "(" + f" {(match[1] or match[4]).upper()} ".join(f"#{number}" for number in numbers) + ")"
 
@@ -80,11 +87,11 @@ class LineReader:
             depth += (token.kind == "open") - (token.kind == "close")
             lowest, highest = min(lowest, depth), max(highest, depth)
         if highest - lowest > MAX_BRACKETS:
-            raise TooLargeError(f"brackets may be nested at most {MAX_BRACKETS} deep.")
+            raise TooLargeError(_("brackets may be nested at most {most} deep.", most=MAX_BRACKETS))
         if lowest:
-            self._warn("a ) has no partner, so a ( was assumed at the start of the line")
+            self._warn(_("a ) has no partner, so a ( was assumed at the start of the line"))
         if depth > lowest:
-            self._warn("a ( has no partner, so a ) was assumed at the end of the line")
+            self._warn(_("a ( has no partner, so a ) was assumed at the end of the line"))
         return [Token("open", "(")] * -lowest + tokens
 
     def _group(self, tokens: Iterator[Token]) -> Node | None:
@@ -99,28 +106,43 @@ class LineReader:
                 self._add(steps, operator, operand, token)
                 operator = ""
         if operator:
-            self._warn(f"{operator} has nothing after it, and was ignored")
+            self._warn(_("{operator} has nothing after it, and was ignored", operator=operator))
         return self._left_to_right(steps) if steps else None
 
     def _operator(self, earlier: str, typed: str) -> str:
         operator = typed.upper()
         if not self._ovid and typed != operator and operator in ("AND", "OR", "NOT"):
             self._warn(
-                f"the lower-case “{typed}” was read as the operator {operator}. Quote it if it is a word"
+                _(
+                    "the lower-case “{typed}” was read as the operator {operator}. Quote it if it is a word",
+                    typed=typed,
+                    operator=operator,
+                )
             )
         if earlier and earlier != operator and (earlier, operator) != ("AND", "NOT"):
-            raise InputError(f"{earlier} is followed by {operator}. Remove one, or add the missing term.")
+            raise InputError(
+                _(
+                    "{earlier} is followed by {operator}. Remove one, or add the missing term.",
+                    earlier=earlier,
+                    operator=operator,
+                )
+            )
         if earlier:
-            self._warn(f"“{earlier} {operator}” was read as {operator}")
+            self._warn(_("“{earlier} {operator}” was read as {operator}", earlier=earlier, operator=operator))
         return operator
 
     def _add(self, steps: list[tuple[str, Node]], operator: str, operand: Node, token: Token) -> None:
         if not steps and operator:
             if operator not in ("AND", "OR"):
-                raise InputError(f"{operator} has nothing before it.")
-            self._warn(f"{operator} has nothing before it, and was ignored")
+                raise InputError(_("{operator} has nothing before it.", operator=operator))
+            self._warn(_("{operator} has nothing before it, and was ignored", operator=operator))
         elif steps and not operator:
-            self._warn(f"there is no operator before “{token.text[:40]}”, so AND was assumed, as PubMed does")
+            self._warn(
+                _(
+                    "there is no operator before “{text}”, so AND was assumed, as PubMed does",
+                    text=token.text[:40],
+                )
+            )
         if steps and operator not in ("", "AND", "OR", "NOT"):
             self._deeper()
             steps[-1] = (steps[-1][0], self._near(steps[-1][1], operator, operand))
@@ -131,7 +153,10 @@ class LineReader:
         parts = [part for side in (left, right) for part in walk(side)]
         if not all(isinstance(part, Term | Or | Near) for part in parts):
             self._warn(
-                f"{operator.lower()} joins more than words and their alternatives, and was read as AND"
+                _(
+                    "{operator} joins more than words and their alternatives, and was read as AND",
+                    operator=operator.lower(),
+                )
             )
             return all_of((left, right))
         distance = re.sub(r"\D", "", operator)
@@ -143,7 +168,7 @@ class LineReader:
     def _deeper(self) -> None:
         self._levels += 1
         if self._levels > 3 * MAX_DEPTH:
-            raise TooLargeError(f"a line may have at most {3 * MAX_DEPTH} proximity operators.")
+            raise TooLargeError(_("a line may have at most {most} proximity operators.", most=3 * MAX_DEPTH))
 
     def _left_to_right(self, steps: list[tuple[str, Node]]) -> Node:
         runs: list[tuple[str, list[Node]]] = []
@@ -152,9 +177,9 @@ class LineReader:
                 runs.append((operator, []))
             runs[-1][1].append(operand)
         if len(runs) > MAX_DEPTH:
-            raise TooLargeError(f"operators may change at most {MAX_DEPTH} times in a row.")
-        if len(runs) > 1 and any(operator == "OR" for operator, _ in runs):
-            self._warn("OR is mixed with AND or NOT without brackets, and was read from left to right")
+            raise TooLargeError(_("operators may change at most {most} times in a row.", most=MAX_DEPTH))
+        if len(runs) > 1 and any(operator == "OR" for operator, _run in runs):
+            self._warn(_("OR is mixed with AND or NOT without brackets, and was read from left to right"))
         node = steps[0][1]
         for operator, operands in runs:
             if operator == "NOT":
@@ -165,7 +190,7 @@ class LineReader:
 
     def _operand(self, token: Token) -> Node | None:
         if not re.search(r"[^\W_]", token.text):
-            self._warn(f"“{token.text[:40]}” has no word to search for, and was ignored")
+            self._warn(_("“{text}” has no word to search for, and was ignored", text=token.text[:40]))
             return None
         name = token.text.lstrip("# ").rstrip(".").lower()
         if not token.tag and not token.quoted:
@@ -173,17 +198,20 @@ class LineReader:
                 return self._reference(name)
             if len(self._numbers) > 1 and (name in self._numbers or re.fullmatch(r"\d{1,3}", name)):
                 if not self._ovid:
-                    self._warn("a number with no # was read as a line's number")
+                    self._warn(_("a number with no # was read as a line's number"))
                 return self._reference(name)
             if self._numbers and re.fullmatch(r"\d{1,3}(?:[ ,]+\d{1,3})+", name):
-                raise InputError(f"there is no operator between the numbers in “{name[:40]}”.")
+                raise InputError(_("there is no operator between the numbers in “{name}”.", name=name[:40]))
         return leaf(token, ovid=self._ovid, warn=self._warn)
 
     def _reference(self, name: str) -> Ref:
         if name not in self._numbers:
-            raise InputError(f"it refers to line {name[:40]}, and there is no such line.")
+            raise InputError(_("it refers to line {name}, and there is no such line.", name=name[:40]))
         if self._numbers[name] >= self._number:
             raise InputError(
-                f"it refers to line {name}, which does not come before it. Is a line missing above?"
+                _(
+                    "it refers to line {name}, which does not come before it. Is a line missing above?",
+                    name=name,
+                )
             )
         return Ref(self._numbers[name])

@@ -1,5 +1,6 @@
 """Things in a well-formed strategy that are probably not what its author meant."""
 
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.search.syntax.tree import Heading, Ref, Strategy, Term, walk
 from picoline.search.syntax.wildcards import is_short
@@ -11,13 +12,27 @@ def lint(strategy: Strategy, vocabulary: Vocabulary | None = None) -> list[str]:
         for node in walk(line.node):
             if isinstance(node, Term) and is_short(node):
                 warnings.append(
-                    f"Line {line.number}: in {node.text}, PubMed needs four characters before a wildcard."
+                    _(
+                        "Line {number}: in {text}, PubMed needs four characters before a wildcard.",
+                        number=line.number,
+                        text=node.text,
+                    )
                 )
             elif isinstance(node, Heading) and vocabulary and (note := _check_heading(node.name, vocabulary)):
-                warnings.append(f"Line {line.number}: {note}")
+                warnings.append(_("Line {number}: {reason}", number=line.number, reason=note))
     if unused := unused_lines(strategy):
-        subject = f"Lines {', '.join(map(str, unused))} are" if len(unused) > 1 else f"Line {unused[0]} is"
-        warnings.append(f"{subject} never used by the last line, and so NOT part of the search.")
+        numbers = ", ".join(map(str, unused))
+        warnings.append(
+            _(
+                "Lines {numbers} are never used by the last line, and so NOT part of the search.",
+                numbers=numbers,
+            )
+            if unused[1:]
+            else _(
+                "Line {numbers} is never used by the last line, and so NOT part of the search.",
+                numbers=numbers,
+            )
+        )
     return list(dict.fromkeys(warnings))
 
 
@@ -34,9 +49,14 @@ def _check_heading(name: str, vocabulary: Vocabulary) -> str:
     if any(_key(concept.heading) == _key(name) and concept.is_descriptor for concept in concepts):
         return ""
     if concepts and not concepts[0].is_descriptor:
-        return f"“{name}” is a supplementary concept, not a MeSH heading. Search it as a substance."
-    nearest = concepts or vocabulary.similar(name, 1)
-    return f"“{name}” is not a MeSH heading." + (f" Did you mean “{nearest[0].heading}”?" if nearest else "")
+        return _(
+            "“{name}” is a supplementary concept, not a MeSH heading. Search it as a substance.", name=name
+        )
+    if nearest := concepts or vocabulary.similar(name, 1):
+        return _(
+            "“{name}” is not a MeSH heading. Did you mean “{heading}”?", name=name, heading=nearest[0].heading
+        )
+    return _("“{name}” is not a MeSH heading.", name=name)
 
 
 def _key(name: str) -> str:

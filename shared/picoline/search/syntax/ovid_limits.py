@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 
+from picoline.core.messages import _
 from picoline.search.syntax import names
 from picoline.search.syntax.tagged_terms import OVID_DATE_FIELDS, date_range
 from picoline.search.syntax.tokens import Warn
@@ -76,7 +77,7 @@ def _single(text: str, warn: Warn) -> Node | None:
         return date_range(dates.strip('"'), field)
     if recent := re.fullmatch(r"last (\d\d?) years", text):
         start = datetime.now(UTC).year - int(recent[1])
-        warn(f"“{text}” was read as from {start} on")
+        warn(_("“{text}” was read as from {start} on", text=text, start=start))
         return date_range(f"{start}:3000", DateField.PUBLISHED)
     if text in _CHECK_TAGS:
         return Heading(_CHECK_TAGS[text])

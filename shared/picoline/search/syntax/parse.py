@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.search.syntax.expression import LineReader
 from picoline.search.syntax.lint import lint
@@ -38,12 +39,16 @@ def parse_strategy(text: str, vocabulary: Vocabulary | None = None) -> Parsed:
     text = _checked(text)
     pasted, warnings = split_lines(text)
     if len(pasted) > MAX_LINES:
-        raise TooLargeError(f"A strategy may have at most {MAX_LINES:,} lines.")
+        raise TooLargeError(_("A strategy may have at most {most:,} lines.", most=MAX_LINES))
     numbers = _numbers(pasted)
     searched = "\n".join(line.text for line in pasted)
     ovid = len(_OVID_SIGN.findall(searched)) > len(_PUBMED_SIGN.findall(searched))
-    if moved := [f"{name} is now {number}" for name, number in numbers.items() if name != str(number)]:
-        warnings.append(f"The lines were renumbered from 1: {', '.join(moved)}.")
+    if moved := [
+        _("{name} is now {number}", name=name, number=number)
+        for name, number in numbers.items()
+        if name != str(number)
+    ]:
+        warnings.append(_("The lines were renumbered from 1: {phrases}.", phrases=", ".join(moved)))
     lines = tuple(_read(line, numbers, warnings, ovid=ovid) for line in pasted)
     return _parsed(Strategy(lines), "ovid" if ovid else "pubmed", warnings, vocabulary)
 
@@ -57,7 +62,7 @@ def parse_query(text: str, vocabulary: Vocabulary | None = None) -> Parsed:
 
 def _checked(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
-        raise TooLargeError(f"A search may have at most {MAX_CHARACTERS:,} characters.")
+        raise TooLargeError(_("A search may have at most {most:,} characters.", most=MAX_CHARACTERS))
     return tidy(text)
 
 
@@ -65,7 +70,12 @@ def _numbers(pasted: list[PastedLine]) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for number, line in enumerate(pasted, 1):
         if numbers.setdefault(line.name, number) != number:
-            raise InputError(f"Line {line.name}: two lines have this number. Paste one strategy at a time.")
+            raise InputError(
+                _(
+                    "Line {number}: two lines have this number. Paste one strategy at a time.",
+                    number=line.name,
+                )
+            )
     return numbers
 
 
@@ -75,18 +85,18 @@ def _read(line: PastedLine, numbers: dict[str, int], warnings: list[str], *, ovi
         ovid=ovid,
         numbers=numbers,
         number=number,
-        warn=lambda note: warnings.append(f"Line {number}: {note}."),
+        warn=lambda note: warnings.append(_("Line {number}: {reason}", number=number, reason=f"{note}.")),
     )
     try:
         if foreign := _OTHER_DATABASE.search(line.text):
             raise InputError(
-                f"“{foreign[0]}” is another database's syntax. Only PubMed and Ovid can be read."
+                _("“{text}” is another database's syntax. Only PubMed and Ovid can be read.", text=foreign[0])
             )
         return Line(number, reader.read(" ".join(line.text.split())), line.label)
     except InputError as error:
-        raise type(error)(f"Line {line.name}: {error}") from error
+        raise type(error)(_("Line {number}: {reason}", number=line.name, reason=error)) from error
     except RecursionError as error:
-        raise TooLargeError(f"Line {line.name}: it is nested too deeply.") from error
+        raise TooLargeError(_("Line {number}: it is nested too deeply.", number=line.name)) from error
 
 
 def _parsed(strategy: Strategy, syntax: str, warnings: list[str], vocabulary: Vocabulary | None) -> Parsed:

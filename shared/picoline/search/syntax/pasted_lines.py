@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.language.folding import plain_signs
 
 MAX_ROWS = 5_000
@@ -56,7 +57,7 @@ def tidy(text: str) -> str:
 
 def split_lines(text: str) -> tuple[list[PastedLine], list[str]]:
     if text.count("\n") >= MAX_ROWS:
-        raise TooLargeError(f"Pasted text may have at most {MAX_ROWS:,} rows.")
+        raise TooLargeError(_("Pasted text may have at most {most:,} rows.", most=MAX_ROWS))
     warnings: list[str] = []
     rows = _from_table([row for line in text.split("\n") if (row := line.strip())], warnings)
     numbered, has_references = _is_numbered(rows), bool(_REFERENCE.search(text))
@@ -70,7 +71,9 @@ def split_lines(text: str) -> tuple[list[PastedLine], list[str]]:
             label = ""
         elif _is_heading(row, last, numbered=numbered):
             label = row.strip("#/-=_*[]<>: \t")[:200]
-            warnings += [f"“{label}” was read as a heading, and is not searched."] * bool(label)
+            warnings += [_("“{label}” was read as a heading, and is not searched.", label=label)] * bool(
+                label
+            )
         elif last and not label and _continues(last.text, row, numbered=numbered, alone=not has_references):
             last.text = _without_count(f"{last.text} {row}".strip())
         else:
@@ -93,7 +96,7 @@ def _from_table(rows: list[str], warnings: list[str]) -> list[str]:
     try:
         titles, *table = csv.reader(rows, delimiter=header[1], quotechar=None if header[1] == "\t" else '"')
     except csv.Error as error:
-        raise InputError(f"The search history cannot be read as a table: {error}.") from error
+        raise InputError(_("The search history cannot be read as a table: {cause}.", cause=error)) from error
     records = [dict(zip((title.strip().lower() for title in titles), cells, strict=False)) for cells in table]
     column = next((name for name in ("query", "searches") if all(name in row for row in records)), None)
     if column is None:
@@ -101,7 +104,13 @@ def _from_table(rows: list[str], warnings: list[str]) -> list[str]:
     numbers = [cells[0].strip("#. ") for cells in table]
     for number, record in zip(numbers, records, strict=True):
         if record.get("filters"):
-            warnings.append(f"Line {number}: the filters “{record['filters']}” were not carried over.")
+            warnings.append(
+                _(
+                    "Line {number}: the filters “{filters}” were not carried over.",
+                    number=number,
+                    filters=record["filters"],
+                )
+            )
     return [f"{number}. {record[column]}" for number, record in zip(numbers, records, strict=True)]
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.search.syntax.downgrading import Fitter, combine
 from picoline.search.syntax.printers import EVERYTHING, NOTHING, Central, Embase, Ovid, Printer, PubMed
 from picoline.search.syntax.tree import (
@@ -49,20 +50,42 @@ class Rendered:
 
 def render(strategy: Strategy, syntax: str = "pubmed") -> Rendered:
     if syntax not in _PRINTERS:
-        raise InputError(f"There is no syntax “{syntax}”. Choose from {', '.join(SYNTAXES)}.")
+        raise InputError(
+            _(
+                "There is no syntax “{syntax}”. Choose from {syntaxes}.",
+                syntax=syntax,
+                syntaxes=", ".join(SYNTAXES),
+            )
+        )
     printer = _PRINTERS[syntax]
     fitted = _Fitted(strategy, printer, spell_out=True)
     if syntax == "pubmed" and count_wildcards(fitted.search) > MAX_WILDCARDS:
         fitted = _Fitted(strategy, printer, spell_out=False)
     search, warnings, last = fitted.search, fitted.warnings(), len(strategy.lines)
     if search in (EVERYTHING, NOTHING):
-        raise InputError(
-            " ".join([f"Line {last} leaves nothing that {printer.title} can run.", *warnings[:3]])
+        why = (
+            _(
+                "Line {number} leaves nothing that {database} can run. {reasons}",
+                number=last,
+                database=printer.title,
+                reasons=" ".join(warnings[:3]),
+            )
+            if warnings
+            else _(
+                "Line {number} leaves nothing that {database} can run.", number=last, database=printer.title
+            )
         )
+        raise InputError(why)
     if syntax == "pubmed":
         search, notes = _within_wildcard_limit(search)
         warnings += [
-            f"Line {last}: PubMed takes at most {MAX_WILDCARDS} wildcards, so {note}." for note in notes
+            _(
+                "Line {number}: PubMed takes at most {most} wildcards, so {reason}.",
+                number=last,
+                most=MAX_WILDCARDS,
+                reason=note,
+            )
+            for note in notes
         ]
     lines = [RenderedLine(number=n.number, label=n.label, query=printer.line(n.node)) for n in fitted.lines]
     return Rendered(printer.show(search), lines, warnings)
@@ -73,15 +96,26 @@ def _within_wildcard_limit(search: Node) -> tuple[Node, list[str]]:
         return search, []
     for length in range(12, MIN_STEM - 1, -1):
         if count_wildcards(merged := share_stems(search, length)) <= MAX_WILDCARDS:
-            return merged, [f"alternatives that share their first {length} letters became one stem (broader)"]
+            return merged, [
+                _(
+                    "alternatives that share their first {length} letters became one stem (broader)",
+                    length=length,
+                )
+            ]
     notes: list[str] = []
     while count_wildcards(search) > MAX_WILDCARDS:
         if len(notes) == 10 or not (lighter := without_heaviest(search)):
-            return search, [*notes, "it will refuse this query. Run the lines in parts and merge the results"]
+            return search, [
+                *notes,
+                _("it will refuse this query. Run the lines in parts and merge the results"),
+            ]
         search, left_out = lighter
         first = next(part.text for part in walk(left_out) if isinstance(part, Term))
         notes.append(
-            f"the whole group with “{first}” was LEFT OUT of the query (broader). The lines still have it"
+            _(
+                "the whole group with “{first}” was LEFT OUT of the query (broader). The lines still have it",
+                first=first,
+            )
         )
     return search, notes
 
@@ -106,11 +140,14 @@ class _Fitted:
     def warnings(self) -> list[str]:
         """Each note once, with all the lines that it applies to."""
         places: dict[str, dict[int, None]] = {}
-        for (number, _), notes in self._notes.items():
+        for (number, _broad), notes in self._notes.items():
             for note in notes:
                 places.setdefault(note, {})[number] = None
         return [
-            f"Line{'s' * (len(at) > 1)} {', '.join(map(str, at))}: {note}." for note, at in places.items()
+            _("Lines {numbers}: {reason}", numbers=", ".join(map(str, at)), reason=f"{note}.")
+            if len(at) > 1
+            else _("Line {number}: {reason}", number=min(at), reason=f"{note}.")
+            for note, at in places.items()
         ]
 
     def _printed(self, number: int) -> Node:
@@ -128,9 +165,15 @@ class _Fitted:
             parts = [self._fit(part, number, broad=way) for part, way in _sides(node, broad=broad)]
             return combine(node, parts, broad=broad)
         fitted = fitter.fit(node)
-        self._size += sum(1 for _ in walk(fitted))
+        self._size += sum(1 for _part in walk(fitted))
         if self._size > 5 * MAX_NODES:
-            raise TooLargeError(f"Line {number} grows too long when written for {self._printer.title}.")
+            raise TooLargeError(
+                _(
+                    "Line {number} grows too long when written for {database}.",
+                    number=number,
+                    database=self._printer.title,
+                )
+            )
         return fitted
 
 

@@ -5,6 +5,7 @@ from calendar import monthrange
 from datetime import date
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.search.syntax import names
 from picoline.search.syntax.tokens import Token, Warn
 from picoline.search.syntax.tree import (
@@ -39,7 +40,7 @@ def leaf(token: Token, *, ovid: bool, warn: Warn) -> Node:
         return _pubmed(token.text, *tag.partition(":")[::2], warn)
     if kind == "/" or (ovid and not kind and token.text.startswith("exp ")):
         if not kind:
-            warn(f"a / was assumed after “{token.text}”")
+            warn(_("a / was assumed after “{text}”", text=token.text))
         return _ovid_heading(token.text, tag, warn)
     if ovid:
         return _ovid(token.text, tag or "mp", warn)
@@ -53,10 +54,10 @@ def _words(text: str, warn: Warn, *, ovid: bool) -> tuple[str, ...]:
     else:
         text, dollars = re.subn(r"(?<=\w)\$", "*", re.sub(r"\?(?!\w)|(?<![^\W\d])#|#(?!\w)", " ", text))
         if dollars:
-            warn("$ was read as the wildcard *")
+            warn(_("$ was read as the wildcard *"))
     words = tuple(word for word in _WORD.findall(re.sub(r"\*+", "*", text)) if word.strip("*?#"))
     if not words:
-        raise InputError(f"“{text[:40]}” has no word to search for.")
+        raise InputError(_("“{text}” has no word to search for.", text=text[:40]))
     return words
 
 
@@ -80,27 +81,33 @@ def _pubmed(text: str, tag: str, option: str, warn: Warn) -> Node:
 
 def _pubmed_heading(text: str, *, major: bool, explode: bool, warn: Warn) -> Node:
     if text.startswith("exp "):
-        warn(f"the “exp” in “{text}” was read as Ovid's word for an exploded heading")
+        warn(_("the “exp” in “{text}” was read as Ovid's word for an exploded heading", text=text))
         text = text[4:]
     name, slash, last = text.strip("/ ").rpartition("/")
     subheading = _subheading_name(last.strip("*"), warn) if slash else None
     name = name if subheading else text
     if "*" in name.strip()[1:]:
-        warn(f"the heading “{text}” has a wildcard, and was read as words in any heading")
+        warn(_("the heading “{text}” has a wildcard, and was read as words in any heading", text=text))
         return Term(_words(name, warn, ovid=False), frozenset({Field.HEADING_WORDS}))
     return Heading(_name(name), explode, major or name.startswith("*"), (subheading,) if subheading else ())
 
 
 def _name(text: str) -> str:
     if not re.search(r"[^\W_]", text):
-        raise InputError(f"“{text[:40]}” is not a name.")
+        raise InputError(_("“{text}” is not a name.", text=text[:40]))
     return " ".join(text.strip("*/ ").split())
 
 
 def _subheading_name(text: str, warn: Warn) -> str | None:
     name = " ".join(text.lower().replace("&", " and ").split())
     if code := names.RETIRED_SUBHEADINGS.get(name):
-        warn(f"the retired subheading “{name}” was read as its successor, “{names.SUBHEADINGS[code]}”")
+        warn(
+            _(
+                "the retired subheading “{name}” was read as its successor, “{successor}”",
+                name=name,
+                successor=names.SUBHEADINGS[code],
+            )
+        )
         return names.SUBHEADINGS[code]
     return name if name in names.SUBHEADING_CODES else names.SUBHEADINGS.get(name)
 
@@ -108,17 +115,23 @@ def _subheading_name(text: str, warn: Warn) -> str | None:
 def _subheading(text: str, *, explode: bool, warn: Warn) -> Node:
     if name := _subheading_name(text, warn):
         return Subheading(name, explode or name not in names.PARENT_SUBHEADINGS)
-    warn(f"“{text}” is not a MeSH subheading, and was read as words in any heading")
+    warn(_("“{text}” is not a MeSH subheading, and was read as words in any heading", text=text))
     return Term(_words(text, warn, ovid=True), frozenset({Field.HEADING_WORDS}))
 
 
 def publication_type(text: str, warn: Warn) -> Node:
     if re.search(r"[*$?#]", text):
-        warn(f"the publication type “{text}” has a wildcard, and was read as text words")
+        warn(_("the publication type “{text}” has a wildcard, and was read as text words", text=text))
         return Term(_words(text, warn, ovid=True), frozenset({Field.TEXT}))
     name = _name(text).lower()
     if name in names.RENAMED_TYPES:
-        warn(f"the publication type “{name}” was read as “{names.RENAMED_TYPES[name]}”, its name in PubMed")
+        warn(
+            _(
+                "the publication type “{name}” was read as “{renamed}”, its name in PubMed",
+                name=name,
+                renamed=names.RENAMED_TYPES[name],
+            )
+        )
     return PublicationType(names.RENAMED_TYPES.get(name, name))
 
 
@@ -153,7 +166,7 @@ def _ovid_special(text: str, code: str, warn: Warn) -> Node:
         return date_range(text.rstrip("*$"), OVID_DATE_FIELDS[code])
     if code in (*OVID_DATE_FIELDS, "em", "ep", "up", "dz", "sb", "st"):
         return Limit(f"{text}.{code}.")
-    warn(f"the field .{code}. has no equal, and was read as all fields")
+    warn(_("the field .{code}. has no equal, and was read as all fields", code=code))
     return Term(_words(text, warn, ovid=True), _ALL)
 
 
@@ -171,5 +184,7 @@ def date_range(text: str, field: DateField) -> DateRange:
             if start <= end:
                 return DateRange(max(start, DateRange().start), end, field)
     except ValueError as error:
-        raise InputError(f"“{text[:40]}” is not a real date.") from error
-    raise InputError(f"“{text[:40]}” is not a date or a range of dates, such as 2015/01/31:2020.")
+        raise InputError(_("“{text}” is not a real date.", text=text[:40])) from error
+    raise InputError(
+        _("“{text}” is not a date or a range of dates, such as 2015/01/31:2020.", text=text[:40])
+    )

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.search.syntax import names
 
 Warn = Callable[[str], None]
@@ -57,7 +58,7 @@ _CHECK_TAGS = ("humans", "animals", "male", "female", "adult", "aged", "child")
 def tokenize(text: str, *, ovid: bool, warn: Warn) -> list[Token]:
     text, glued = _GLUED.subn(" ", text)
     if glued:
-        warn("a space was assumed beside an operator")
+        warn(_("a space was assumed beside an operator"))
     # Brackets inside a heading's name are hidden as wide ones.
     text = _ASIDE.sub(r"\1（\2）", text)
     tokens: list[Token] = []
@@ -68,7 +69,7 @@ def tokenize(text: str, *, ovid: bool, warn: Warn) -> list[Token]:
         elif match.lastgroup in ("bracket", "tag"):
             _attach(tokens, piece, ovid=ovid, warn=warn)
         elif match.lastgroup == "stray":
-            warn(f"a {piece} with no partner was ignored")
+            warn(_("a {piece} with no partner was ignored", piece=piece))
         else:
             _add_words(tokens, piece, quoted=match.lastgroup == "quoted")
     return _spread_tags(tokens, warn)
@@ -95,10 +96,10 @@ def _attach(tokens: list[Token], piece: str, *, ovid: bool, warn: Warn) -> None:
     taggable = last is not None and last.kind in ("words", "close") and not last.tag
     if piece[0] == "[" and (ovid or not taggable) and not (taggable and _known_tag(piece)):
         if not (last and last.tag.startswith((".mp", "/")) and ovid):
-            warn(f"{piece[:80]} was read as a comment")
+            warn(_("{piece} was read as a comment", piece=piece[:80]))
         return
     if last is None or not taggable:
-        warn(f"“{piece}” follows no term, and was ignored")
+        warn(_("“{piece}” follows no term, and was ignored", piece=piece))
         return
     last.tag = (
         _pubmed_tag(piece, warn)
@@ -108,7 +109,7 @@ def _attach(tokens: list[Token], piece: str, *, ovid: bool, warn: Warn) -> None:
     while last.kind == "words" and _HEADING_TAG.match(last.tag) and _is_one_name(tokens[-3:]):
         last.text = " ".join(token.text for token in tokens[-3:])
         tokens[-3:] = [last]
-        warn(f"“{last.text}” was read as one name. Write AND in capitals if it is two terms")
+        warn(_("“{text}” was read as one name. Write AND in capitals if it is two terms", text=last.text))
 
 
 def _is_one_name(three: list[Token]) -> bool:
@@ -134,14 +135,14 @@ def _known_tag(piece: str) -> bool:
 def _pubmed_tag(piece: str, warn: Warn) -> str:
     name, option = _split_tag(piece)
     if not piece.endswith("]"):
-        warn(f"a ] was assumed after {piece}")
+        warn(_("a ] was assumed after {piece}", piece=piece))
     if name not in names.PUBMED_SPELLINGS:
         alike = [known for known in names.PUBMED_SPELLINGS if sorted(known) == sorted(name)]
         name = next(iter(alike or get_close_matches(name[:40], names.PUBMED_SPELLINGS, 1, 0.8)), "all")
-        warn(f"the tag {piece[:40]} is not known, and was read as [{name}]")
+        warn(_("the tag {piece} is not known, and was read as [{name}]", piece=piece[:40], name=name))
     if option and not re.fullmatch(r"noexp|~\d{1,4}", option):
         if option not in ("exp", "noexpl", "noexplode", "no-exp"):
-            raise InputError(f"the tag {piece[:40]} has an unknown option. Use :noexp or :~2.")
+            raise InputError(_("the tag {piece} has an unknown option. Use :noexp or :~2.", piece=piece[:40]))
         option = "noexp" if option.startswith("no") else ""
     return f"[{names.PUBMED_SPELLINGS[name]}:{option}".rstrip(":")
 
@@ -153,9 +154,9 @@ def _spread_tags(tokens: list[Token], warn: Warn) -> list[Token]:
         if token.kind == "close":
             tags.append(token.tag or tags[-1])
             if token.tag.startswith("["):
-                warn("a tag after a bracket, which PubMed ignores, was applied to each term inside")
+                warn(_("a tag after a bracket, which PubMed ignores, was applied to each term inside"))
             if len(tags) > MAX_BRACKETS:
-                raise TooLargeError(f"brackets may be nested at most {MAX_BRACKETS} deep.")
+                raise TooLargeError(_("brackets may be nested at most {most} deep.", most=MAX_BRACKETS))
         elif token.kind == "open" and len(tags) > 1:
             tags.pop()
         elif token.kind == "words" and not token.text.startswith("#"):

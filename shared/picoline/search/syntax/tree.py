@@ -8,6 +8,7 @@ from datetime import date
 from enum import StrEnum
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.language.folding import plain_signs
 
 MAX_LINES = 1_000
@@ -178,7 +179,7 @@ def _join(kind: type[And] | type[Or], nodes: Iterable[Node]) -> Node:
     flat = (part for node in nodes for part in (children(node) if isinstance(node, kind) else (node,)))
     distinct = tuple(dict.fromkeys(flat))
     if not distinct:
-        raise InputError("There is nothing to search for.")
+        raise InputError(_("There is nothing to search for."))
     return distinct[0] if len(distinct) == 1 else kind(distinct)
 
 
@@ -195,7 +196,7 @@ def term(text: str, fields: frozenset[Field] = TIAB, *, truncate: bool = False) 
     """Any text as one phrase, never as syntax. Raises InputError when it has no letter or digit."""
     words = words_of(text)
     if not words:
-        raise InputError(f"There is no word to search for in “{text[:40]}”.")
+        raise InputError(_("There is no word to search for in “{text}”.", text=text[:40]))
     return Term((*words[:-1], words[-1] + "*") if truncate else words, fields)
 
 
@@ -214,13 +215,19 @@ class Strategy:
 
     def __post_init__(self) -> None:
         if not self.lines:
-            raise InputError("There is nothing to search for.")
+            raise InputError(_("There is nothing to search for."))
         if len(self.lines) > MAX_LINES:
-            raise TooLargeError(f"A strategy may have at most {MAX_LINES:,} lines.")
+            raise TooLargeError(_("A strategy may have at most {most:,} lines.", most=MAX_LINES))
         measures: list[tuple[int, int]] = []
         for number, line in enumerate(self.lines, 1):
             if line.number != number:
-                raise InputError(f"Line {line.number} stands where line {number} should.")
+                raise InputError(
+                    _(
+                        "Line {number} stands where line {other_number} should.",
+                        number=line.number,
+                        other_number=number,
+                    )
+                )
             measures.append(_measure(line, measures))
 
     @classmethod
@@ -230,7 +237,7 @@ class Strategy:
     def resolved(self, number: int | None = None) -> Node:
         """A line, by default the last, with the lines it refers to written out."""
         if number is not None and not 1 <= number <= len(self.lines):
-            raise InputError(f"There is no line {number}.")
+            raise InputError(_("There is no line {number}.", number=number))
         return inline(self.lines[-1 if number is None else number - 1].node, self.lines)
 
 
@@ -247,12 +254,23 @@ def _measure(line: Line, earlier: list[tuple[int, int]]) -> tuple[int, int]:
     while waiting:
         node, depth = waiting.pop()
         if isinstance(node, Ref) and not 1 <= node.line < line.number:
-            raise InputError(f"Line {line.number} refers to line {node.line}, which does not come before it.")
+            raise InputError(
+                _(
+                    "Line {number} refers to line {other}, which does not come before it.",
+                    number=line.number,
+                    other=node.line,
+                )
+            )
         nodes, below = earlier[node.line - 1] if isinstance(node, Ref) else (1, 0)
         size, deepest = size + nodes, max(deepest, depth + below)
         if size > MAX_NODES or deepest > MAX_DEPTH:
             raise TooLargeError(
-                f"Line {line.number}, written out, has over {MAX_NODES:,} parts or {MAX_DEPTH} levels."
+                _(
+                    "Line {number}, written out, has over {most:,} parts or {levels} levels.",
+                    number=line.number,
+                    most=MAX_NODES,
+                    levels=MAX_DEPTH,
+                )
             )
         waiting.extend((part, depth + 1) for part in children(node))
     return size, deepest

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from string import ascii_lowercase, digits
 
+from picoline.core.messages import _
 from picoline.search.syntax.tree import (
     And,
     Node,
@@ -42,20 +43,37 @@ def spellings(term: Term, *, broad: bool, spell_out: bool) -> tuple[list[str], s
         if not re.search("[?#]", text):
             return [text], ""
         if broad:
-            return [_starred(text)], f"has a one-character wildcard, so it became {_starred(text)} (broader)"
-        return _few(text), "has a one-character wildcard, so only its likeliest spellings are excluded"
-    reason = "has a wildcard before the fourth character, which PubMed ignores, so"
+            starred = _starred(text)
+            return [starred], _(
+                "{text} has a one-character wildcard, so it became {starred} (broader)",
+                text=text,
+                starred=starred,
+            )
+        return _few(text), _(
+            "{text} has a one-character wildcard, so only its likeliest spellings are excluded", text=text
+        )
     if broad and spell_out:
         head, sign, tail = text[:stem], text[stem], text[stem + 1 :]
         rest = ("*" if sign == "*" else "") + tail
         fillers = ascii_lowercase + (digits if sign == "*" else "")
         forms = [head + tail] * (sign != "#") + [head + filler + rest for filler in fillers]
         if not any(is_short(Term((form,))) for form in forms):
-            covered = "letter and digit" if sign == "*" else "letter"
-            return [_starred(form) for form in forms], f"{reason} every {covered} was written in its place"
+            covered = _("letter and digit") if sign == "*" else _("letter")
+            return [_starred(form) for form in forms], _too_early(
+                text, _("every {phrase} was written in its place", phrase=covered)
+            )
     forms = _few(text)
-    risk = " This is NARROWER: add any other forms that you need" if broad else ""
-    return forms, f"{reason} it became {', '.join(forms)}.{risk}".rstrip(".")
+    listed = ", ".join(forms)
+    risk = _("it became {forms}. This is NARROWER: add any other forms that you need", forms=listed)
+    return forms, _too_early(text, risk if broad else _("it became {forms}", forms=listed.rstrip(".")))
+
+
+def _too_early(text: str, remedy: str) -> str:
+    return _(
+        "{text} has a wildcard before the fourth character, which PubMed ignores, so {phrase}",
+        text=text,
+        phrase=remedy,
+    )
 
 
 def _starred(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from picoline.core.messages import _
 from picoline.criteria.phrases import LOGIC, registry_phrase
 from picoline.criteria.records import Batch
 from picoline.studied.amendments.details import changed_limits, changed_windows, changed_words, value_change
@@ -10,9 +11,9 @@ from picoline.studied.amendments.outline import Node, outline
 from picoline.studied.amendments.pairing import pair
 from picoline.studied.amendments.records import Aspect, Change, Diff, Move, Side
 
-REGISTRY_NOTICE = (
-    "A registry entry usually lists only the main criteria, in its own words, and may join several in one. "
-    "A criterion found only in the protocol need not have been added or dropped."
+REGISTRY_NOTICE = _(
+    "A registry entry usually lists only the main criteria, in its own words, and may join several "
+    "in one. A criterion found only in the protocol need not have been added or dropped."
 )
 
 
@@ -39,11 +40,15 @@ class Comparison:
         old, new = self._batches
         warnings = [REGISTRY_NOTICE] if self._paraphrased else []
         if old.nct and new.nct and old.nct != new.nct:
-            warnings.append(f"These documents name different trials: {old.nct} and {new.nct}.")
+            warnings.append(
+                _("These documents name different trials: {old} and {new}.", old=old.nct, new=new.nct)
+            )
         if old.registry_limits and new.registry_limits and old.registry_limits != new.registry_limits:
             fields = value_change(registry_phrase(old.registry_limits), registry_phrase(new.registry_limits))
-            warnings.append(f"The registry's own fields changed: {fields.summary}.")
-        warnings += [f"Old: {text}" for text in old.warnings] + [f"New: {text}" for text in new.warnings]
+            warnings.append(_("The registry's own fields changed: {phrase}.", phrase=fields.summary))
+        warnings += [_("Old: {reason}", reason=text) for text in old.warnings] + [
+            _("New: {reason}", reason=text) for text in new.warnings
+        ]
         return Diff(
             changes=[self._changes[node] for node in self._in_order() if node in self._changes],
             unchanged=sum(node not in self._changes for node in self._new),

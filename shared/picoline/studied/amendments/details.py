@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from typing import TypeVar
 
+from picoline.core.messages import _
 from picoline.criteria.phrases import limit_phrase, window_phrase
 from picoline.criteria.records import Criterion, NumericThreshold, TemporalConstraint
 from picoline.studied.amendments.outline import Node
@@ -66,7 +67,8 @@ def changed_windows(old: Criterion, new: Criterion) -> list[ValueChange]:
 
 
 def value_change(old: str | None, new: str | None) -> ValueChange:
-    return ValueChange(old=old, new=new, summary=f"{old or 'none'} → {new or 'none'}")
+    summary = _("{old_phrase} → {new_phrase}", old_phrase=old or _("none"), new_phrase=new or _("none"))
+    return ValueChange(old=old, new=new, summary=summary)
 
 
 def _variable(limit: NumericThreshold) -> str:

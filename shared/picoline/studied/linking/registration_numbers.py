@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.language.folding import visible
 
 # "ClinicalTrials.govNCT…" is common in PubMed, but "distinct 20190101" is no trial.
@@ -48,7 +49,9 @@ def numbers_in(text: str) -> tuple[list[str], list[str]]:
 def one_number(text: str) -> str:
     match = _NCT.fullmatch(_plain(text).strip())
     if not match or not _is_whole(_number(match)):
-        raise InputError(f"{text[:40]!r} is not an NCT number, which is NCT and eight digits.")
+        raise InputError(
+            _("{text} is not an NCT number, which is NCT and eight digits.", text=repr(text[:40]))
+        )
     return _number(match)
 
 

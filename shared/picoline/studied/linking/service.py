@@ -10,6 +10,7 @@ from picoline.core.errors import ConflictError, InputError, NotFoundError, Servi
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
 from picoline.core.jobs.runner import JobRunner
+from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
 from picoline.core.storage import Records, retry_on_conflict
 from picoline.literature.library.service import Library
@@ -54,7 +55,9 @@ class LinkedTrials:
         elif standing.job and standing.status == "failed":
             self.queue.retry(standing.job)
         else:
-            raise ConflictError(f"Only a failed trial can be retried, and this one is {standing.status}.")
+            raise ConflictError(
+                _("Only a failed trial can be retried, and this one is {phrase}.", phrase=standing.status)
+            )
         return self.get(project_id, nct)
 
     def drive(self, project_id: str, tell: Callable[[str, int, int], None]) -> None:
@@ -72,7 +75,9 @@ class LinkedTrials:
             except ServiceError as error:
                 outages += 1
                 if outages == _MOST_OUTAGES_IN_A_ROW:
-                    raise ServiceError(f"{error} What is done is kept; run this again to go on.") from error
+                    raise ServiceError(
+                        _("{reason} What is done is kept; run this again to go on.", reason=error)
+                    ) from error
             tell("Trials", done, len(waiting))
 
     def get(self, project_id: str, nct: str) -> LinkedTrial:
@@ -143,7 +148,7 @@ class LinkedTrials:
         if trial and trial.alias_of:
             trial = self.records.get(Trial, project_id, trial.alias_of)
         if trial is None:
-            raise NotFoundError("Trial not found")
+            raise NotFoundError(_("Trial not found"))
         return standings(self.records, project_id, [trial])[0]
 
     def _all(self, project_id: str) -> list[Standing]:

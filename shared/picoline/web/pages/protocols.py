@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from picoline.core.errors import ConflictError
 from picoline.core.jobs.record import Job, JobStatus
+from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.criteria.intake.protocols import Protocol
 from picoline.criteria.review.summaries import BatchSummary, summary
@@ -134,7 +135,9 @@ def _finished(app: App, project: Project) -> list[Protocol]:
 def _read(app: App, project: Project, protocol_id: str) -> Protocol:
     protocol = app.protocols.get(project.id, protocol_id)
     if app.protocols.current_job(protocol).status != "done":
-        raise ConflictError(f"{protocol.provenance.name} has not been read, so it cannot be compared.")
+        raise ConflictError(
+            _("{name} has not been read, so it cannot be compared.", name=protocol.provenance.name)
+        )
     return protocol
 
 

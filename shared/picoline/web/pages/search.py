@@ -7,6 +7,7 @@ from flask import Response
 from pydantic import Field
 
 from picoline.core.errors import NotFoundError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import DISCLAIMER_URL
 from picoline.core.projects import Project
@@ -134,7 +135,7 @@ def _cited(app: App, project: Project, opened: Opened) -> tuple[Exchange, Articl
         # Clearing the conversation hands the same numbers to other papers.
         if (article := exchange.article(opened.citation)) and article.pmid == opened.pmid:
             return exchange, article
-    raise NotFoundError("This paper is no longer in the conversation or the library. Ask for it again.")
+    raise NotFoundError(_("This paper is no longer in the conversation or the library. Ask for it again."))
 
 
 def _reading_language(exchange: Exchange) -> Language:

@@ -4,6 +4,7 @@ from flask import Response
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import NotFoundError
+from picoline.core.messages import _
 from picoline.language.rendering import Language
 from picoline.web import languages
 from picoline.web.rendering import ASSETS
@@ -31,7 +32,7 @@ def asset(query: Asset) -> Response:
         (path for path in ASSETS.iterdir() if path.name == query.name and path.suffix in _TYPES), None
     )
     if path is None:
-        raise NotFoundError("No such asset.")
+        raise NotFoundError(_("No such asset."))
     keep = f"public, max-age={_YEAR}, immutable" if query.v else "no-cache"
     return Response(path.read_bytes(), mimetype=_TYPES[path.suffix], headers={"Cache-Control": keep})
 

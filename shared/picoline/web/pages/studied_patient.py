@@ -7,6 +7,7 @@ from flask import Response
 from pydantic import Field
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.studied.patient.records import Patient
 from picoline.web.pages.studied import MOST_TRIALS, Choice, ProtocolId, picker
@@ -37,7 +38,7 @@ class PatientForm(Body):
     def patient(self) -> Patient:
         rows = zip_longest(self.lab_name, self.lab_value, self.lab_unit, self.lab_uln, fillvalue="")
         facts = {
-            "age": _number(self.age, "Age"),
+            "age": _number(self.age, _("Age")),
             "sex": self.sex or None,
             "labs": [_lab(place, *row) for place, row in enumerate(rows, 1) if "".join(row).strip()],
             "conditions": _lines(self.conditions),
@@ -69,9 +70,9 @@ def check(app: App, project: Project, body: PatientForm) -> Response:
 
 
 def _lab(place: int, name: str, value: str, unit: str, uln: str) -> dict[str, object]:
-    label = f"Measurement {place}"
+    label = _("Measurement {place}", place=place)
     if not name.strip() or not value.strip():
-        raise InputError(f"{label}: Give both its name and its value.")
+        raise InputError(_("{reason}: Give both its name and its value.", reason=label))
     return {
         "name": name,
         "value": _number(value, label),
@@ -84,7 +85,7 @@ def _number(typed: str, label: str) -> float | None:
     if not (text := typed.strip()):
         return None
     if not _NUMBER.fullmatch(text):
-        raise InputError(f"{label}: Write a plain number, such as 28.5 or 1125.")
+        raise InputError(_("{reason}: Write a plain number, such as 28.5 or 1125.", reason=label))
     return float(text.replace(",", "."))
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.criteria.records import Batch, Criterion, Decision
 from picoline.criteria.review.applying import review_of
 from picoline.criteria.review.summaries import BatchSummary
@@ -64,7 +65,7 @@ def criteria(app: App, project_id: str, batch_id: str, query: CriteriaQuery) -> 
     if after := query.after:
         ids = [criterion.id for criterion in rest]
         if after not in ids:
-            raise InputError("page_token: Its criterion is not in this batch. Start from the first page.")
+            raise InputError(_("page_token: Its criterion is not in this batch. Start from the first page."))
         rest = rest[ids.index(after) + 1 :]
     wanted = [
         c for c in rest if (review_of(c).decision == query.decision if query.decision else not c.rejected)

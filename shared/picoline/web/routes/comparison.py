@@ -3,6 +3,7 @@ from typing import Annotated
 from pydantic import Field
 
 from picoline.core.errors import ConflictError, InputError
+from picoline.core.messages import _
 from picoline.studied.records import Comparison
 from picoline.studied.reports import MEDIA_TYPES, Format, export
 from picoline.web.failures import without_locations
@@ -39,9 +40,9 @@ def compare(app: App, project_id: str, body: ComparisonRequest) -> Comparison:
     trials, warnings = app.trials.of_project(project_id, body.protocol_ids)
     warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials and warnings:
-        raise ConflictError(f"There is nothing to compare yet. {' '.join(warnings)}")
+        raise ConflictError(_("There is nothing to compare yet. {reasons}", reasons=" ".join(warnings)))
     if not trials:
-        raise InputError("protocol_ids: The project has no protocol to compare.")
+        raise InputError(_("protocol_ids: The project has no protocol to compare."))
     return app.comparer.compare(trials, body.about, warnings)
 
 

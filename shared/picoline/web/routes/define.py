@@ -6,6 +6,7 @@ from pydantic import BaseModel, StringConstraints
 from picoline.core.errors import ConflictError
 from picoline.core.files.markdown import ExportFormat
 from picoline.core.frameworks import all_frameworks
+from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
 from picoline.define.exports import export
@@ -127,7 +128,10 @@ def edit_field(app: App, project: Project, body: FieldEdit) -> ProjectView:
     """Edit one field by hand, and leave the others as they are. An empty text empties it."""
     if body.framework_type != project.framework_type:
         raise ConflictError(
-            f"The framework is now {project.framework_type}, so this was not saved. Reload the fields."
+            _(
+                "The framework is now {framework_type}, so this was not saved. Reload the fields.",
+                framework_type=project.framework_type,
+            )
         )
     saved = project.framework_data.values()
     edits = app.typed_fields.read(project.framework, {body.key: body.text}, saved=saved)

@@ -1,5 +1,6 @@
 from pydantic import Field
 
+from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.studied.patient.records import Eligibility, Patient
 from picoline.studied.records import Trial
@@ -30,5 +31,5 @@ def checked(app: App, project: Project, body: EligibilityRequest) -> tuple[Eligi
     trials, warnings = app.trials.of_project(project.id, body.protocol_ids)
     warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials:
-        warnings.append("The project has no extracted protocol to check against.")
+        warnings.append(_("The project has no extracted protocol to check against."))
     return check_patient(body.patient, trials, app.vocabulary, warnings), trials

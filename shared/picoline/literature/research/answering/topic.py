@@ -4,6 +4,7 @@ import re
 
 from pydantic import BaseModel
 
+from picoline.core.messages import _
 from picoline.core.ports.model import Model, Turn
 from picoline.core.prompting import LANGUAGE_NAMES, as_document, ask_twice, render
 from picoline.language.rendering import Language
@@ -33,9 +34,9 @@ def english_topic(text: str, language: Language, model: Model) -> str:
 
 def _fault(english: str, original: str, language: Language) -> str | None:
     if not _PLAIN_WORDS.fullmatch(english) or _OPERATOR.search(english) or not re.search("[A-Za-z]", english):
-        return "The model did not put the topic into plain English words."
+        return _("The model did not put the topic into plain English words.")
     if len(english.split()) > 2 * len(original.split()) + 3:
-        return "The model's English says more than the topic."
+        return _("The model's English says more than the topic.")
     if differences(english, original, language).keys() - {"order"}:
-        return "The model's English changes a number of the topic."
+        return _("The model's English changes a number of the topic.")
     return None

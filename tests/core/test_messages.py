@@ -72,6 +72,10 @@ def test_a_marked_message_is_plain_english():
         ("a: b.ris: No file named {0}.", "a: b.ris: Soubor {0} chybí."),
         ("Line 3: a space was assumed (broader).", "Řádek 3: doplněna mezera (širší)."),
         ("Line 3: timed out", "Řádek 3: timed out"),
+        (
+            "It failed, twice. Try again. 1 paper was lost.",
+            "Dvakrát se to nepovedlo. Zkuste to znovu. Ztratil se 1 článek.",
+        ),
         ("1 paper was lost.", "Ztratil se 1 článek."),
         ("3 papers were lost.", "Ztratily se 3 články."),
         ("12,000 papers were lost.", "Ztratilo se 12\u00a0000 článků."),

@@ -24,7 +24,9 @@ Domain = Literal["pages", "chats", "messages", "frameworks"]
 
 LOCALES = Path(__file__).with_name("locales")
 _PLURALS = {"cs": "nplurals=3; plural=n==1 ? 0 : n>=2 && n<=4 ? 1 : 2;", "he": "nplurals=2; plural=n != 1;"}
-_DEEPEST = 6
+_DEEPEST = 7
+_IN_A_LIST = 2
+"""The depth left to an item: too little for a list of its own, which bounds the work."""
 _MOST_LISTED = 100
 _LONGEST_ITEM = 4
 """In pieces, for an item of a list that itself holds commas or sentences."""
@@ -134,7 +136,8 @@ def _translation(text: str, language: str, depth: int, *, pieces: bool = False) 
             if (values := template.values_in(clause)) is not None:
                 shown = _filled(_wording(template, values, language), values, language, depth - 1) + stop
                 return None if shown == text else shown
-    return None
+    shown = text if pieces or depth <= _IN_A_LIST else _listed(text, language, pieces=False)
+    return None if shown == text else shown
 
 
 def _wording(template: _Template, values: dict[str, str], language: str) -> str:
@@ -150,18 +153,17 @@ def _filled(wording: str, values: Mapping[str, object], language: str, depth: in
         text, pieces = str(value), name.endswith(("phrase", "phrases"))
         if name.endswith(("reason", "phrase")):
             inner[name] = _translation(text, language, depth, pieces=pieces) or text
-        elif name.endswith(("reasons", "phrases")) and depth > 1:
-            # Items go too little deeper to hold lists of their own, which bounds the work.
-            inner[name] = _listed(text, language, min(depth, 2), pieces=pieces)
+        elif name.endswith(("reasons", "phrases")) and depth >= _IN_A_LIST:
+            inner[name] = _listed(text, language, pieces=pieces)
     return wording.format_map({**values, **inner})
 
 
-def _listed(text: str, language: str, depth: int, *, pieces: bool) -> str:
-    parts = re.split("([,;] |/)" if pieces else r"([,;] |(?<=\.) )", text, maxsplit=_MOST_LISTED)
+def _listed(text: str, language: str, *, pieces: bool) -> str:
+    parts = re.split("([,;] |/)" if pieces else r"((?<=[.?]) )", text, maxsplit=_MOST_LISTED)
     done: list[str] = []
     while parts:
         runs = range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)
-        known = ((run, _translation("".join(parts[:run]), language, depth, pieces=pieces)) for run in runs)
+        known = ((n, _translation("".join(parts[:n]), language, _IN_A_LIST, pieces=pieces)) for n in runs)
         run, item = next(((run, item) for run, item in known if item), (1, parts[0]))
         done += [item, *parts[run : run + 1]]
         parts = parts[run + 1 :]

@@ -42,7 +42,7 @@ def main():
 
     print(f"loading: {timeit(lambda: HebrewTranslator(vocabulary), number=5) * 200:.0f} ms")
     translate = HebrewTranslator(vocabulary).translate
-    questions = (ROOT / "tests/terms/hebrew/questions.txt").read_text("utf-8").splitlines()
+    questions = (ROOT / "tests/language/hebrew/questions.txt").read_text("utf-8").splitlines()
     print("questions with an unknown word:", sum(bool(translate(line).untranslated) for line in questions))
     seconds = timeit(lambda: [translate(line) for line in questions], number=5)
     print(f"a question: {seconds * 200 / len(questions):.2f} ms")

@@ -1,5 +1,6 @@
 import importlib
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,15 @@ RULES = [
 def test_every_cue_is_found_in_its_examples(cues, rule):
     for example in rule.examples:
         plain = re.sub(r"[{}\[\]]", "", example) if "{" in example else example
-        assert any(match[0] for match in re.finditer(cues.source(rule), plain, re.IGNORECASE)), example
+        # Word by word, since the words of an act name the same groups.
+        alone = [replace(rule, words=(word,)) for word in rule.words] or [rule]
+        found = (match[0] for each in alone for match in re.finditer(cues.source(each), plain, re.IGNORECASE))
+        assert any(found), example
+
+
+def test_every_cue_file_is_tested():
+    files = {path for path in ROOT.rglob("cues.toml") if "studied" not in path.parts}
+    assert files <= {cues.path for cues in FILES}
 
 
 def cues_from(folder, text):

@@ -66,6 +66,7 @@ class Cues:
     def __init__(self, module_file: str, name: str = "cues.toml", **given: Callable[[], str]) -> None:
         self.path = Path(module_file).with_name(name)
         self._given = given
+        self._sources: dict[tuple[str, ...], str] = {}
         self._compiled: dict[tuple[str, ...], re.Pattern[str]] = {}
 
     @cached_property
@@ -81,7 +82,9 @@ class Cues:
 
     def any(self, *kinds: str) -> str:
         """A pattern for any cue of these kinds, to build a larger one from."""
-        return either(map(self.source, self.of(*kinds)))
+        if kinds not in self._sources:
+            self._sources[kinds] = either(map(self.source, self.of(*kinds)))
+        return self._sources[kinds]
 
     def words(self, *kinds: str) -> str:
         """The same, as whole English words."""
@@ -116,7 +119,8 @@ class Cues:
             at = after or at + 1
 
     def _read(self, table: Mapping[str, Any], kind: str) -> Iterator[Cue]:
-        own = {k: tuple(v) if isinstance(v, list) else v for k, v in table.items() if not isinstance(v, dict)}
+        own = {name: value for name, value in table.items() if not isinstance(value, dict)}
+        own |= {name: tuple(value) for name, value in own.items() if isinstance(value, list)}
         if own:
             try:
                 if any(isinstance(own.get(name), str) for name in ("words", "examples")):

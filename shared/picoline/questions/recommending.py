@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from picoline.core.frameworks import Framework, framework_named
 from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
-from picoline.questions.cues import lexicon, table
 from picoline.questions.fields import read_roles
 from picoline.questions.roles import Reading
+from picoline.questions.vocabulary import CUES
 from picoline.questions.words import Span, Word, read_words
 
 _REASONS = {
@@ -46,7 +46,7 @@ def recommend(text: str, vocabulary: Vocabulary) -> Recommendation:
     words = read_words(text, vocabulary)
     reading = read_roles(words)
     cues = _cues(words, reading)
-    name = next((name for name in table("frameworks") if name in cues), None)
+    name = next((name for name in CUES.each("frameworks") if name in cues), None)
     if name is None and reading.has("time"):
         name = "PICOTS" if reading.has("setting") else "PICOT"
         cues[name] = reading.spans["time"][0]
@@ -57,7 +57,7 @@ def recommend(text: str, vocabulary: Vocabulary) -> Recommendation:
 
 def _cues(words: list[Word], reading: Reading) -> dict[str, Span]:
     cues: dict[str, Span] = {}
-    for hit in lexicon("frameworks").hits([word.text for word in words]):
+    for hit in CUES.hits("frameworks", [word.text for word in words]):
         # "Exposure therapy" and "theory of mind" are names, not kinds of question.
         if not (
             hit.after < len(words) and words[hit.after].continues and words[hit.after].kind == "treatment"

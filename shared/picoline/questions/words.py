@@ -6,10 +6,42 @@ from dataclasses import dataclass
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.concepts import Concepts, Term
 from picoline.language.folding import fold
-from picoline.questions.cues import lexicon, table
+from picoline.questions.vocabulary import CUES
 
 Span = tuple[int, int]
 
+# The first MeSH branch that holds a name decides its kind.
+_TREES = {
+    "disease": ("C", "F03"),
+    "outcome": (
+        "E01.370.600",
+        "E05.318.308.985",
+        "N01.224",
+        "I01.800",
+        "G07",
+        "G09",
+        "G11.427.560",
+        "F02.463",
+        "F01.470",
+        "F01.145.126",
+    ),
+    "treatment": (
+        "D",
+        "E02",
+        "E03",
+        "E04",
+        "E06",
+        "E07",
+        "F04",
+        "E01",
+        "G11.427.410",
+        "I03",
+        "J02",
+        "B01.875",
+        "B01.650",
+    ),
+    "place": ("Z", "N02.278"),
+}
 _WORD = re.compile(
     r"\([^()\n]{0,80}\)(?:-\w+)?|(?i:vs|e\.g|i\.e|st|dr)\.|\b[A-Z]\.(?= [a-z])"
     r"|[<>≤≥=]*\w+(?:[-‐–/'’.+?]{1,2}\w+|,\d{3})*[+%'’]?|[<>≤≥=+&]+|[,.:;?!\n]|(?<= )[-–—]{1,2}(?= )"
@@ -61,11 +93,7 @@ def _plain(word: str) -> str:
 def _kind_of(term: Term) -> str | None:
     trees = term.concept.trees if term.concept else ("D",)
     return next(
-        (
-            kind
-            for kind, branches in table("trees").items()
-            if any(tree.startswith(branches) for tree in trees)
-        ),
+        (kind for kind, branches in _TREES.items() if any(tree.startswith(branches) for tree in trees)),
         None,
     )
 
@@ -86,9 +114,9 @@ def _mark_listed(words: list[Word]) -> None:
     for word in words:
         if not word.kind and len(word.text) > 6:
             word.kind = next(
-                (kind for kind, ends in table("endings").items() if word.text.endswith(ends)), None
+                (kind for kind in ("treatment", "disease") if CUES(f"endings.{kind}").search(word.text)), None
             )
-    for hit in lexicon("words").hits([word.text.removesuffix("'s") for word in words]):
+    for hit in CUES.hits("kinds", [word.text.removesuffix("'s") for word in words]):
         if words[hit.first].continues and words[hit.first].kind == "disease" and hit.name != "people":
             continue
         for index in range(hit.first, hit.after):
@@ -98,7 +126,7 @@ def _mark_listed(words: list[Word]) -> None:
 
 def _mark_links(words: list[Word], text: str) -> None:
     spoken = [word for word in words if word.text not in ("the", "an")]
-    for hit in lexicon("links").hits([word.text for word in spoken]):
+    for hit in CUES.hits("links", [word.text for word in spoken]):
         first = spoken[hit.first]
         inside_name = first.continues or (hit.after < len(spoken) and spoken[hit.after].continues)
         # "WHO" and "OR" are names, unless everything is in capitals.

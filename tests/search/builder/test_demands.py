@@ -42,6 +42,8 @@ def test_what_is_ruled_out_is_never_demanded(builder, negation):
         ("should people who do not smoke take aspirin to prevent stroke", ["aspirin", "stroke"]),
         ("does aspirin not prevent stroke", ["aspirin", "stroke"]),
         ("never events in surgery", ["never events", "surgery"]),
+        ("gout with or without asthma", ["gout"]),
+        ("absence seizures", ["absence seizures"]),
         ("not only asthma", ["asthma"]),
         ("gout without asthma, colchicine", ["gout", "colchicine"]),
         ("migraine without aura", ["migraine without aura"]),

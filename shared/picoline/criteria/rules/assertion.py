@@ -51,9 +51,10 @@ def assertion_status(
 
 def _denies_the_whole(main: str, negation: Scope) -> bool:
     start, end = negation.cue
-    if negation.form not in ("plain", "barred") or not main[start:end].strip():
+    said = main[start:end].strip().lower()
+    if not said or (negation.form not in ("plain", "barred") and said != "lack of"):
         return False
-    if main[start:end].lower() == "without":  # "Haemoglobin ≥ 10 g/dL without transfusion" is present.
+    if said == "without":  # "Haemoglobin ≥ 10 g/dL without transfusion" is present.
         return start == 0 or main[:start].lower().endswith(("patients ", "subjects ", "participants "))
     side = _SIDE_CLAUSE.search(main, 12)
     return not side or start < side.start() or bool(re.search(r"\bmust not\b", main))

@@ -4,6 +4,7 @@ import re
 
 from picoline.core.frameworks import FrameworkField
 from picoline.language.folding import fold
+from picoline.language.quantities.numbers import number_words, numbers_in
 
 # A detail that narrows a question: how English says it, and what else shows that the user did.
 # Czech is without diacritics. Hebrew is matched inside words, because of its prefixes.
@@ -38,16 +39,6 @@ _QUALIFIERS = (
     (r"randomi[sz]ed", r"\brcts?\b|randomiz|אקראי"),
     (r"placebo", r"placeb|פלצבו|פלסבו|אינבו"),
 )
-_NUMBER_WORDS = {
-    "1": r"one|first|i|jed(?:en|n\w+)|prvni\w*|\w?(?:אחד|אחת|ראשון)",
-    "2": r"two|second|ii|dv(?:a|e|ou)|druh\w+|\w?(?:שני|שתי|שניים|שנתיים|חודשיים|שבועיים)",
-    "3": r"three|third|iii|tri|trech|treti\w*|\w?(?:שלוש|שלושה|שלישי)",
-    "4": r"four|iv|ctyr\w*|\w?ארבעה?",
-    "5": r"five|peti?|\w?(?:חמש|חמישה)",
-    "6": r"six|sesti?|pul roku|חצי שנה|\w?(?:שש|שישה)",
-    "10": r"ten|deseti?|\w?עשרה?",
-    "12": r"twelve|dvanacti?",
-}
 _NUMBER = re.compile(r"(?<![\w.])(?<![a-z]-)\d+(?:\.\d+)?")
 _TYPE = re.compile(r"\btype[- ](i{1,3})\b")
 _REMOVAL = re.compile(
@@ -80,11 +71,8 @@ def additions(english: str, source: str) -> list[str]:
         if (found := re.search(rf"\b(?:{said})\b", value))
         and not re.search(rf"\b(?:{said})\b|{grounds}", source)
     ]
-    written = set(re.findall(r"\d+(?:\.\d+)?", source))
-    for number in _NUMBER.findall(value):
-        spelt = number in _NUMBER_WORDS and re.search(rf"\b(?:{_NUMBER_WORDS[number]})\b", source)
-        if number not in written and not spelt:
-            added.append(number)
+    stated = numbers_in(source.upper()) | _spelt(source)  # Roman numerals are read only in capitals.
+    added += [number for number in _NUMBER.findall(value) if float(number) not in stated]
     return list(dict.fromkeys(added))
 
 
@@ -105,6 +93,12 @@ def names(field: FrameworkField, message: str) -> bool:
     """By label, or by key as in "C: placebo" and "clear C". A key alone may be a word, as "I" is."""
     key, text = re.escape(field.key), " ".join(message.split())
     return bool(re.search(rf"\b{key} ?[:=]| {key}(?:[.!,]|$)", text)) or field.label.lower() in folded(text)
+
+
+def _spelt(source: str) -> set[float]:
+    """As `spelt_numbers`, for a text that may have been typed without diacritics."""
+    words = [*number_words("counts").items(), *number_words("implies").items()]
+    return {value for value, names in words if re.search(rf"\b[א-ת]?(?:{fold(names)})\b", source)}
 
 
 def _stems(text: str) -> set[str]:

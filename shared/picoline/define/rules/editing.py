@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Situation
-from picoline.define.rules.cues import Act, begins_a_question, is_skip, key_named
+from picoline.define.rules.acts import Act, begins_a_question, is_skip, key_named
 from picoline.define.rules.draft import NO_SUCH_FIELD, NOT_FOUND, UNPLACED, Draft
 from picoline.define.rules.english import English, Phrase, Span
 from picoline.define.rules.placing import Placer

@@ -6,7 +6,7 @@ from functools import cache
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Answer, Situation
-from picoline.define.rules.cues import Act, acts_in, any_name
+from picoline.define.rules.acts import Act, acts_in, any_name
 from picoline.define.rules.draft import Draft
 from picoline.define.rules.editing import Editor
 from picoline.define.rules.placing import Placer

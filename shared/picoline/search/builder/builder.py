@@ -12,9 +12,8 @@ from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.search.builder.expansion import Expander
 from picoline.search.builder.facets import Reading, read_field, read_qualifiers, read_topic
-from picoline.search.builder.field_terms import read_units
+from picoline.search.builder.field_terms import read_units, ruled_out
 from picoline.search.builder.lines import Demand, assemble, with_rct_filter
-from picoline.search.builder.negation import ruled_out
 from picoline.search.builder.widening import Widening, name_the_prevented
 from picoline.search.syntax.tree import Strategy
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from picoline.core.ports.vocabulary import Vocabulary
-from picoline.search.builder.field_terms import CONTENT, Unit, read_units
-from picoline.search.builder.negation import affirmed
+from picoline.search.builder.field_terms import CONTENT, Unit, affirmed, read_units
 
 Alternative = list[Unit]
 """All of these."""

@@ -3,14 +3,16 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.language.abbreviations import is_abbreviation
 from picoline.language.concepts import kind_of
 from picoline.language.folding import key
+from picoline.language.negation import scopes
 from picoline.language.thesaurus import Entry, entries, entries_by_heading
 from picoline.language.tokens import WORD
 
@@ -24,16 +26,9 @@ _LINKS = {
     "or": "or and versus vs plus including include includes like such especially particularly namely due "
     "caused , ; / ( ) [ ] \n ?",
     "and": "in with among for undergoing after following during before",
-    "not": "without excluding except not no",
 }
 _LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
 _PAIRS = {
-    "other than": "not",
-    "apart from": "not",
-    "aside from": "not",
-    "free of": "not",
-    "free from": "not",
-    "absence of": "not",
     "never event": "word",
     "never events": "word",
     "not only": "grammar",
@@ -42,7 +37,8 @@ _PAIRS = {
     "rule out": "empty",
     "ruling out": "empty",
 }
-_NOT_UNLESS_A_NAME = ("never", "neither", "nor")
+# What may or may not be there is no more to be demanded than what is not.
+_EITHER_WAY = re.compile(r"(?i)\bwith(?: or | and | and/or |/)(?=without\b)")
 
 
 @dataclass(frozen=True)
@@ -52,6 +48,8 @@ class Unit:
     """condition, agent, group, anatomy, topic; word if unknown; grammar, empty, qualifier; or, and, not."""
     concept: Concept | None = None
     entry: Entry | None = None
+    negated: bool = False
+    """It is ruled out, or is the word that rules out."""
 
     @property
     def is_known(self) -> bool:
@@ -62,13 +60,38 @@ def read_units(text: str, vocabulary: Vocabulary) -> list[Unit]:
     """Only letters and digits reach a unit's text, so nothing a user types can become syntax."""
     plain = _FIELD_TAG.sub(" ", unicodedata.normalize("NFKC", text))
     plain = re.sub(r"(?i)n['’]t\b", " not", re.sub(r"(?i)\bcan(?:['’]t|not)\b", "can not", plain))
-    words = _TOKEN.findall(re.sub(r"['’]s\b", "", plain))
-    units, place = [], 0
+    plain = _EITHER_WAY.sub("", re.sub(r"['’]s\b", "", plain))
+    tokens = list(_TOKEN.finditer(plain))
+    words = [token[0] for token in tokens]
+    denials = {scope.cue[0]: scope for scope in scopes(plain) if scope.form in ("plain", "barred")}
+    units, starts, covered, place = [], [], [], 0
     while place < len(words):
         unit, length = _longest_name(words[place : place + _LONGEST_NAME], vocabulary)
+        starts.append(tokens[place].start())
+        # A cue that is part of a name, as in "migraine without aura", rules nothing out.
+        if scope := denials.get(starts[-1]):
+            cue = _TOKEN.findall(plain, *scope.cue)
+            if not (unit.is_known and length > len(cue)):
+                unit, length = Unit(" ".join(cue), "not"), len(cue)
+                covered.append(range(min(*scope.cue, *scope.covers), max(*scope.cue, *scope.covers)))
         units.append(unit)
         place += length
-    return units
+    return [
+        replace(unit, negated=any(at in span for span in covered))
+        for unit, at in zip(units, starts, strict=True)
+    ]
+
+
+def affirmed(units: list[Unit]) -> list[Unit]:
+    """A search that demanded what is ruled out would find the opposite of what was asked."""
+    return [unit for unit in units if not unit.negated]
+
+
+def ruled_out(units: list[Unit]) -> list[str]:
+    """Each with the word that rules it out: "without heart failure". "Not prevent" rules out no term."""
+    runs = [list(run) for negated, run in groupby(units, lambda unit: unit.negated) if negated]
+    named = [run for run in runs if any(unit.kind in (*CONTENT, "qualifier") for unit in run)]
+    return [" ".join(unit.text for unit in run).replace(" ,", ",") for run in named]
 
 
 def is_weak(word: str) -> bool:
@@ -92,8 +115,6 @@ def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
     word = words[0]
     if word.lower() == "non" and reach > 1:
         return Unit(f"non-{words[1]}", "empty"), 2
-    if word.lower() in _NOT_UNLESS_A_NAME:
-        return Unit(word, "not"), 1
     kind = _LINK_KIND.get(word.lower()) or _weak_words().get(key(word))
     return Unit(word, kind or ("empty" if is_weak(word) else "word")), 1
 

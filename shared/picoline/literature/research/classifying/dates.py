@@ -5,20 +5,44 @@ from calendar import monthrange
 from datetime import date, timedelta
 
 from picoline.core.errors import InputError
-from picoline.literature.research.classifying import cues
-from picoline.literature.research.classifying.text import NUMBER, Text, number_of
+from picoline.literature.research.classifying.text import CUES, NUMBER, Text, number_of
 
 Period = tuple[date, date]
 
 EARLIEST = date(1800, 1, 1)
+_PERIODS = {
+    (120, 0): r"decades?|dekad\w+|desetileti|עשור",
+    (24, 0): "שנתיים",
+    (12, 0): r"years?|ro(?:k|ky|ku|ce|cich)|let(?:a|ech)?|שנה|שנים",
+    (6, 0): r"pul ?ro(?:k|ku|ce)|half.year|חצי ה?שנה",
+    (2, 0): "חודשיים",
+    (1, 0): r"months?|mesic\w*|חודש(?:ים)?",
+    (0, 7): r"weeks?|tyd(?:en|n\w+)|שבוע(?:ות)?",
+    (0, 1): r"days?|dn(?:y|i|u|ech)|ימים",
+}
+"""By length in months and days."""
+_MONTHS = (
+    "jan(?:uary)?|led(?:en|n[au])|ב?ינואר",
+    "feb(?:ruary)?|unor[au]?|ב?פברואר",
+    "mar(?:ch)?|brez(?:en|n[au])|ב?מרץ",
+    "apr(?:il)?|dub(?:en|n[au])|ב?אפריל",
+    "may|kvet(?:en|n[au])|ב?מאי",
+    "june?|cerv(?:en|n[au])|ב?יוני",
+    "july?|cerven(?:ec|c[ei])|ב?יולי",
+    "aug(?:ust)?|srp(?:en|n[au])|ב?אוגוסט",
+    "sep(?:tember)?|zari|ב?ספטמבר",
+    "oct(?:ober)?|rij(?:en|n[au])|ב?אוקטובר",
+    "nov(?:ember)?|listopadu?|ב?נובמבר",
+    "dec(?:ember)?|prosin(?:ec|c[ei])|ב?דצמבר",
+)
 _OPEN = date.max
 _DAY = timedelta(days=1)
 _YEAR = r"(?:19|20)\d\d"
-_DATE = rf"{_YEAR}-\d\d-\d\d|\d\d?\. ?\d\d?\. ?{_YEAR}|(?:(?:{'|'.join(cues.MONTHS)}) |\d\d?/)?{_YEAR}"
+_DATE = rf"{_YEAR}-\d\d-\d\d|\d\d?\. ?\d\d?\. ?{_YEAR}|(?:(?:{'|'.join(_MONTHS)}) |\d\d?/)?{_YEAR}"
 _CALLED = r"(?:(?:the )?years? |ro(?:ku|ce|kem|ky|k) |let(?:ech|y)? |r\. ?|ה?שנ(?:ת|ים) )?"
-_NO_DOSE = rf"(?! ?(?:{cues.UNITS})\b|[.,]\d)"
+_NO_DOSE = rf"(?! ?(?:{CUES.any('units')})\b|[.,]\d)"
 _WHEN = rf"[ -]?{_CALLED}(?P<when>{_DATE}){_NO_DOSE}"
-_LENGTH = "|".join(cues.PERIODS.values())
+_LENGTH = "|".join(_PERIODS.values())
 _LAST = r"last|past|previous|posledn\w+|uplynul\w+|minul\w+"
 # "The last year of life" is a topic.
 _NO_TOPIC = (
@@ -33,7 +57,7 @@ _BETWEEN = (
 _ROLLING = (
     rf"(?:(?P<early>{NUMBER}) (?=posledn))?(?:{_LAST}) (?:(?P<n>{NUMBER})(?:-?ti)? )?"
     rf"(?P<unit>{_LENGTH}){_NO_TOPIC}",
-    rf"{cues.HE}-?(?:(?P<n>{NUMBER}) )?ה?(?P<unit>{_LENGTH}) האחרו(?:ן|נה|נות|נים){_NO_TOPIC}",
+    rf"{CUES.any('he')}-?(?:(?P<n>{NUMBER}) )?ה?(?P<unit>{_LENGTH}) האחרו(?:ן|נה|נות|נים){_NO_TOPIC}",
 )
 _LEAD = r"(?:(?:in|over|within|during|from|for|za|v|z|behem) )?(?:the )?"
 _LATELY = r"(?:in |from )?recent years|(?:v|z) posledni(?:ch let(?:ech)?| dob[ey])|[במ]ה?שנים האחרונות"
@@ -47,9 +71,8 @@ _AFTER = rf"(?:after|newer than|po|novejsi nez|אחרי|לאחר){_WHEN}"
 _BEFORE = rf"(?:before|prior to|older than|pred|starsi nez|מ?לפני){_WHEN}"
 _UNTIL = rf"(?:until|up to|through|do|עד){_WHEN}"
 _IN = rf"(?:in|during|v|ve|z|ze|za|ב){_WHEN}"
-_BESIDE_PAPERS = (
-    rf"(?P<before>{_YEAR})(?= (?:{cues.PAPERS})\b)|(?:{cues.PAPERS}) \(?(?P<after>{_YEAR}){_NO_DOSE}"
-)
+_PAPERS = CUES.any("papers")
+_BESIDE_PAPERS = rf"(?P<before>{_YEAR})(?= (?:{_PAPERS})\b)|(?:{_PAPERS}) \(?(?P<after>{_YEAR}){_NO_DOSE}"
 
 
 def take_period(text: Text, today: date) -> Period | None:
@@ -81,7 +104,7 @@ def _relative(text: Text, today: date) -> list[Period]:
     for pattern in _ROLLING:
         for match in text.take(_LEAD + pattern):
             times = number_of(match["n"] or match.groupdict().get("early") or "1")
-            months, days = next(k for k, names in cues.PERIODS.items() if re.fullmatch(names, match["unit"]))
+            months, days = next(k for k, names in _PERIODS.items() if re.fullmatch(names, match["unit"]))
             back = timedelta(days=min(days * times, (today - EARLIEST).days))
             periods.append((months_before(today, months * times) - back, today))
     return periods + [(date(today.year, 1, 1), today) for _ in text.take(_THIS_YEAR)]
@@ -106,7 +129,7 @@ def _dated(text: Text) -> list[Period]:
 def _days(written: str) -> Period:
     """The first and last day of a year, a month or a day."""
     numbers = [int(number) for number in re.findall(r"\d+", written)]
-    named = [n for n, names in enumerate(cues.MONTHS, 1) if re.fullmatch(names, written.split()[0])]
+    named = [n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, written.split()[0])]
     year, *rest = numbers if "-" in written else [*reversed(numbers), *named]
     if not rest:
         return _year(year)

@@ -2,8 +2,7 @@
 
 import re
 
-from picoline.literature.research.classifying import cues
-from picoline.literature.research.classifying.text import NUMBER, TAKEN, Text, number_of, whole
+from picoline.literature.research.classifying.text import CUES, NUMBER, TAKEN, Text, number_of, whole
 
 _IN = r"(?:(?:in|from|v|ve|z|ze) (?:the )?|[במ]-?)"
 _PUBLISHED_IN = rf"(?:published|publikovan\w+|vysl\w+) {_IN}"
@@ -17,15 +16,15 @@ _LONGEST_OPENING = 200
 
 
 def take_journal(text: Text) -> str | None:
-    known = rf"{_IN}(?P<name>{cues.KNOWN_JOURNALS})(?:u|e)?"
-    for pattern in (known, rf"{_PUBLISHED_IN}(?P<name>{cues.WORDLIKE_JOURNALS})"):
+    known = rf"{_IN}(?P<name>{CUES.any('known_journals')})(?:u|e)?"
+    for pattern in (known, rf"{_PUBLISHED_IN}(?P<name>{CUES.any('wordlike_journals')})"):
         for match in text.find(pattern)[:1]:
             rest = _REST_OF_NAME.match(text.original, match.end())
             more = rest[0] if rest and TAKEN not in text.folded[slice(*rest.span())] else ""
             if more or match["name"] != "journal":
                 text.blank([(match.start(), match.end() + len(more))])
                 return text.original[slice(*match.span("name"))] + more
-    for match in text.find(rf"(?:{cues.JOURNAL})(?= (?!(?:{cues.ABOUT}|articles?)\b))")[:1]:
+    for match in text.find(rf"(?:{CUES.any('journal')})(?= (?!(?:{CUES.any('about')}|articles?)\b))")[:1]:
         limit = text.folded.find(TAKEN, match.end())
         if name := _NAME.match(text.original, match.end() + 1, limit if limit > 0 else len(text.original)):
             written = name[1] or name[2]
@@ -36,14 +35,14 @@ def take_journal(text: Text) -> str | None:
 
 
 def take_article_types(text: Text) -> list[str]:
-    found = {name: text.take(pattern) for name, pattern in cues.ARTICLE_TYPES.items()}
+    found = {name: text.take(pattern) for name, pattern in CUES.each("article_types").items()}
     return sorted((name for name in found if found[name]), key=lambda name: found[name][0].start())
 
 
 def take_count(text: Text) -> int | None:
     """Once the research words are taken. The numbers in "type 2 studies" and "phase 3 trials" stay."""
-    counted = rf"(?P<n>{NUMBER})(?: (?:{cues.QUALITIES})){{0,3}} (?:{cues.RESULTS}|(?={TAKEN}))"
-    for match in text.find(rf"(?P<cue>(?:{cues.AT_MOST}) )?{counted}")[:20]:
+    counted = rf"(?P<n>{NUMBER})(?: (?:{CUES.any('qualities')})){{0,3}} (?:{CUES.any('results')}|(?={TAKEN}))"
+    for match in text.find(rf"(?P<cue>(?:{CUES.any('at_most')}) )?{counted}")[:20]:
         if match["cue"] or _opens_a_request(text.folded[: match.start()]):
             has_noun = match[0][-1] != " "
             text.blank([(match.start(), match.end() if has_noun else match.end("n"))])
@@ -55,5 +54,5 @@ def take_count(text: Text) -> int | None:
 def _opens_a_request(before: str) -> bool:
     if before.endswith((", ", "; ", ". ", "(")):
         return True
-    wording = whole(f"{cues.ASKING}|{cues.QUALITIES}|{cues.PADDING}|{cues.LINKS}")
+    wording = whole(CUES.any("asking", "qualities", "padding", "links"))
     return len(before) <= _LONGEST_OPENING and not re.search(r"\w", wording.sub("", before))

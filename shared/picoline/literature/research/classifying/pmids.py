@@ -2,8 +2,7 @@
 
 import re
 
-from picoline.literature.research.classifying import cues
-from picoline.literature.research.classifying.text import Text
+from picoline.literature.research.classifying.text import CUES, Text
 
 MAX_DIGITS = 9
 _AND = r"(?:and|or|nebo|a|i|ו-?|&)"
@@ -13,7 +12,7 @@ _LABELLED = re.compile(
     r"|pubmed\.(?:ncbi\.nlm\.nih\.)?gov/|ncbi\.nlm\.nih\.gov/(?:m/)?pubmed/|europepmc\.org/\w{1,10}/med/)"
     r"(?P<id>\d+)(?!\w)|(?<!\d)(?P<tagged>\d+) ?\[(?:pmid|uid)\]"
 )
-_NEXT = re.compile(rf"(?: ?[,;/] ?| )(?:{_AND} ?)?(\d+)(?![\w%]| (?:{cues.UNITS})\b)")
+_NEXT = re.compile(rf"(?: ?[,;/] ?| )(?:{_AND} ?)?(\d+)(?![\w%]| (?:{CUES.any('units')})\b)")
 _ENDS_AN_ITEM = re.compile(rf" ?(?:$|[,;?)]|\.(?!\d)|{_AND} ?\d)")
 _BARE = re.compile(rf"\d{{7,8}}(?:[ ,;]{{1,3}}(?:{_AND} ?)?\d{{7,8}})*")
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from picoline.core.storage import now
-from picoline.literature.research.classifying import cues
 from picoline.literature.research.classifying.dates import take_period
 from picoline.literature.research.classifying.filters import take_article_types, take_count, take_journal
 from picoline.literature.research.classifying.pmids import bare_pmids, is_pmid, labelled_pmids
-from picoline.literature.research.classifying.text import Text, whole
+from picoline.literature.research.classifying.text import CUES, Text, whole
 from picoline.literature.research.classifying.topic import read_topic
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters, ResearchQuery
 
+_NO_REQUEST_ALONE = {"guideline"}
 _DEFAULT_RESULTS = ResearchFilters().max_results
 
 
@@ -40,14 +40,14 @@ def read_request(message: str, today: date) -> Request:
     text = Text(message)
     if not text.original:
         return Request(None)
-    is_czech = any(len(match[0]) > 3 for match in text.find(f"{cues.CZECH_PAPERS}|{cues.CZECH_ASKING}"))
+    is_czech = any(len(match[0]) > 3 for match in text.find(CUES.any("czech_papers", "czech_asking")))
     if numbers := labelled_pmids(text):
         return _lookup(numbers, is_czech)
     period = take_period(text, today)
     journal = take_journal(text)
     types = take_article_types(text)
-    newest = bool(text.take(cues.NEWEST))
-    asks = _take_research_words(text) or bool(set(types) - cues.NO_REQUEST_ALONE)
+    newest = bool(text.take(CUES.any("newest")))
+    asks = _take_research_words(text) or bool(set(types) - _NO_REQUEST_ALONE)
     count = take_count(text)
     topic = read_topic(text)
     if numbers := bare_pmids(topic.text):
@@ -57,15 +57,15 @@ def read_request(message: str, today: date) -> Request:
         article_type=types,
         journal=journal,
         max_results=_DEFAULT_RESULTS if count is None else min(max(count, 1), MAX_RESULTS),
-        latest=newest or bool(whole(cues.NEW).search(topic.wording)),
+        latest=newest or bool(whole(CUES.any("new")).search(topic.wording)),
     )
     query = ResearchQuery(query_text=_storable(topic.text or text.original), filters=filters)
     return Request(query, asks, topic.text, count_asked=count, is_czech=is_czech)
 
 
 def _take_research_words(text: Text) -> bool:
-    topical = {place for match in text.find(cues.NOT_PAPERS) for place in range(*match.span())}
-    spans = [match.span() for match in text.find(cues.PAPERS) if match.start() not in topical]
+    topical = {place for match in text.find(CUES.any("not_papers")) for place in range(*match.span())}
+    spans = [match.span() for match in text.find(CUES.any("papers")) if match.start() not in topical]
     text.blank(spans)
     return bool(spans)
 

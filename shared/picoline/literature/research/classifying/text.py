@@ -3,11 +3,14 @@
 import re
 from functools import cache
 
+from picoline.language.cues import Cues
 from picoline.language.folding import fold_in_place, visible
-from picoline.literature.research.classifying import cues
+from picoline.language.quantities.numbers import number_words
 
 TAKEN = "\x00"
-NUMBER = "|".join([r"\d{1,6}", *cues.NUMBERS.values()])
+CUES = Cues(__file__)
+_NUMBERS = {value: fold_in_place(words) for value, words in number_words("counts").items()}
+NUMBER = "|".join([r"\d{1,6}", *_NUMBERS.values()])
 _VOWEL_POINTS = re.compile("[\u0591-\u05bd\u05bf-\u05c7]")
 
 
@@ -42,4 +45,4 @@ def whole(pattern: str) -> re.Pattern[str]:
 def number_of(word: str) -> int:
     if word.isdecimal():
         return int(word)
-    return next(value for value, names in cues.NUMBERS.items() if re.fullmatch(names, word))
+    return next(value for value, names in _NUMBERS.items() if re.fullmatch(names, word))

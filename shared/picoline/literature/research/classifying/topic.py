@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from picoline.literature.research.classifying import cues
-from picoline.literature.research.classifying.text import TAKEN, Text, whole
+from picoline.literature.research.classifying.text import CUES, TAKEN, Text, whole
 
 _STRETCH = re.compile(f"[^{TAKEN}]+")
 _WORD = re.compile(r"[^\s,;:.?!()\"„“”]+")
-_OPENING = f"{cues.ASKING}|{cues.QUALITIES}|{cues.PADDING}|{cues.LINKS}"
-_CLOSING = f"{cues.PADDING}|{cues.LINKS}|{cues.ABOUT}"
+_OPENING = CUES.any("asking", "qualities", "padding", "links")
+_CLOSING = CUES.any("padding", "links", "about")
 
 
 class Topic(NamedTuple):
@@ -40,7 +39,7 @@ def _first_of_topic(text: Text, words: list[re.Match[str]], shouted: bool) -> in
     for place, word in enumerate(words):
         if not shouted and _in_capitals(text, word):
             return place
-        about = whole(cues.ABOUT).match(text.folded, word.start())
+        about = whole(CUES.any("about")).match(text.folded, word.start())
         if about and not text.folded.startswith("-", about.end()):
             place += len(about[0].split())
             return place + (place < len(words) and words[place][0] == "the")
@@ -50,13 +49,17 @@ def _first_of_topic(text: Text, words: list[re.Match[str]], shouted: bool) -> in
 
 
 def _last_of_topic(text: Text, words: list[re.Match[str]], first: int, shouted: bool, followed: bool) -> int:
-    closing = whole(f"{_CLOSING}|{cues.QUALITIES}" if followed else _CLOSING)
+    closing = whole(f"{_CLOSING}|{CUES.any('qualities')}" if followed else _CLOSING)
     last = len(words)
     while last > first and (words[last - 1][0] == "-" or closing.fullmatch(words[last - 1][0])):
         word = words[last - 1]
         is_letter = len(word[0]) == 1 and (
             (not shouted and text.original[word.start()].isupper())
-            or (last > 1 and word[0] in "ak" and whole(cues.TAKES_A_LETTER).fullmatch(words[last - 2][0]))
+            or (
+                last > 1
+                and word[0] in "ak"
+                and whole(CUES.any("takes_a_letter")).fullmatch(words[last - 2][0])
+            )
         )
         if is_letter or (not shouted and _in_capitals(text, word)):
             break

@@ -1,21 +1,26 @@
 """Tells what a clause asks for, and which field a name means."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
-from typing import Any, get_args
+from typing import get_args
 
 from picoline.core.frameworks import Framework, FrameworkField, all_frameworks
 from picoline.define.guidance.fields import FieldWords
 from picoline.define.rules.roles import key_for
+from picoline.language.cues import Cues
 from picoline.language.folding import fold_in_place
 from picoline.language.rendering import Language
 
 _BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
 _CLAUSE_BREAK = re.compile(r"[.;,?!] (?:and |a )?| (?:and|a) | ו(?=\w)")
 _MOST_CLAUSES = 12
+CUES: Cues = Cues(
+    __file__,
+    field=lambda: rf"{_BEFORE_A_NAME}(?P<field>{any_name()})(?: field)?",
+    new=lambda: r"(?P<new>.{1,400}?)",
+    old=lambda: r"(?P<old>.{1,100}?)",
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ def is_skip(text: str) -> bool:
 
 
 def begins_a_question(english: str) -> bool:
-    return re.match(_cues()["asking"], english, re.IGNORECASE) is not None
+    return CUES("asking").match(english) is not None
 
 
 def key_named(name: str, framework: Framework) -> str | None:
@@ -53,7 +58,7 @@ def key_named(name: str, framework: Framework) -> str | None:
     for field in framework.fields:
         if folded == field.key.lower() or folded in _labels(field):
             return field.key
-    roles = [role for role, names in _cues()["names"].items() if re.fullmatch(names, folded)]
+    roles = [role for role, names in CUES.each("names").items() if re.fullmatch(names, folded)]
     roles += [field.role for field in _every_field() if folded in _labels(field)]
     return next(filter(None, (key_for(role, framework) for role in roles)), None)
 
@@ -63,12 +68,12 @@ def any_name() -> str:
     """A pattern for the name or key of a field of any framework."""
     literal = {name for field in _every_field() for name in (field.key.lower(), *_labels(field))}
     longest_first = sorted(literal, key=lambda name: (-len(name), name))
-    return "|".join([*map(re.escape, longest_first), *_cues()["names"].values()])
+    return "|".join([*map(re.escape, longest_first), *CUES.each("names").values()])
 
 
 def _act(clause: str) -> Act:
     clause = clause.strip()
-    while lead := re.match(_cues()["lead_in"], fold_in_place(clause[:20])):
+    while lead := CUES("lead_in").match(fold_in_place(clause[:20])):
         clause = clause[lead.end() :]
     folded = re.sub(r",? (?:please|prosim|בבקשה)$", "", fold_in_place(clause).rstrip(".!?, "))
     for kind, pattern in _patterns():
@@ -80,16 +85,11 @@ def _act(clause: str) -> Act:
 
 @cache
 def _patterns() -> list[tuple[str, re.Pattern[str]]]:
-    blanks = {
-        "NO": r"(?:(?:no|ne|לא)[,.]? )?",
-        "FIELD": rf"{_BEFORE_A_NAME}(?P<field>{any_name()})(?: field)?",
-        "NEW": r"(?P<new>.{1,400}?)",
-        "OLD": r"(?P<old>.{1,100}?)",
-    }
+    """Word by word, since each names its own groups."""
     return [
-        (kind, re.compile(re.sub("|".join(blanks), lambda blank: blanks[blank[0]], pattern)))
-        for kind, patterns in _cues()["acts"].items()
-        for pattern in patterns
+        (rule.kind.removeprefix("acts."), re.compile(CUES.expand(word)))
+        for rule in CUES.of("acts")
+        for word in rule.words
     ]
 
 
@@ -100,8 +100,3 @@ def _labels(field: FrameworkField) -> frozenset[str]:
 
 def _every_field() -> list[FrameworkField]:
     return [field for framework in all_frameworks().values() for field in framework.fields]
-
-
-@cache
-def _cues() -> dict[str, Any]:
-    return tomllib.loads(files("picoline.define.rules").joinpath("cues.toml").read_text("utf-8"))

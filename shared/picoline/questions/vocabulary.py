@@ -1,0 +1,5 @@
+"""The cue file that questions are read with."""
+
+from picoline.language.cues import Cues
+
+CUES = Cues(__file__)

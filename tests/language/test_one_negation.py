@@ -1,0 +1,38 @@
+"""Annotation, the search builder and the standards export read a negation alike."""
+
+import pytest
+
+from picoline.criteria.rules import annotate_text
+from picoline.language.translation import Translators
+from picoline.search.builder.builder import QueryBuilder
+from tests.criteria.standards.test_fhir import exported
+from tests.define.rules.talking import mesh
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("Gout and no asthma", True),
+        ("Gout without eczema, COPD or asthma", True),
+        ("Gout; she doesn't have asthma", True),
+        ("Gout; she doesn’t have asthma", True),
+        ("Gout, free from asthma", True),
+        ("Gout with neither eczema nor asthma", True),
+        ("Gout, never diagnosed with asthma", True),
+        ("Gout, negative for asthma", True),
+        ("Gout; asthma is not allowed", True),
+        ("Gout and asthma", False),
+        ("Not only asthma", False),
+        ("Lung disease, including but not limited to asthma", False),
+        ("Non-small cell lung cancer and asthma", False),
+    ],
+)
+def test_all_three_agree(text, negated):
+    builder = QueryBuilder(mesh(), Translators(mesh()))
+    demanded = " ".join(line.label for line in builder.from_topic(text).strategy.lines)
+    export = exported("Inclusion", f"{text}, with all of the following:", "Fever", "Cough")
+
+    assert annotate_text(text).negated is negated
+    assert ("asthma" in " ".join(builder.ruled_out(text)).lower()) is negated
+    assert ("asthma" not in demanded.lower()) is negated
+    assert ("definitionByCombination" not in export) is negated

@@ -15,12 +15,6 @@ from picoline.language.rendering import Language
 _BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
 _CLAUSE_BREAK = re.compile(r"[.;,?!] (?:and |a )?| (?:and|a) | ו(?=\w)")
 _MOST_CLAUSES = 12
-CUES: Cues = Cues(
-    __file__,
-    field=lambda: rf"{_BEFORE_A_NAME}(?P<field>{any_name()})(?: field)?",
-    new=lambda: r"(?P<new>.{1,400}?)",
-    old=lambda: r"(?P<old>.{1,100}?)",
-)
 
 
 @dataclass(frozen=True)
@@ -69,6 +63,14 @@ def any_name() -> str:
     literal = {name for field in _every_field() for name in (field.key.lower(), *_labels(field))}
     longest_first = sorted(literal, key=lambda name: (-len(name), name))
     return "|".join([*map(re.escape, longest_first), *CUES.each("names").values()])
+
+
+CUES = Cues(
+    __file__,
+    field=lambda: rf"{_BEFORE_A_NAME}(?P<field>{any_name()})(?: field)?",
+    new=lambda: r"(?P<new>.{1,400}?)",
+    old=lambda: r"(?P<old>.{1,100}?)",
+)
 
 
 def _act(clause: str) -> Act:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from picoline.core.messages import _
 from picoline.criteria.intake.protocols import Protocol, Protocols
 from picoline.criteria.records import Batch
 from picoline.criteria.review.service import Reviews
@@ -43,14 +44,25 @@ class Trials:
         for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
             name = protocol.provenance.name
             if job.status == "failed":
-                warnings.append(f"{name} is left out, as its extraction failed: {job.error}")
+                warnings.append(
+                    _("{name} is left out, as its extraction failed: {reason}", name=name, reason=job.error)
+                )
             elif job.status != "done":
-                warnings.append(f"{name} is left out, as its extraction is still {job.status}.")
+                warnings.append(
+                    _(
+                        "{name} is left out, as its extraction is still {phrase}.",
+                        name=name,
+                        phrase=job.status,
+                    )
+                )
             else:
                 batches.append(self.reviews.reviewed_batch(project_id, protocol.batch_id))
                 if self._reviews_left_behind(protocol):
                     warnings.append(
-                        f"{name} was extracted again after its review, which is not applied here."
+                        _(
+                            "{name} was extracted again after its review, which is not applied here.",
+                            name=name,
+                        )
                     )
         return _named(batches), warnings
 
@@ -70,11 +82,15 @@ class Trials:
             linked, after = self.linked.page(project_id, after=after, limit=_PAGE)
             for trial in linked:
                 if trial.status == "unknown":
-                    yield f"{trial.nct} is left out, as the registry has no such number."
+                    yield _("{nct} is left out, as the registry has no such number.", nct=trial.nct)
                 elif trial.protocol_id is None and trial.status == "failed":
-                    yield f"{trial.nct} is left out, as it could not be fetched: {trial.error}"
+                    yield _(
+                        "{nct} is left out, as it could not be fetched: {reason}",
+                        nct=trial.nct,
+                        reason=trial.error,
+                    )
                 elif trial.protocol_id is None:
-                    yield f"{trial.nct} is left out, as it is still being fetched."
+                    yield _("{nct} is left out, as it is still being fetched.", nct=trial.nct)
             if not after:
                 return
 

@@ -86,9 +86,9 @@ class Clinical:
         """It is taken, done or gone through for a while, and then stops."""
         return (term.kind == "drug" or self._is_among(term, "ongoing")) and not self.is_event(term)
 
-    def signs(self, term: Term) -> list[Sign]:
+    def signs(self, term: Term, *, inherited: bool = True) -> list[Sign]:
         """Its own, and for other measures those of what it implies, which never define it."""
-        implied = {each.name for each in self._implied(term)}
+        implied = {each.name for each in (self._implied(term) if inherited else [term])}
         found: dict[str, Sign] = {}
         for name, rows in thesaurus().lists["signs"].items():
             for row in rows if name in implied else ():

@@ -1,0 +1,190 @@
+"""What the items of a list share: a noun, a limit, a degree, a time or a clause."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+from picoline.criteria.logic.context import Context
+from picoline.criteria.logic.items import DEGREES, PEOPLE, Item, Tail
+from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, place_of
+from picoline.criteria.logic.tree import Time
+from picoline.language.measures import measures_of
+
+_FARTHEST_SHARED = 40
+"""Items. It keeps the time linear in a list's length."""
+
+
+def share(items: list[Item], context: Context) -> list[Item]:
+    _share_heads(items, context)
+    _share_forward(items)
+    _share_back(items, context)
+    return items
+
+
+def _share_heads(items: list[Item], context: Context) -> None:
+    """ "Renal or hepatic impairment", "hepatitis B or C", "AST or ALT > 3 × ULN"."""
+    for at in reversed(range(len(items) - 1)):
+        item, following = items[at], items[at + 1]
+        if (
+            item.is_measured
+            or any(not tail.bracketed for tail in item.tails)
+            or item.time
+            or (following.is_fresh and not _is_adjective(item.core))
+        ):
+            continue
+        if following.is_measured:
+            _share_limit(item, following, context)
+        elif shared := _shared_head(item.core, following.core, context):
+            item.core += shared
+            item.tails += [tail for tail in following.tails if not tail.bracketed]
+            item.time = following.time
+            following.joint = following.joint if following.joint != "and" or context.against else "slash"
+    for before, item in pairwise(items):
+        words = context.single_words(before.core)
+        if 0 < len(item.core) <= 3 and len(words) > 1 and len(item.core[0].text) <= 2 >= len(words[-1].text):
+            item.core[:0] = words[:-1]
+            before.core += item.core[len(words) :]
+
+
+def _share_limit(item: Item, following: Item, context: Context) -> None:
+    limit = place_of(following.core, "limit") or 0
+    own, theirs = (context.plain(core).lower().split() for core in (item.core, following.core[:limit]))
+    if not (own and theirs) or item.kind == "condition" or has(item.core, *PEOPLE):
+        return
+    if measures_of(context.plain(item.core), context.abbreviations) or own[-1] == theirs[-1]:
+        item.core += following.core[limit:]
+    elif (
+        len(own) == 1 < len(theirs) and not item.kind and not following.after_comma
+    ):  # "serum or plasma potassium"
+        item.core += context.single_words(following.core[:limit])[1:] + following.core[limit:]
+    else:
+        return
+    item.tails, following.joint = following.tails, "each" + following.joint
+
+
+def _shared_head(core: Pieces, following: Pieces, context: Context) -> list[Piece]:
+    words = context.single_words(following)
+    own = context.head(core)
+    if (own and own.kind in ("condition", "procedure")) or not core or has(core, "list", *PEOPLE):
+        return []
+    for start in range(1, min(len(words), 5)):
+        whole, alone = context.head([*core, *words[start:]]), context.head(words[start:])
+        if whole and whole != alone and not all(piece.role in DEGREES for piece in core):
+            return words[start:]
+    if own or not _is_adjective(core) or has(following[:1], "other"):
+        return []
+    named = [piece for piece in following if piece.role != "bracket"]
+    if all(piece.role in DEGREES for piece in core):
+        return named[1:] or named
+    return named[1:] or words[1:]
+
+
+def _share_forward(items: Sequence[Item]) -> None:
+    """ "History of A, B or C". A degree is shared too, unless the writer repeats such words."""
+    for before, item in zip(items, items[1:], strict=False):
+        if not item.is_fresh and not item.is_measured:
+            if before.time_leads and not item.time:
+                item.time, item.time_leads = before.time, True
+            is_done = item.kind in ("condition",)
+            item.lead += [
+                replace(piece, role=f"shared_{piece.role.removeprefix('shared_')}")
+                for piece in before.lead
+                if piece.role.endswith("past") or (piece.role.endswith("planned") and not is_done)
+            ]
+    for at, item in enumerate(items):
+        if item.is_fresh or at == 0:
+            run = _run(items[at + 1 : at + _FARTHEST_SHARED])
+            degrees = [piece for piece in item.core[:2] if piece.role in ("gravity", "state")]
+            if degrees and not any(_graded().search(piece.text) for each in run for piece in each.core):
+                for each in run:
+                    each.core[:0] = degrees
+
+
+@cache
+def _graded() -> re.Pattern[str]:
+    return re.compile(CUES.words("role.gravity", "role.state"), re.IGNORECASE)
+
+
+def _run(items: Sequence[Item]) -> list[Item]:
+    run = []
+    for item in items:
+        if item.is_fresh or item.is_measured or has(item.lead, "any"):
+            break
+        run.append(item)
+    return run
+
+
+def _share_back(items: Sequence[Item], context: Context) -> None:
+    """ "A, B or C within 6 months", "A or B that needs surgery"."""
+    for item in items:  # "Any drug except aspirin within a month"
+        excepted = [
+            piece
+            for tail in item.tails
+            if tail.role == "except" and not tail.bracketed
+            for piece in tail.pieces
+        ]
+        if has(item.lead, "past", "use") and excepted:
+            item.time = item.time or next(
+                (piece.time for piece in excepted[-4:] if piece.role == "window"), None
+            )
+    for at in reversed(range(len(items) - 1)):
+        item, following = items[at], items[at + 1]
+        if item.is_measured or has(following.lead, "person", "verb", "must", "past", "now", "planned", "use"):
+            continue
+        is_now = has(item.lead, "now", "active") and not has(item.lead, "past")
+        if not item.time and not is_now and not _window_in(item):
+            item.time = following.time or _window_in(following)
+        if has(following.core[:1], *PEOPLE) or following.is_measured or has(following.lead, "any"):
+            continue
+        own = {tail.role for tail in item.tails}
+        for tail in following.tails:
+            if tail.role not in own and _is_shared(tail, item, following, context):
+                item.tails = [*item.tails, tail]
+
+
+def _window_in(item: Item) -> Time | None:
+    """A window that ends a tail may be the whole list's: "stroke, or any event that harms the heart, in 90 days"."""
+    last = item.tails[-1] if item.tails else None
+    return (
+        last.pieces[-1].time
+        if last and not last.bracketed and last.role in ("that", "with", "use", "example")
+        else None
+    )
+
+
+def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> bool:
+    one, other = context.head(item.core), context.head(following.core)
+    if tail.role in ("that", "judged"):
+        if item.joint == "or" and following.after_comma:  # The list before it was closed.
+            return False
+        is_vague = not (one and other) or not has(tail.pieces, "use")
+        return (is_vague or context.akin(one, other)) and not (
+            following.after_comma and has(following.core, *DEGREES) and tail.role == "judged"
+        )
+    if tail.role == "except":
+        excepted = [piece.term for piece in tail.pieces if piece.term]
+        return one is not None and any(context.clinical.implies(each, one) for each in excepted)
+    if tail.role not in ("link", "with", "use", "not", "unless") or item.tails or tail.bracketed:
+        return False
+    if tail.role == "link" and context.is_not_theirs(context.plain(item.core)):
+        return True  # "Allergy, or intolerance to"
+    if one and other:
+        return context.akin(one, other) and not following.after_comma
+    return tail.role == "link" and one is None and (not following.after_comma or len(item.core) == 1)
+
+
+def _is_adjective(core: Pieces) -> bool:
+    words = [piece for piece in core if piece.role != "bracket"]
+    if (
+        not words
+        or has(words, "limit", "list", *PEOPLE)
+        or (words[-1].term and words[-1].term.kind == "condition")
+    ):
+        return False
+    last_two = " ".join(piece.text for piece in words[-2:])
+    is_drug = words[-1].term is not None and words[-1].term.kind == "procedure"
+    return not is_drug and (
+        words[-1].role in DEGREES or any(map(CUES("adjective").fullmatch, (words[-1].text, last_two)))
+    )

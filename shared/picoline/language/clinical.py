@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from picoline.language.abbreviations import is_abbreviation
+from picoline.language.abbreviations import is_abbreviation, long_form
 from picoline.language.clinical_thesaurus import Entry, stem, stems, thesaurus
 from picoline.language.concepts import OURS, Concepts, Kind, Mention, Term
-from picoline.language.folding import DASHES
+from picoline.language.folding import DASHES, key
 from picoline.language.tokens import WORD
 
 _WORD = re.compile(rf"({WORD.pattern})(?:['’]s\b)?")
@@ -21,6 +21,7 @@ _WITHIN_A_NAME = re.compile(
 _MOST_WORDS = 8
 _MOST_WORDS_VARIED = 5
 _NONE: Mapping[str, str] = MappingProxyType({})
+_SHORT = 5
 _KEPT = 5_000
 _KINDS: tuple[Kind, ...] = ("condition", "drug", "procedure")
 
@@ -43,6 +44,7 @@ class Clinical:
         self._in_mesh = lru_cache(_KEPT)(concepts.named)
         self._implied = lru_cache(_KEPT)(self._all_implied)
         self._denied = lru_cache(_KEPT)(self._all_denied)
+        self._filed_above = lru_cache(_KEPT)(self._all_filed_above)
         self._listed_above = lru_cache(_KEPT)(self._all_listed_above)
 
     def get(self, term_id: str) -> Term | None:
@@ -53,22 +55,19 @@ class Clinical:
     def named(self, name: str) -> Term | None:
         """What the whole of a name stands for."""
         name, words = name.strip(), stems(name)
-        if "".join(words) in self._nothing:
+        if thesaurus().is_nothing(words):
             return None
-        listed = self._listed(name, words)
-        return (
-            listed
-            or self._meant(self._in_mesh(name))
-            or self._varied(words)
-            or self._listed(name.upper(), [])
-        )
+        term = self._in_mesh(name)
+        known = self._meant(term) if term and not self._is_doubtful(name, term) else None
+        return self._listed(name, words) or known or self._varied(words) or self._listed(name.upper(), [])
 
     def find(self, text: str, abbreviations: Mapping[str, str] = _NONE) -> list[Mention]:
         """The longest names, left to right, none overlapping. `abbreviations` win over usual meanings."""
         meanings = self._meanings(text, abbreviations)
-        found, reached = [], 0
+        found: list[Mention] = []
+        reached = 0
         for start, end in sorted(meanings, key=lambda span: (span[0], -span[1])):
-            if start >= reached:
+            if end > reached and not (found and start < found[-1].end):
                 reached = end
                 if term := meanings[start, end]:
                     found.append(Mention(start, end, term))
@@ -101,68 +100,78 @@ class Clinical:
         name = " ".join(name.lower().split())
         if not 4 < len(name) < 60:
             return None
-        known = (each for each in self._spellings if each[0] == name[0] and abs(len(each) - len(name)) < 4)
+        mesh = self._concepts.vocabulary
+        alike = {each.lower() for near in mesh.similar(name, 30) for each in mesh.entry_terms(near)}
+        known = (each for each in (*self._spellings, *alike) if each[0] == name[0])
         return next(filter(self.named, difflib.get_close_matches(name, known, cutoff=0.85)), None)
 
     def _meanings(self, text: str, abbreviations: Mapping[str, str]) -> dict[tuple[int, int], Term | None]:
         """None for a span that hides the names inside it, as "nursing home" does."""
         meanings = {
-            (start, end): self._meant(term)
+            (start + _modifier(text[start:end], term), end): self._meant(term)
             for start, end, term in self._concepts.find(text, abbreviations)
-            if term.kind != "group"
+            if term.kind != "group" and not self._is_doubtful(text[start:end], term)
         }
         for start, end, words in _phrases(text):
             written = text[start:end]
             if long := abbreviations.get(written) or abbreviations.get(written.removesuffix("s")):
                 meanings[start, end] = self.named(long)
-            elif "".join(words) in self._nothing:
+            elif thesaurus().is_nothing(words):
                 meanings[start, end] = None
             elif term := self._listed(written, words) or meanings.get((start, end)) or self._varied(words):
                 meanings[start, end] = term
         return meanings
 
+    def _is_doubtful(self, written: str, term: Term) -> bool:
+        """MeSH has some rare meaning for most short forms, and reads "tips" as TIPS."""
+        if len(written) > _SHORT or not term.concept or long_form(written):
+            return False
+        if is_abbreviation(written):
+            return len(written.removesuffix("s")) <= 3
+        return any(name.isupper() and key(name) == key(written) for name in self._names(term))
+
     def _listed(self, written: str, words: list[str]) -> Term | None:
-        short = thesaurus().short
-        entry = short.get(written) or short.get(written.removesuffix("s"))
-        entry = entry or thesaurus().exact.get("".join(words))
+        entry = thesaurus().entry(written, words)
         return self._term(entry) if entry else None
 
     def _varied(self, words: list[str]) -> Term | None:
         """By rule: in another order, with other words for the same, or with a word that adds nothing."""
         if not 1 < len(words) <= _MOST_WORDS_VARIED:
             return None
-        *front, last = words = _in_usual_order(words, self._heads)
-        if entry := thesaurus().loose.get(thesaurus().loosely(words)):
+        known = thesaurus()
+        *front, last = words = _in_usual_order(words)
+        if entry := known.loose_entry(words):
             return self._term(entry)
-        if not self._joining.isdisjoint(front):
+        if not known.joining.isdisjoint(front):
             return None
-        for head in self._heads.get(last, ()):
-            if term := self._meant(self._in_mesh(" ".join([*front, head]))):
+        name = " ".join(front)
+        for head in known.heads.get(last, ()):
+            if term := self._meant(self._in_mesh(f"{name} {head}")):
                 return term
-        if last in self._drug_words or last == "infection":
-            term = self._listed("", front) or self._meant(self._in_mesh(" ".join(front)))
-            if term and (term.kind == "drug" if last != "infection" else self._is_among(term, "infections")):
-                return term
-        return None
+        if last == "infection":
+            return term if (term := self.named(name)) and self._is_among(term, "infections") else None
+        kinds = [kind for kind, idle in known.idle_words.items() if last in idle]
+        return term if kinds and (term := self.named(name)) and term.kind in kinds else None
 
     def _meant(self, term: Term | None) -> Term | None:
         """What a clinician means by a term of `Concepts`, if anything."""
-        if not term or (name := "".join(stems(term.name))) in self._nothing:
+        if not term or thesaurus().is_nothing(words := stems(term.name)):
             return None
-        if entry := thesaurus().exact.get(name):
-            return self._term(entry)
-        if not (concept := term.concept):
-            return term
+        if (listed := self._listed(term.name, words)) or not (concept := term.concept):
+            return listed or term
         branches = thesaurus().lists["branches"]
         if concept.is_under(*branches["germs"]):
             return self._meant(self._in_mesh(f"{term.name} infection"))
-        if concept.is_under(*branches["of_the_body"]) and not self._is_medicine(term):
+        if concept.is_descriptor and concept.is_under(*branches["of_the_body"]) and not self._has_a_use(term):
             return None
         return next((replace(term, kind=k) for k in _KINDS if concept.is_under(*branches[k])), None)
 
-    def _is_medicine(self, term: Term) -> bool:
-        concept = term.concept
-        return bool(concept and (term.name.endswith("mab") or self._concepts.vocabulary.actions(concept)))
+    def _names(self, term: Term) -> list[str]:
+        mesh = self._concepts.vocabulary
+        return [*mesh.entry_terms(term.concept), *mesh.synonyms(term.concept)] if term.concept else []
+
+    def _has_a_use(self, term: Term) -> bool:
+        return bool(term.concept and self._concepts.vocabulary.actions(term.concept))
 
     def _term_of(self, entry: Entry) -> Term:
         known = None if entry.is_ours else self._in_mesh(entry.name)
@@ -174,14 +183,11 @@ class Clinical:
         return any(each.name in thesaurus().lists[listed] for each in self._implied(term))
 
     def _all_implied(self, term: Term) -> frozenset[Term]:
-        """A liver adenoma is no cancer, and so it is not a liver cancer either."""
         denied = self._denied(term)
-        barred = {
-            each
-            for each in (self._reach(term) if denied else ())
-            if each in denied or not denied.isdisjoint(self._reach(each) - self._denied(each))
-        }
-        return frozenset(self._reach(term, frozenset(barred)))
+        strict = {each for each in denied if "strict" in thesaurus().entries[each.name.lower()].relatives}
+        above = self._reach(term) if strict else ()
+        kinds = {each for each in above if strict & (self._reach(each) - self._denied(each))}
+        return frozenset(self._reach(term, denied | kinds))
 
     def _all_denied(self, term: Term) -> frozenset[Term]:
         """What MeSH files it under wrongly. A member that is listed outranks an exception above it."""
@@ -203,56 +209,49 @@ class Clinical:
             found |= above | listed
         return found
 
-    def _filed_above(self, term: Term) -> Iterator[Term]:
-        for filed in self._concepts.wider(term):
-            entry = thesaurus().exact.get("".join(stems(filed.name)))
-            if entry and "only" in entry.relatives:
-                continue
-            # MeSH files by chemistry, but who takes oxycodone does not take codeine.
-            is_one_drug = (
-                not (entry and entry.relatives) and filed.kind == "drug" and self._is_medicine(filed)
-            )
-            if not is_one_drug or filed.name.lower() in term.name.lower().split():
-                yield self._term(entry) if entry else filed
+    def _all_filed_above(self, term: Term) -> list[Term]:
+        """What MeSH and the search thesaurus say, where ours does not overrule them."""
+        if term.kind == "drug":
+            filed = [each for each in self._concepts.wider(term) if not self._is_other_drug(each, term)]
+        else:
+            filed = list(self._concepts.ancestors(term.concept)) if term.concept else []
+        entries = {each: _entry(each.name) for each in filed}
+        above = (
+            self._term(entry) if entry else each
+            for each, entry in entries.items()
+            if not (entry and "only" in entry.relatives)
+        )
+        return [each for each in above if each.kind == term.kind]
+
+    def _is_other_drug(self, filed: Term, term: Term) -> bool:
+        """MeSH files by chemistry, but who takes oxycodone does not take codeine. A salt is the same drug."""
+        entry = _entry(filed.name)
+        if filed.name.lower() in term.name.lower().split() or (entry and entry.relatives):
+            return False
+        return self._has_a_use(filed) or bool(entry and entry.name.islower())
 
     def _all_listed_above(self, term: Term) -> list[Term]:
-        names = [term.name]
-        if term.kind == "drug" and term.concept:
-            vocabulary = self._concepts.vocabulary
-            names += [*vocabulary.entry_terms(term.concept), *vocabulary.synonyms(term.concept)]
-        wider = (each for name in names for each in thesaurus().wider.get(name.lower(), ()))
+        listed = thesaurus().wider
+        others = self._names(term) if term.kind == "drug" else []
+        names = [term.name, *(name for name in others if name.lower() in listed and self.named(name) == term)]
+        wider = [each for name in names for each in listed.get(name.lower(), ())]
+        wider += thesaurus().classes_by_ending(term.name.lower()) if term.kind == "drug" else []
         return [found for name in wider if (found := self._listed(name, stems(name)) or self._in_mesh(name))]
 
     @cached_property
-    def _nothing(self) -> frozenset[str]:
-        return thesaurus().words("nothing")
-
-    @cached_property
-    def _joining(self) -> frozenset[str]:
-        return thesaurus().words("joining")
-
-    @cached_property
-    def _drug_words(self) -> frozenset[str]:
-        return thesaurus().words("drug_words")
-
-    @cached_property
-    def _heads(self) -> dict[str, list[str]]:
-        """Each word that can end a name, with those that MeSH would have in its place."""
-        in_mesh = thesaurus().lists["heads"]
-        return {
-            stem(word): in_mesh[row[0]]
-            for row in thesaurus().lists["same_words"]
-            if row[0] in in_mesh
-            for word in row
-        }
-
-    @cached_property
     def _spellings(self) -> set[str]:
-        entries = thesaurus().exact.values()
-        ours = {
-            name.lower() for each in entries for name in (each.name, *each.names) if not is_abbreviation(name)
-        }
-        return ours | set(self._concepts.vocabulary.one_word_names())
+        return thesaurus().spellings() | set(self._concepts.vocabulary.one_word_names())
+
+
+def _entry(name: str) -> Entry | None:
+    return thesaurus().entry(name, stems(name))
+
+
+def _modifier(written: str, term: Term) -> int:
+    """The length of what MeSH lets pass before a heading: a "partial seizure" is not just any seizure."""
+    heading, words = sorted(stems(term.name)), list(_WORD.finditer(written))
+    rest = words[-len(heading) :] if term.kind == "condition" else []
+    return rest[0].start() if rest and sorted(stem(word[1]) for word in rest) == heading else 0
 
 
 def _phrases(text: str) -> Iterator[tuple[int, int, list[str]]]:
@@ -265,12 +264,12 @@ def _phrases(text: str) -> Iterator[tuple[int, int, list[str]]]:
         kept = 1 - _MOST_WORDS if gap and gap.end() == word.start() else len(words)
         starts, words = [*starts[kept:], word.start()], [*words[kept:], stem(word[1])]
         end = word.end()
-        yield from ((start, end, words[at:]) for at, start in enumerate(starts) if words[at] != "a")
+        yield from ((start, end, words[at:]) for at, start in enumerate(starts))
 
 
-def _in_usual_order(words: list[str], heads: Mapping[str, object]) -> list[str]:
+def _in_usual_order(words: list[str]) -> list[str]:
     match words:
-        case [head, "of", "the", *site] | [head, "of", *site] if head in heads and site:
+        case [head, "of", "the", *site] | [head, "of", *site] if head in thesaurus().heads and site:
             return [*site, head]
         case [*name, "type", number] if name:
             return ["type", number, *name]

@@ -7,23 +7,26 @@ other names brings all its entry terms along. Each relative is
     name    a kind of the term
     >name   something that the term is a kind of
     -name   not a kind of the term, wherever MeSH files it; nor are its own kinds, unless they are listed
+    *stem   any drug whose name ends so is a kind of the term
     only    nothing is a kind of the term but what is listed, and the kinds of that
+    strict  what is excepted is not any kind of the term either: a liver adenoma is no liver cancer
 """
 
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple, cast
 
 from picoline.language.abbreviations import is_abbreviation
 from picoline.language.concepts import Kind
-from picoline.language.folding import key
+from picoline.language.folding import key, plain_signs
 from picoline.language.tokens import WORD
 
 _BETWEEN_WORDS = re.compile(r"[ /,-]+")
+_BEFORE_A_STEM = 3
 
 
 class Entry(NamedTuple):
@@ -35,7 +38,7 @@ class Entry(NamedTuple):
 
     @property
     def members(self) -> list[str]:
-        return [each for each in self.relatives if each[0] not in ">-" and each != "only"]
+        return [each for each in self.relatives if each[0] not in ">-*" and each not in ("only", "strict")]
 
     def marked(self, mark: str) -> list[str]:
         return [each[1:] for each in self.relatives if each[0] == mark]
@@ -49,25 +52,53 @@ class Thesaurus:
             for entry in _entries(_read(file))
         }
         self.lists: dict[str, Any] = tomllib.loads(_read("clinical.toml"))
-        self._usual = {stem(word): stem(row[0]) for row in self.lists["same_words"] for word in row}
-        self.short: dict[str, Entry] = {}
-        self.exact: dict[str, Entry] = {}
-        self.loose: dict[str, Entry] = {}
+        self.joining = frozenset(stems(self.lists["joining"]))
+        self.idle_words = {kind: stems(words) for kind, words in self.lists["idle_words"].items()}
+        self._nothing = {self._joined(stems(name)) for name in self.lists["nothing"].split(",")}
+        same, heads = self.lists["same_words"], self.lists["heads"]
+        self._usual = {stem(word): stem(row[0]) for row in same for word in row}
+        self.heads = {stem(word): heads[row[0]] for row in same if row[0] in heads for word in row}
+        """Each word that can end a name, with those that MeSH may have in its place."""
+        self._endings = {end: entry.name for entry in self.entries.values() for end in entry.marked("*")}
+        self._any_ending = tuple(self._endings)
+        self._short: dict[str, Entry] = {}
+        self._exact: dict[str, Entry] = {}
+        self._loose: dict[str, Entry] = {}
         for entry in (*self._plain_drugs(), *self.entries.values()):
             for name in (entry.name, *entry.names):
                 self._add(name, entry)
 
-    def words(self, listed: str) -> frozenset[str]:
-        return frozenset("".join(stems(name)) for name in self.lists[listed].split(","))
+    def is_nothing(self, words: list[str]) -> bool:
+        return self._joined(words) in self._nothing
 
-    def loosely(self, words: Iterable[str]) -> str:
+    def entry(self, written: str, words: list[str]) -> Entry | None:
+        """`words` are the stems of what is written."""
+        if entry := self._exact.get(self._joined(words)):
+            return entry
+        short = written if written.isascii() else plain_signs(written)
+        forms = (short, short.removesuffix("s"), short.lower(), short.lower().removesuffix("s"))
+        if entry := next(filter(None, map(self._short.get, forms)), None):
+            return entry
+        is_drug = written.isalpha() and self.classes_by_ending(written.lower())
+        return Entry(written.lower(), "drug", is_ours=False) if is_drug else None
+
+    def loose_entry(self, words: list[str]) -> Entry | None:
         """The same for "renal disorder" as for "kidney disease"."""
-        return "".join([self._usual.get(word, word) for word in words])
+        return self._loose.get(self._loosely(words))
+
+    def classes_by_ending(self, drug: str) -> list[str]:
+        if not drug.endswith(self._any_ending):
+            return []
+        return [name for end, name in self._endings.items() if drug[_BEFORE_A_STEM:].endswith(end)]
+
+    def spellings(self) -> set[str]:
+        names = (name for entry in self._exact.values() for name in (entry.name, *entry.names))
+        return {name.lower() for name in names if not is_abbreviation(name) and "," not in name}
 
     @cached_property
     def wider(self) -> dict[str, list[str]]:
         """By a name in lower case, the names of what it is listed as a kind of."""
-        wider = defaultdict(list)
+        wider: dict[str, list[str]] = defaultdict(list)
         for name, entry in self.entries.items():
             wider[name] += entry.marked(">")
             for member in entry.members:
@@ -81,13 +112,21 @@ class Thesaurus:
         return (Entry(name, "drug", is_ours=False) for name in names if name.lower() not in self.entries)
 
     def _add(self, name: str, entry: Entry) -> None:
-        if not name.islower() and is_abbreviation(name):
-            self.short[name] = entry
-            if len(name) < 3 or name in self.lists["words_too"]:
-                return
+        if not name.islower() and (name.isupper() or is_abbreviation(name)):
+            in_any_case = len(name) > 2 and name not in self.lists["words_too"]
+            for form in (name, name.replace("-", ""), name.replace("-", " "), name.replace(" ", "-")):
+                self._short[form.lower() if in_any_case else form] = entry
+            return
         words = list(map(stem, _BETWEEN_WORDS.split(name)))
-        self.exact["".join(words)] = entry
-        self.loose.setdefault(self.loosely(words), entry)
+        self._exact[self._joined(words)] = entry
+        self._loose.setdefault(self._loosely(words), entry)
+
+    def _loosely(self, words: list[str]) -> str:
+        return self._joined([self._usual.get(word, word) for word in words])
+
+    def _joined(self, words: list[str]) -> str:
+        """The same for "breast-feeding" and "breastfeeding", but not for "in patients" and "inpatients"."""
+        return (" " if words and words[0] in self.joining else "").join(words)
 
 
 @cache
@@ -97,7 +136,6 @@ def thesaurus() -> Thesaurus:
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    """Without spaces, so that joined stems are the same for "breast-feeding" as for "breastfeeding"."""
     return key(word).replace(" ", "")
 
 

@@ -35,8 +35,19 @@ def with_brackets(item: Item, context: Context) -> Item:
             opened = role == inner[0].role
             found.append(Tail(role, list(inner) if opened else [bracket, *inner], bracketed=True))
         elif not item.is_measured and (renamed := _renamed(item.core, bracket, context)):
+            context.dismissed.extend(item.core)
             item.core = renamed
+        else:
+            context.dismissed.append(bracket)
     item.tails[:0] = found
+    scale = next((tail for tail in item.tails if tail.pieces[0].text.lower() == "on"), None)
+    if (
+        scale
+        and item.is_measured
+        and all(p.role == "limit" or p.text.lower() in ("score", "of", "total") for p in item.core)
+    ):
+        item.tails.remove(scale)  # "A score of 10 or more on the PHQ-9"
+        item.core[:0] = scale.pieces[1:]
     return item
 
 
@@ -53,6 +64,8 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
         return "allowed"
     if first == "with" and item.is_measured:
         return "aside"
+    if first == "defined" and not has(inner, "limit", "name"):
+        return None
     if first in (*_OPENS_A_BRACKET, "for") or first == "cohort":
         return first
     if has(inner, "limit"):

@@ -129,13 +129,20 @@ def _share_back(items: Sequence[Item], context: Context) -> None:
             item.time = item.time or next(
                 (piece.time for piece in excepted[-4:] if piece.role == "window"), None
             )
+    last = (items[-1].time or _window_in(items[-1])) if items else None
+    for item in (
+        items if last and last.when == "within" else ()
+    ):  # An event needs a time, and takes the list's.
+        head = None if item.time or item.lead else context.head(item.core)
+        item.time = last if head and context.clinical.is_event(head) else item.time
     for at in reversed(range(len(items) - 1)):
         item, following = items[at], items[at + 1]
         if item.is_measured or has(following.lead, "person", "verb", "must", "past", "now", "planned", "use"):
             continue
         is_now = has(item.lead, "now", "active") and not has(item.lead, "past")
         if not item.time and not is_now and not _window_in(item):
-            item.time = following.time or _window_in(following)
+            shared = following.time or _window_in(following)
+            item.time = shared if shared and shared.when != "planned" else None
         if has(following.core[:1], *PEOPLE) or following.is_measured or has(following.lead, "any"):
             continue
         own = {tail.role for tail in item.tails}

@@ -1,50 +1,15 @@
-from datetime import UTC, datetime
-
 import pytest
-from picoline.studied.verdicts.table import compare
 
-from picoline.criteria.records import Batch, Criterion, RegistryLimits
-from picoline.criteria.rules import annotate_text
-from picoline.studied.records import EligibleRange, Trial
-
-
-def trial(*lines, name="A", registry=None):
-    """A line starts with + (inclusion), - (exclusion) or > (sub-item), and may end with |logic."""
-    criteria, parent = [], None
-    for number, line in enumerate(lines):
-        text, _, logic = line[2:].partition("|")
-        kind = {"+": "inclusion", "-": "exclusion"}.get(line[0]) or parent.criteria_type
-        criterion = Criterion(
-            id=str(number),
-            parent_id=parent.id if line[0] == ">" else None,
-            text=text,
-            criteria_type=kind,
-            logic=logic or None,
-            page=number + 1,
-            confidence=1,
-            **annotate_text(text).model_dump(),
-        )
-        criteria.append(criterion)
-        parent = parent if line[0] == ">" else criterion
-    batch = Batch(
-        batch_id=name,
-        protocol_id=name,
-        title=name,
-        protocol_summary="",
-        extraction_model="rules",
-        source=name,
-        source_kind="text",
-        created_at=datetime.now(UTC),
-        registry_limits=registry,
-        criteria=criteria,
-    )
-    return Trial(name, batch)
+from picoline.criteria.records import RegistryLimits
+from picoline.studied.comparison.table import compare
+from picoline.studied.records import EligibleRange
+from tests.doubles.trials import trial
 
 
 @pytest.fixture
-def cell(vocabulary):
+def cell(clinical):
     def one(topic, *lines, registry=None):
-        rows = compare([trial(*lines, registry=registry)], [topic], vocabulary).rows
+        rows = compare([trial(*lines, registry=registry)], [topic], clinical).rows
         (found,) = next(row.cells for row in rows if row.topic == topic)
         if found.criterion_id:
             assert found.quote in lines[int(found.criterion_id)]
@@ -188,17 +153,17 @@ def test_the_registrys_fields_speak_where_the_text_is_silent(cell):
     assert cell("sex", "+ Eczema", registry=RegistryLimits(sex="MALE")).limit == "male only"
 
 
-def test_rows_are_the_defaults_then_shared_measures_then_what_was_asked(vocabulary):
+def test_rows_are_the_defaults_then_shared_measures_then_what_was_asked(clinical):
     trials = [trial("+ HbA1c < 9%", "+ BMI > 25"), trial("- HbA1c > 10%", name="B")]
-    table = compare(trials, ["Heart Failure"], vocabulary)
+    table = compare(trials, ["Heart Failure"], clinical)
     usual = ["age", "sex", "pregnancy", "kidney function", "liver function"]
     assert [row.topic for row in table.rows] == [*usual, "HbA1c", "Heart Failure"]
     assert all([each.trial for each in row.cells] == ["A", "B"] for row in table.rows)
 
 
-def test_the_initials_of_the_disease_in_the_title_stand_for_it(vocabulary):
+def test_the_initials_of_the_disease_in_the_title_stand_for_it(clinical):
     trials = [trial("+ Has SCD", name="Exercise in Sickle Cell Disease"), trial("+ Has SCD", name="Exercise")]
-    row = compare(trials, ["sickle cell disease"], vocabulary).rows[-1]
+    row = compare(trials, ["sickle cell disease"], clinical).rows[-1]
     assert [each.verdict for each in row.cells] == ["required", "not_stated"]
 
 

@@ -1,63 +1,21 @@
-from datetime import UTC, datetime
-
 import pytest
 
 from picoline.core.errors import InputError
-from picoline.core.ports.vocabulary import Concept
-from picoline.criteria.records import Batch, Criterion, RegistryLimits
-from picoline.criteria.rules import annotate_text
+from picoline.criteria.records import RegistryLimits
 from picoline.studied.patient.check import check_patient
 from picoline.studied.patient.records import Patient
 from picoline.studied.patient.typed_labs import parse_lab
-from picoline.studied.records import Trial
-
-HEADINGS = [
-    (Concept("D1", "Diabetes Mellitus", ("C19.246",)), ["diabetes"]),
-    (Concept("D2", "Diabetes Mellitus, Type 2", ("C19.246.300",)), ["type 2 diabetes"]),
-    (Concept("D3", "Prediabetic State", ("C19.246.774",)), ["prediabetes"]),
-    (Concept("D4", "Pancreatitis", ("C06.689.750",)), ["acute pancreatitis"]),
-    (Concept("D5", "Asthma", ("C08.127",)), []),
-    (Concept("D6", "Neoplasms", ("C04",)), ["cancer"]),
-    (Concept("D7", "Lipoma", ("C04.557",)), []),
-    (Concept("D8", "Warfarin", ("D03.383",)), []),
-    (Concept("D9", "Anticoagulants", ("D27.505",)), []),
-    (Concept("D10", "Melanoma", ("C04.600",)), []),
-    (Concept("D11", "Pregnancy", ("G08.686",)), []),
-]
+from tests.doubles.trials import clinical_terms, trial
 
 
-class Headings:
-    def lookup(self, name):
-        return [concept for concept, names in HEADINGS if name.lower() in (concept.heading.lower(), *names)]
-
-    def members(self, concept):
-        return self.lookup("warfarin") if concept.id == "D9" else []
-
-
-def item(text, kind="inclusion", **fields):
-    said = annotate_text(text).model_dump() | {"id": text} | fields
-    return Criterion(text=text, criteria_type=kind, confidence=0.9, **said)
-
-
-def check(criteria, limits=None, labs=(), **facts):
-    batch = Batch(
-        batch_id="b",
-        protocol_id="p",
-        title="A trial",
-        protocol_summary="",
-        extraction_model="rules",
-        source="a.txt",
-        source_kind="text",
-        created_at=datetime(2026, 1, 1, tzinfo=UTC),
-        registry_limits=limits,
-        criteria=criteria,
-    )
+def check(*lines, labs=(), registry=None, flags=(), **facts):
     patient = Patient(labs=[parse_lab(lab) for lab in labs], **facts)
-    return check_patient(patient, [Trial("a", batch)], Headings())
+    read = trial(*lines, registry=registry, **({"flags": list(flags)} if flags else {}))
+    return check_patient(patient, [read], clinical_terms())
 
 
 def status(text, kind="inclusion", **facts):
-    return check([item(text, kind)], **facts).trials[0].criteria[0].status
+    return check(f"{'+' if kind == 'inclusion' else '-'} {text}", **facts).trials[0].criteria[0].status
 
 
 @pytest.mark.parametrize(
@@ -141,10 +99,6 @@ def test_an_exclusion_is_met_when_the_patient_surely_has_it(text, facts, expecte
     assert status(text, "exclusion", **facts) == expected
 
 
-def nested(lead, logic, parts, kind="inclusion"):
-    return [item(lead, kind, logic=logic), *(item(part, kind, parent_id=lead) for part in parts)]
-
-
 @pytest.mark.parametrize(
     ("lead", "logic", "bmi", "outcome"),
     [
@@ -159,7 +113,7 @@ def nested(lead, logic, parts, kind="inclusion"):
 )
 def test_parts_combine_in_three_values(lead, logic, bmi, outcome):
     assert (
-        check(nested(lead, logic, ["BMI ≥ 30", "Asthma"]), labs=[f"BMI={bmi}"]).trials[0].outcome == outcome
+        check(f"+ {lead}|{logic}", "> BMI ≥ 30", "> Asthma", labs=[f"BMI={bmi}"]).trials[0].outcome == outcome
     )
 
 
@@ -172,31 +126,31 @@ def test_parts_combine_in_three_values(lead, logic, bmi, outcome):
     ],
 )
 def test_an_exclusion_holds_only_when_no_exception_can(facts, outcome):
-    criteria = nested("Diabetes, except:", "except", ["Type 2 diabetes"], "exclusion")
-    assert check(criteria, **facts).trials[0].outcome == outcome
+    criteria = ["- Diabetes, except:|except", "> Type 2 diabetes"]
+    assert check(*criteria, **facts).trials[0].outcome == outcome
 
 
 def test_alternatives_listed_as_separate_inclusions_rule_nobody_out():
-    criteria = [item("BMI ≥ 32"), item("BMI ≥ 28 and < 32 with asthma")]
-    assert check(criteria, labs=["BMI=29"]).trials[0].outcome == "unknown"
-    assert check(criteria, labs=["BMI=20"]).trials[0].outcome == "ineligible"
+    criteria = ["+ BMI ≥ 32", "+ BMI ≥ 28 and < 32 with asthma"]
+    assert check(*criteria, labs=["BMI=29"]).trials[0].outcome == "unknown"
+    assert check(*criteria, labs=["BMI=20"]).trials[0].outcome == "ineligible"
 
 
 def test_a_doubtful_extraction_is_unknown():
-    criteria = [item("BMI ≥ 30", flags=["from_scan: page 2"])]
-    assert check(criteria, labs=["BMI=20"]).trials[0].outcome == "unknown"
+    criteria = ["+ BMI ≥ 30"]
+    assert check(*criteria, flags=["from_scan: page 2"], labs=["BMI=20"]).trials[0].outcome == "unknown"
 
 
 def test_the_registrys_fields_count_but_cannot_make_a_patient_eligible():
     limits = RegistryLimits(minimum_age="18 Years", maximum_age="65 Years", sex="FEMALE")
-    assert "Maximum age" in check([], limits, age=66).trials[0].reason
-    assert check([], limits, sex="male").trials[0].outcome == "ineligible"
-    fits = check([], limits, age=65, sex="female").trials[0]
+    assert "Maximum age" in check(registry=limits, age=66).trials[0].reason
+    assert check(registry=limits, sex="male").trials[0].outcome == "ineligible"
+    fits = check(registry=limits, age=65, sex="female").trials[0]
     assert (fits.outcome, fits.counts["met"]) == ("unknown", 3)
 
 
 def test_facts_that_settle_nothing_are_named():
-    result = check([item("BMI ≥ 30")], labs=["BMI=31", "urea=3 cups", "zest=1"], conditions=["asthma"])
+    result = check("+ BMI ≥ 30", labs=["BMI=31", "urea=3 cups", "zest=1"], conditions=["asthma"])
     assert [note.split(":")[0] for note in result.unused_facts] == ["urea 3 cups", "zest 1", "asthma"]
     assert "unit" in result.unused_facts[0]
 
@@ -214,4 +168,4 @@ def test_facts_that_settle_nothing_are_named():
 )
 def test_unclear_facts_are_refused(facts):
     with pytest.raises(InputError):
-        check([], **facts)
+        check(**facts)

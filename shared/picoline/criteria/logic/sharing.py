@@ -1,14 +1,12 @@
 """What the items of a list share: a noun, a limit, a degree, a time or a clause."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 
 from picoline.criteria.logic.context import Context
 from picoline.criteria.logic.items import DEGREES, PEOPLE, Item, Tail
-from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, place_of
+from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, is_a_degree, place_of
 from picoline.criteria.logic.tree import Time
 from picoline.language.measures import measures_of
 
@@ -97,14 +95,9 @@ def _share_forward(items: Sequence[Item]) -> None:
         if item.is_fresh or at == 0:
             run = _run(items[at + 1 : at + _FARTHEST_SHARED])
             degrees = [piece for piece in item.core[:2] if piece.role in ("gravity", "state")]
-            if degrees and not any(_graded().search(piece.text) for each in run for piece in each.core):
+            if degrees and not any(is_a_degree(piece.text) for each in run for piece in each.core):
                 for each in run:
                     each.core[:0] = degrees
-
-
-@cache
-def _graded() -> re.Pattern[str]:
-    return re.compile(CUES.words("role.gravity", "role.state"), re.IGNORECASE)
 
 
 def _run(items: Sequence[Item]) -> list[Item]:

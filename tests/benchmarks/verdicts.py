@@ -30,7 +30,11 @@ class Scorer:
 
     def trial(self, source):
         if source not in self.trials:
-            path = DATA / ("protocols" if source.endswith(".pdf") else "registry") / source
+            path = (
+                DATA
+                / ("" if "/" in source else "protocols" if source.endswith(".pdf") else "registry")
+                / source
+            )
             batch = extract_source(self.app, self.project, path)
             [self.trials[source]] = self.app.trials.of_batches(self.project, [batch])
         return self.trials[source]
@@ -48,7 +52,8 @@ class Scorer:
                 yield label, cell, cell.verdict == label["verdict"] and same_range(label, cell.range)
 
     def patients(self, name):
-        for line in (LABELLED / name / "patients.jsonl").read_text("utf-8").splitlines():
+        path = LABELLED / name / "patients.jsonl"
+        for line in path.read_text("utf-8").splitlines() if path.exists() else ():
             case = json.loads(line)
             trials = [self.trial(case["source"])]
             yield case, check_patient(Patient(**case["patient"]), trials, self.app.clinical).trials[0]

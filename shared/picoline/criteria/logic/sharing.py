@@ -36,7 +36,11 @@ def _share_heads(items: list[Item], context: Context) -> None:
             _share_limit(item, following, context)
         elif shared := _shared_head(item.core, following.core, context):
             item.core += shared
-            item.tails += [tail for tail in following.tails if not tail.bracketed]
+            item.tails += [
+                tail
+                for tail in following.tails
+                if not tail.bracketed or (tail.role == "limits" and not item.tails)
+            ]
             item.time = following.time
             following.joint = following.joint if following.joint != "and" or context.against else "slash"
     for before, item in pairwise(items):
@@ -65,11 +69,15 @@ def _share_limit(item: Item, following: Item, context: Context) -> None:
 def _shared_head(core: Pieces, following: Pieces, context: Context) -> list[Piece]:
     words = context.single_words(following)
     own = context.head(core)
-    if (own and own.kind in ("condition", "procedure")) or not core or has(core, "list", *PEOPLE):
+    if (
+        (own and own.kind in ("condition", "procedure") and len(context.single_words(core)) > 1)
+        or not core
+        or has(core, "list", *PEOPLE)
+    ):
         return []
     for start in range(1, min(len(words), 5)):
         whole, alone = context.head([*core, *words[start:]]), context.head(words[start:])
-        if whole and whole != alone and not all(piece.role in DEGREES for piece in core):
+        if whole and whole not in (alone, own) and not all(piece.role in DEGREES for piece in core):
             return words[start:]
     if own or not _is_adjective(core) or has(following[:1], "other"):
         return []
@@ -95,7 +103,11 @@ def _share_forward(items: Sequence[Item]) -> None:
         if item.is_fresh or at == 0:
             run = _run(items[at + 1 : at + _FARTHEST_SHARED])
             degrees = [piece for piece in item.core[:2] if piece.role in ("gravity", "state")]
-            if degrees and not any(is_a_degree(piece.text) for each in run for piece in each.core):
+            if (
+                degrees
+                and not (item.time or item.tails)
+                and not any(is_a_degree(piece.text) for each in run for piece in each.core)
+            ):
                 for each in run:
                     each.core[:0] = degrees
 
@@ -170,6 +182,8 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
         return False
     if tail.role == "link" and context.is_not_theirs(context.plain(item.core)):
         return True  # "Allergy, or intolerance to"
+    if has(item.lead, "now"):
+        return False
     if one and other:
         return context.akin(one, other) and not following.after_comma
     return tail.role == "link" and one is None and (not following.after_comma or len(item.core) == 1)

@@ -197,3 +197,12 @@ def test_a_pdf_extracted_as_json_loads_nothing_that_it_does_not_use(tmp_path):
     )
     assert "pymupdf" in loaded
     assert not loaded & {"rich", "chardet", "jinja2", "flask", *(f"picoline.{name}" for name in ours.split())}
+
+
+def test_a_process_ends_with_all_its_output_and_its_status(monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    saved("protocol.pdf", protocol_pdf())
+    command = [sys.executable, "-m", "picoline", "extract", "protocol.pdf", "missing.pdf", "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert [criterion["text"] for criterion in json.loads(done.stdout)[0]["criteria"]] == TEXTS
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (2, "1 of 2 extracted.")

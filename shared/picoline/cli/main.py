@@ -1,5 +1,6 @@
 """The `picoline` command, and how its failures become exit statuses."""
 
+import atexit
 import io
 import logging
 import os
@@ -58,4 +59,18 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     # Pydantic would otherwise read every installed package's metadata, looking for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    picoline(prog_name="picoline")
+    statuses: list[object] = []
+    atexit.register(_leave, statuses)  # Registered first, so it runs after the others and after all threads.
+    try:
+        picoline(prog_name="picoline")
+    except SystemExit as end:
+        statuses.append(end.code)
+        raise
+
+
+def _leave(statuses: list[object]) -> None:
+    """Freeing every module and object, only to end the process, is a tenth of a short command."""
+    if statuses and isinstance(statuses[0], int):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])

@@ -199,7 +199,8 @@ def test_a_pdf_extracted_as_json_loads_nothing_that_it_does_not_use(tmp_path):
     assert not loaded & {"rich", "chardet", "jinja2", "flask", *(f"picoline.{name}" for name in ours.split())}
 
 
-def test_a_process_ends_with_all_its_output_and_its_status(monkeypatch):
+def test_a_process_ends_with_all_its_output_and_its_status(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     saved("protocol.pdf", protocol_pdf())
     command = [sys.executable, "-m", "picoline", "extract", "protocol.pdf", "missing.pdf", "--json"]

@@ -26,7 +26,8 @@ _SCALE_WORD = pattern(r"(?:grade|class|stage|score|status) ?$")
 _WORSE = pattern(r" (?:or|and) worse\b")
 _GRADED = pattern(r"\b(?:grade|class|stage|ECOG|NYHA) ?\w{1,3}$")
 _PLUS = pattern(r"\s?\+(?!\s?[0-9/-])")
-_UNREADABLE = pattern(rf"[\ufffd\ue000-\uf8ff](?:\s?(?:or\s?)?/?[=<>])?{_BRIDGE}$")
+_LOST_SIGN = re.compile(r"[\ufffd\ue000-\uf8ff]")
+_UNREADABLE = pattern(rf"{_LOST_SIGN.pattern}(?:\s?(?:or\s?)?/?[=<>])?{_BRIDGE}$")
 
 
 @dataclass(frozen=True)
@@ -97,4 +98,5 @@ def plus_after(text: str, position: int) -> Sign | None:
 
 
 def unreadable_before(text: str, position: int) -> bool:
-    return behind(_UNREADABLE, text, position, _reach(text, position)) is not None
+    lost = behind(_LOST_SIGN, text, position, 130)  # Spares most texts the long pattern.
+    return bool(lost and behind(_UNREADABLE, text, position, _reach(text, position)))

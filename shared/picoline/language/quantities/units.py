@@ -56,22 +56,24 @@ def _unit_at(text: str, position: int, language: Language) -> Unit:
         return Unit(limit_symbol(limit), limit.end())
     if normal := _TIMES_NORMAL.match(text, position):
         return Unit("×normal", normal.end())
-    symbol, (first_part, next_part) = "", _parts(language)
+    symbol = ""
     if power := _POWER.match(text, position):
         exponent = (power[1] or power[2] or power[3]).translate(_FROM_SUPERSCRIPT)
         symbol, position = f"×10^{exponent}", power.end()
     elif size := _SIZE.match(text, position):
         symbol, position = f"×10^{str(size.lastgroup)[1:]}", size.end()
-    if first := first_part.match(text, position):
-        symbol, position = f"{symbol} {_row(first[1], language).symbol}".strip(), first.end()
+    if first := _part(text, position, language, first=True):
+        symbol, position = f"{symbol} {first[0].symbol}".strip(), first[1]
     if symbol == "%" and (share := _SHARE_OF_LIMIT.match(text, position)):
         return Unit(f"% of {limit_symbol(share)[1:]}", share.end())
     for _ in range(3):
-        part = next_part.match(text, position) or _PER_SURFACE.match(text, position)
-        if not part:
+        if part := _part(text, position, language, first=False):
+            row, position = part
+        elif surface := _PER_SURFACE.match(text, position):
+            row, position = _row(surface[1], language), surface.end()
+        else:
             break
-        row = _row(part[1], language)
-        symbol, position = f"{symbol}/{row.per or row.symbol}", part.end()
+        symbol = f"{symbol}/{row.per or row.symbol}"
     if symbol and not symbol.endswith(("/day", "/week", "/year")) and (rate := _EVERY.match(text, position)):
         symbol, position = f"{symbol}/{rate.lastgroup}", rate.end()
     return Unit(re.sub(r"^units(?=/.?L)", "U", symbol) or None, position)
@@ -85,33 +87,42 @@ def time_before(text: str, position: int, language: Language) -> str | None:
 
 @cache
 def _time_word(language: Language) -> re.Pattern[str]:
-    return pattern(rf"(?:\b|ב)({spellings([row for row in UNITS if row.per], language)}) $")
+    return pattern(rf"(?:\b|ב)({_spellings([row for row in UNITS if row.per], language)}) $")
 
 
 def limit_symbol(limit: re.Match[str]) -> str:
     return "×ULN" if limit["upper"] else "×LLN"
 
 
+def _part(text: str, position: int, language: Language, *, first: bool) -> tuple[UnitRow, int] | None:
+    """The first part of a unit, or one after a slash, and where it ends."""
+    opening, slash, any_unit = _patterns(language)
+    joint = (opening if first else slash).match(text, position)
+    if not (written := joint and any_unit.match(text, joint.end())):
+        return None
+    row = _row(written[0], language)
+    fits = row.group != "after_a_slash" if first else row.group != "time" or row.per
+    return (row, written.end()) if fits else None
+
+
 @cache
-def _parts(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """Patterns for the first part of a unit, and for each part after a slash."""
-    first = spellings([row for row in UNITS if row.group != "after_a_slash"], language)
-    later = spellings([row for row in UNITS if row.group != "time" or row.per], language)
+def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     # Czech writes an ordinal with a full stop: "ve 12. týdnu".
     ordinal = r"(?:\.(?= (?:týd|měs|d[en]|ro[ck]|hod|minut)))?" if language == "cs" else ""
     end = r'(?![^\W_]|"\w)' if language != "en" else _END
     return (
-        pattern(rf"{ordinal} ?-? ?(?:{CUES.any('qualifiers')} )?({first})(?:(?<![^\W\d])|{end}|(?=old))"),
-        pattern(rf"(?: \([a-zµ]{{1,5}}\))? ?{CUES.any('en.per', f'{language}.per')} ?({later}){end}"),
+        pattern(rf"{ordinal} ?-? ?(?:{CUES.any('qualifiers')} )?"),
+        pattern(rf"(?: \([a-zµ]{{1,5}}\))? ?{CUES.any('en.per', f'{language}.per')} ?"),
+        pattern(rf"{_spellings(UNITS, language)}(?:(?<!\w)|(?<=\d)(?!\d)|{end}|(?=old))"),
     )
 
 
-def spellings(rows: list[UnitRow], language: Language) -> str:
+def _spellings(rows: list[UnitRow], language: Language) -> str:
     """A pattern for any of these units. Every language also uses the English symbols."""
     return either(word for row in rows for word in dict.fromkeys((*getattr(row, language), *row.en)))
 
 
 @lru_cache(maxsize=1024)
 def _row(written: str, language: Language) -> UnitRow:
-    spelt = (row for row in UNITS if re.fullmatch(spellings([row], language), written, re.IGNORECASE))
+    spelt = (row for row in UNITS if re.fullmatch(_spellings([row], language), written, re.IGNORECASE))
     return UNIT_BY_SYMBOL.get(written) or next(spelt, UnitRow(written, "measures", []))

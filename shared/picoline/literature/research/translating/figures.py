@@ -105,18 +105,16 @@ def _joined_or_parted(run: str, expected: Collection[float]) -> str:
 def _figure(text: str, start: int, end: int, value: float, language: Language) -> tuple[Figure, int]:
     minus = behind(_MINUS, text, start, 8)
     written = read_unit(text, end, language)
-    parts = tuple(_UNIT_PART.findall(written.symbol or ""))
-    unit = tuple(takewhile(_survives_translation, parts))
+    unit = tuple(takewhile(_survives_translation, _UNIT_PART.findall(written.symbol or "")))
+    if CUES("qualifiers").search(text, end, written.end):  # Translated, "11 consecutive weeks" may part.
+        unit = ()
     sign, firm = _sign(text, minus.start() if minus else start, written.end, language)
     time = None if unit else "years" if behind(_AGED, text, start, 32) else time_before(text, start, language)
-    implied: tuple[str, ...] = (time,) if time else ()
-    if CUES("qualifiers").search(text, end, written.end):  # Translated, "11 consecutive weeks" may part.
-        unit, implied = (), unit
     is_name = not unit and bool(behind(_NAMING, text, start, 8) or value in range(1900, 2100))
     # Where the unit is lost in translation, as "cells/mm3" is, its digits are figures of their own.
-    end = written.end if unit or implied == parts else end
+    end = written.end if unit else end
     printed = f"{sign if firm else ''}{'-' if minus else ''}{text[start:end]}"
-    return Figure(value, bool(minus), sign, firm, unit, implied, is_name, printed), end
+    return Figure(value, bool(minus), sign, firm, unit, (time,) if time else (), is_name, printed), end
 
 
 def _survives_translation(part: str) -> bool:

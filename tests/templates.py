@@ -11,7 +11,7 @@ import picoline
 from picoline.core.frameworks import all_frameworks
 from picoline.core.jobs.record import JobStatus
 from picoline.criteria.records import Category, CriteriaType
-from picoline.define.guidance.fields import by_role
+from picoline.define.guidance.fields import BY_ROLE
 from picoline.search.syntax.tree import DateField, Field
 from picoline.web.rendering import environment
 
@@ -52,7 +52,7 @@ def templates():
     for _, marker, forms, _ in marked_calls():
         if marker != "say" or None not in forms:
             found[MARKERS[marker][0]].add(forms)
-    found["chats"] |= {(text,) for section in by_role().values() for text in section.values()}
+    found["chats"] |= {(text,) for section in BY_ROLE.values() for text in section.values()}
     for framework in all_frameworks().values():
         found["frameworks"] |= {(framework.description,), *((field.label,) for field in framework.fields)}
     # Values that messages hold as a `phrase`.

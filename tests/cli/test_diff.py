@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from picoline.cli.diff_view import render_diff
+from picoline.cli.diff import render_diff
 from picoline.criteria.review.requests import Edit
 from picoline.studied.amendments.changes import Comparison
 from picoline.wiring import App

@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from picoline.cli.library_search import command
+from picoline.cli.library import search as command
 from picoline.core.ports.articles import Article
 from picoline.wiring import App
 

@@ -5,13 +5,17 @@ import json
 import locale
 import re
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 import click
 
 from picoline.core.errors import InputError
 from picoline.core.files.markdown import ExportFormat
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 # Escape codes would drive the terminal, and direction overrides would show "<" as ">".
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -62,3 +66,12 @@ def write_file(path: Path, content: bytes) -> None:
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     click.echo(f"Wrote {path}", err=True)
+
+
+def print_json(reply: "BaseModel") -> None:
+    click.echo(to_json(reply.model_dump(mode="json")))
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        report(warning, "Warning")

@@ -2,21 +2,15 @@ from typing import get_args
 
 import click
 
-from picoline.cli.common import (
-    export_option,
-    json_option,
-    print_export,
-    project_option,
-    to_json,
-)
+from picoline.cli.common import export_option, json_option, print_export, print_json, project_option, to_json
 from picoline.cli.drawing import columns, paragraph, show, text
 from picoline.core.errors import InputError
 from picoline.core.files.markdown import ExportFormat
 from picoline.core.frameworks import framework_named
 from picoline.core.projects import Project
 from picoline.define.conversations import ConversationFullError
-from picoline.define.exports import export
-from picoline.define.records import ChatResponse, Transcript
+from picoline.define.english import typed_fields
+from picoline.define.records import ChatResponse, Transcript, export
 from picoline.language.rendering import Language
 from picoline.wiring import App
 
@@ -61,7 +55,9 @@ def command(
     app = App()
     found = app.projects.named(project)
     if edits or (framework and message is None):
-        typed = app.typed_fields.read(framework_named(framework or found.framework_type), _pairs(edits))
+        typed = typed_fields(
+            framework_named(framework or found.framework_type), _pairs(edits), app.translators
+        )
         app.projects.update(found, framework_type=framework, edits=typed)
     if export_as:
         exported = export(
@@ -96,7 +92,7 @@ def _send(
     except ConversationFullError as error:
         raise InputError(f"{error} Use --export, then --clear.") from error
     if as_json:
-        click.echo(to_json(response.model_dump(mode="json")))
+        print_json(response)
         return
     for line in response.message.splitlines():
         show(paragraph(line))
@@ -108,7 +104,7 @@ def _send(
 def _suggest_citations(app: App, project: Project, as_json: bool) -> None:
     found = app.citation_suggester.on_request(project)
     if as_json:
-        click.echo(to_json(found.model_dump(mode="json")))
+        print_json(found)
         return
     show(paragraph(found.query, "Query: ", "dim"))
     for paper in found.citation_suggestions:

@@ -6,23 +6,18 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.articles import article_row
-from picoline.cli.common import harmless, json_option, project_option, report, to_json
-from picoline.cli.drawing import show_rows
-from picoline.cli.lazy import LazyGroup
+from picoline.cli.articles import article_row, show_ranked
+from picoline.cli.common import harmless, json_option, print_json, project_option, to_json, warn
+from picoline.cli.drawing import progress_bar, show_rows
 from picoline.core.errors import InputError
+from picoline.core.ports.embeddings import MAX_NEIGHBOURS
 from picoline.literature.library.files import add_file
 from picoline.literature.library.formats.exporting import FORMATS, export
 from picoline.literature.library.service import Added
 from picoline.wiring import App
 
 
-class _Commands(LazyGroup):
-    module_prefix = "picoline.cli.library_"
-    names = ("find", "search")
-
-
-@click.group("library", cls=_Commands)
+@click.group("library")
 def command() -> None:
     """Import, search and export a project's articles."""
 
@@ -49,8 +44,7 @@ def add(files: tuple[Path, ...], as_json: bool, project: str) -> None:
     if as_json:
         click.echo(to_json(asdict(total)))
         return
-    for warning in total.warnings:
-        report(warning, "Warning")
+    warn(total.warnings)
     click.echo(f"{_counts(total)}; {app.library.count(project_id):,} in the library.")
 
 
@@ -92,6 +86,54 @@ def list_articles(limit: int, as_json: bool, project: str) -> None:
         return
     show_rows([(str(int(entry.id)), *article_row(entry.article)) for entry in entries], right={0, 1})
     click.echo(f"{len(entries):,} of {count:,} shown." if count else "The library is empty.")
+
+
+@command.command("find")
+@click.argument("question")
+@click.option("--limit", type=int, default=20, show_default=True, help=f"At most {MAX_NEIGHBOURS:,}.")
+@project_option
+@json_option
+def find(question: str, limit: int, project: str, as_json: bool) -> None:
+    """Find the articles closest in meaning to a QUESTION in Czech, English or Hebrew."""
+    app = App()
+    with progress_bar() as update:
+        behind = 0
+
+        def show_progress(done: int, total: int) -> None:
+            nonlocal behind
+            if behind := behind or total - done:
+                update(f"Embedding {behind:,} articles", done, total)
+
+        wait = None if app.settings.cloud else show_progress
+        ranking = app.finder.find(app.projects.named(project).id, question, limit, wait)
+    warn(ranking.warnings)
+    if as_json:
+        print_json(ranking)
+        return
+    heading = f'{len(ranking.articles)} of {ranking.count:,} for "{ranking.question}", by {ranking.engine}'
+    click.secho(harmless(heading), bold=True)
+    scores = [article.similarity for article in ranking.articles]
+    show_ranked(ranking.articles, ["" if score is None else f"similarity {score:.2f}" for score in scores])
+
+
+@command.command("search")
+@click.argument("query")
+@click.option(
+    "--limit", type=click.IntRange(0, 1_000_000), default=20, show_default=True, help="The most to show."
+)
+@project_option
+@json_option
+def search(query: str, limit: int, project: str, as_json: bool) -> None:
+    """Run a PubMed QUERY on the project's library, offline. The best articles come first."""
+    app = App()
+    found = app.library_search.search(app.projects.named(project).id, query, limit)
+    if as_json:
+        articles = [article.model_dump(mode="json") for article in found.articles]
+        click.echo(to_json({"count": found.count, "articles": articles, "warnings": found.warnings}))
+        return
+    show_ranked(found.articles)
+    click.echo(f"{found.count:,} found, {len(found.articles):,} shown.")
+    warn(found.warnings)
 
 
 def _add_path(app: App, project_id: str, path: Path) -> Added:

@@ -5,12 +5,12 @@ import io
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from picoline.cli.common import exit_status, report
-from picoline.cli.lazy import LazyGroup
 from picoline.core.errors import PicolineError
 
 _COMMANDS = (
@@ -33,9 +33,14 @@ _COMMANDS = (
 )
 
 
-class _Commands(LazyGroup):
-    module_prefix = "picoline.cli."
-    names = _COMMANDS
+class _Commands(click.Group):
+    """Each is `command` in the module of its name, imported only when called to keep start-up light."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"picoline.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

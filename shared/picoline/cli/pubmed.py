@@ -7,14 +7,14 @@ import click
 from pydantic import BaseModel
 
 from picoline.cli import pubmed_output as output
-from picoline.cli.common import json_option, project_option, to_json
+from picoline.cli.common import json_option, print_json, project_option, to_json
 from picoline.cli.drawing import progress_bar
 from picoline.cli.strategy_file import read_strategy
 from picoline.core.errors import InputError, ServiceError
 from picoline.core.ports.literature import Link
 from picoline.literature.runs.checks import check_known, count_lines
-from picoline.literature.runs.markdown import as_markdown
 from picoline.literature.runs.replies import MAX_RELATED, SearchStatus
+from picoline.literature.runs.search_log import as_markdown
 from picoline.literature.runs.strategy_choice import Chosen
 from picoline.wiring import App
 
@@ -198,6 +198,6 @@ def _show_search(app: App, project_id: str, search: SearchStatus, as_json: bool)
 
 def _show(reply: Reply, readable: Callable[[Reply], None], as_json: bool) -> None:
     if as_json:
-        click.echo(to_json(reply.model_dump(mode="json")))
+        print_json(reply)
     else:
         readable(reply)

@@ -1,11 +1,11 @@
 """What `picoline pubmed` prints for a person."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import click
 
 from picoline.cli.articles import article_row
-from picoline.cli.common import harmless, report
+from picoline.cli.common import harmless, report, warn
 from picoline.cli.drawing import show_rows
 from picoline.core.ports.articles import Article
 from picoline.literature.runs.replies import KnownPapers, LineCounts, Related, SearchPmids, SearchStatus
@@ -43,7 +43,7 @@ def search(status: SearchStatus) -> None:
             f"Since search {status.rerun_of}: {change.new:,} new, {change.gone:,} gone, "
             f"{change.newly_retracted:,} newly retracted."
         )
-    _warn(status.warnings)
+    warn(status.warnings)
     if status.error:
         report(status.error)
 
@@ -80,8 +80,8 @@ def counts(reply: LineCounts) -> None:
         for line in reply.lines
     ]
     show_rows(rows, right={1})
-    _warn([f"Line {line.number}: {warning}" for line in reply.lines for warning in line.warnings])
-    _warn(reply.warnings)
+    warn([f"Line {line.number}: {warning}" for line in reply.lines for warning in line.warnings])
+    warn(reply.warnings)
 
 
 def known(reply: KnownPapers) -> None:
@@ -95,7 +95,7 @@ def known(reply: KnownPapers) -> None:
             label = f" ({loss.label})" if loss.label else ""
             rows.append(("", "", f"{how} line {loss.line}{label}: {loss.query}"))
     show_rows(rows, right={1})
-    _warn(reply.warnings)
+    warn(reply.warnings)
 
 
 def related(reply: Related) -> None:
@@ -104,15 +104,10 @@ def related(reply: Related) -> None:
     show_rows([article_row(article) for article in reply.articles], right={0})
     if reply.added is not None:
         click.echo(f"Library: {reply.added:,} added, {reply.duplicates:,} already there.")
-    _warn(reply.warnings)
+    warn(reply.warnings)
 
 
 def _state(status: SearchStatus) -> str:
     if status.status == "done":
         return "complete" if status.complete else "done, but INCOMPLETE"
     return "failed" if status.status == "failed" else "unfinished"
-
-
-def _warn(warnings: Iterable[str]) -> None:
-    for warning in warnings:
-        report(warning, "Warning")

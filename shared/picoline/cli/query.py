@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.cli.common import harmless, json_option, project_option, to_json, warn
 from picoline.cli.strategy_file import read_strategy
 from picoline.core.errors import InputError
 from picoline.core.projects import Project
@@ -106,5 +106,4 @@ def _print(rendered: Rendered, syntax: str, as_json: bool) -> None:
             click.secho(harmless(line["label"]), dim=True, err=True)
         number = f"{line['number']}." if syntax == "ovid" else f"#{line['number']}"
         click.echo(f"{number} {harmless(line['query'])}")
-    for warning in rendered.warnings:
-        report(warning, "Warning")
+    warn(rendered.warnings)

@@ -7,9 +7,10 @@ from picoline.cli.common import (
     harmless,
     json_option,
     print_export,
+    print_json,
     project_option,
-    report,
     to_json,
+    warn,
 )
 from picoline.cli.drawing import paragraph, show, show_rows
 from picoline.core.errors import InputError
@@ -18,12 +19,12 @@ from picoline.core.messages import say, translated
 from picoline.core.ports.literature import DISCLAIMER_URL
 from picoline.language.rendering import Language
 from picoline.literature.citations import RETRACTED, shown_abstract
-from picoline.literature.research.exports import export
 from picoline.literature.research.records import (
     CitationReference,
     ResearchPlan,
     ResearchResponse,
     TranslatedArticle,
+    export,
 )
 from picoline.wiring import App
 
@@ -79,7 +80,7 @@ def command(
     if message is not None:
         response = app.research.ask(found.id, message, language, always_search=True)
         if as_json:
-            click.echo(to_json(response.model_dump(mode="json")))
+            print_json(response)
         else:
             _show(response, brief)
     elif as_json and not export_as:
@@ -87,8 +88,7 @@ def command(
 
 
 def _show_plan(plan: ResearchPlan, as_json: bool) -> None:
-    for warning in plan.warnings:
-        report(warning, "Warning")
+    warn(plan.warnings)
     if as_json:
         click.echo(to_json(plan.model_dump(mode="json", exclude={"warnings"})))
         return

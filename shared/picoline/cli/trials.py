@@ -1,6 +1,6 @@
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.cli.common import harmless, json_option, print_json, project_option, report
 from picoline.core.errors import PicolineError
 from picoline.studied.linking.replies import FoundBy, LinkedTrial, Paper, TrialReport
 from picoline.wiring import App
@@ -26,7 +26,7 @@ def command(project: str, as_json: bool) -> None:
     if not result.progress.papers:
         report("The library is empty. Fill it with `picoline library add`.", "Warning")
     if as_json:
-        click.echo(to_json(result.model_dump(mode="json")))
+        print_json(result)
     else:
         _show(result)
     if failed := result.progress.trials["failed"]:

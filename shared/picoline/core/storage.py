@@ -108,6 +108,10 @@ class Records:
     def get(self, cls: type[R], space: str, record_id: str) -> R | None:
         return self.get_many(cls, space, [record_id])[0]
 
+    def get_or_new(self, cls: type[R], space: str, record_id: str) -> R:
+        """For a record that starts out with its defaults. A new one is not stored until it is committed."""
+        return self.get(cls, space, record_id) or cls(space=space, id=record_id)
+
     def get_many(self, cls: type[R], space: str, ids: Sequence[str]) -> list[R | None]:
         rows = self._store.get([Key(space, cls.KIND, record_id) for record_id in ids])
         return [_load(cls, row) if row else None for row in rows]

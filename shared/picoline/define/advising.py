@@ -1,23 +1,23 @@
 """All that a turn offers beside its reply, whichever engine wrote that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from picoline.core.errors import PicolineError
-from picoline.core.messages import say
+from picoline.core.messages import say, to_say
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
-from picoline.define.conversations import Conversation
-from picoline.define.engine import Situation
-from picoline.define.guidance.headings import MeshSuggestion, mesh_suggestions
-from picoline.define.guidance.prompts import suggested_prompts
-from picoline.define.guidance.vagueness import vague_terms
-from picoline.define.records import ChatResponse, RecommendedFramework, direction_of
-from picoline.define.suggesting import CitationSuggester
+from picoline.define.conversations import MAX_REPLY_LENGTH, Conversation
+from picoline.define.engine import Answer, Situation
+from picoline.define.guidance.fields import suggested_prompts
+from picoline.define.guidance.terms import MeshSuggestion, mesh_suggestions, vague_terms
+from picoline.define.records import ChatResponse, CitationSuggestion, RecommendedFramework
 from picoline.language.concepts import Concepts
-from picoline.language.rendering import Language
+from picoline.language.rendering import Language, direction_of
 from picoline.language.translation import Translators
 from picoline.questions import recommend
+
+_NO_CITATIONS = to_say("The library could not be searched for papers to cite. ({reason})")
 
 
 @dataclass(frozen=True)
@@ -30,57 +30,38 @@ class Advice:
     recommended: RecommendedFramework | None
 
 
+@dataclass(frozen=True)
 class Adviser:
-    def __init__(
-        self, vocabulary: Vocabulary, translators: Translators, suggester: CitationSuggester
-    ) -> None:
-        self._suggester = suggester
-        self._vocabulary = vocabulary
-        self._translators = translators
+    vocabulary: Vocabulary
+    translators: Translators
+    papers_to_cite: Callable[[Project], list[CitationSuggestion]]
 
     def response(
-        self,
-        project: Project,
-        situation: Situation,
-        *,
-        message: str,
-        warnings: list[str],
-        engine: str,
-        asked: str | None,
-        skipped: frozenset[str],
+        self, project: Project, situation: Situation, answer: Answer, warnings: list[str], engine: str
     ) -> ChatResponse:
         fields, language = project.framework_data, situation.language
         said = [*(turn.text for turn in situation.history if turn.role == "user"), situation.message]
-        vague = vague_terms(fields, project.framework, language, self._vocabulary)
+        vague = vague_terms(fields, project.framework, language, self.vocabulary)
         try:
-            citations = self._suggester.in_a_turn(project)
+            citations = self.papers_to_cite(project)
         except PicolineError as error:
             # The turn is already saved, so its reply must still arrive.
-            citations, warnings = (
-                [],
-                [
-                    *warnings,
-                    say(
-                        language,
-                        "The library could not be searched for papers to cite. ({reason})",
-                        reason=error,
-                    ),
-                ],
-            )
+            citations, warnings = [], [*warnings, say(language, _NO_CITATIONS, reason=error)]
+        prompts = suggested_prompts(project.framework, fields, language, answer.asked, answer.skipped)
         return ChatResponse(
-            message=message,
+            message=answer.message[:MAX_REPLY_LENGTH],
             framework_type=project.framework_type,
             framework_data=fields,
             extracted_fields=fields,
             translated=bool(project.original_fields),
             original_fields=project.original_fields,
-            mesh_suggestions=mesh_suggestions(fields, Concepts(self._vocabulary)),
+            mesh_suggestions=mesh_suggestions(fields, Concepts(self.vocabulary)),
             warnings=list(dict.fromkeys([*warnings, *vague])),
             engine=engine,
             language=language,
             direction=direction_of(language),
             recommended_framework=self.recommend(_question(said), language),
-            suggested_prompts=suggested_prompts(project.framework, fields, language, asked, skipped),
+            suggested_prompts=prompts,
             citation_suggestions=citations,
         )
 
@@ -90,7 +71,7 @@ class Adviser:
         said = [message.content for message in conversation.messages if message.role == "user"]
         asked = next((f.key for f in framework.fields if f.role == conversation.asked_role), None)
         return Advice(
-            headings=mesh_suggestions(fields, Concepts(self._vocabulary)),
+            headings=mesh_suggestions(fields, Concepts(self.vocabulary)),
             warnings=self.vague(project, language),
             prompts=suggested_prompts(framework, fields, conversation.language or language, asked),
             recommended=self.recommend(_question(said), conversation.language) if said else None,
@@ -98,18 +79,15 @@ class Adviser:
 
     def vague(self, project: Project, language: Language) -> dict[str, list[str]]:
         return {
-            key: vague_terms({key: text}, project.framework, language, self._vocabulary)
+            key: vague_terms({key: text}, project.framework, language, self.vocabulary)
             for key, text in project.framework_data.items()
         }
 
     def recommend(self, text: str, language: Language | None = None) -> RecommendedFramework:
-        found = recommend(self._translators.to_english(text, language).english, self._vocabulary)
+        found = recommend(self.translators.to_english(text, language).english, self.vocabulary)
         return RecommendedFramework(
             framework=found.framework.name, reason=found.reason, cue=found.cue or None
         )
-
-    def prompts(self, project: Project, language: Language) -> list[str]:
-        return suggested_prompts(project.framework, project.framework_data, language)
 
 
 def _question(said: Sequence[str]) -> str:

@@ -89,23 +89,18 @@ class Conversations:
         self._records = records
 
     def of(self, project_id: str) -> Conversation:
-        return self._records.get(Conversation, project_id, _ID) or Conversation(space=project_id)
+        return self._records.get_or_new(Conversation, project_id, _ID)
 
+    @retry_on_conflict
     def clear(self, project_id: str) -> None:
         """The project's fields stay."""
+        conversation = self.of(project_id)
+        conversation.messages, conversation.language, conversation.asked_role = [], None, None
+        self._records.commit(conversation)
 
-        def empty() -> None:
-            conversation = self.of(project_id)
-            conversation.messages, conversation.language, conversation.asked_role = [], None, None
-            self._records.commit(conversation)
-
-        retry_on_conflict(empty)()
-
+    @retry_on_conflict
     def mark_failed(self, project_id: str, message_id: str) -> None:
-        def mark() -> None:
-            conversation = self.of(project_id)
-            if (message := conversation.find(message_id)) and message.status == "waiting":
-                message.status = "failed"
-                self._records.commit(conversation)
-
-        retry_on_conflict(mark)()
+        conversation = self.of(project_id)
+        if (message := conversation.find(message_id)) and message.status == "waiting":
+            message.status = "failed"
+            self._records.commit(conversation)

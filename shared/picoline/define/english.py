@@ -39,43 +39,35 @@ def key_in(framework: Framework, name: str) -> str | None:
     return next(named, None)
 
 
-class TypedFields:
-    def __init__(self, translators: Translators) -> None:
-        self._translators = translators
-
-    def read(
-        self, framework: Framework, typed: Mapping[str, str], saved: Collection[str] = ()
-    ) -> dict[str, Entry]:
-        """Fields that a person typed. A text among `saved` has been checked before."""
-        entries = {}
-        for name, raw in typed.items():
-            place, key, text = f"framework_data.{name[:60]}", key_in(framework, name), " ".join(raw.split())
-            if key is None:
-                raise InputError(
-                    _(
-                        "{field}: {framework} has only {keys}.",
-                        field=place,
-                        framework=framework.name,
-                        keys=", ".join(framework.keys),
-                    )
+def typed_fields(
+    framework: Framework, typed: Mapping[str, str], translators: Translators, saved: Collection[str] = ()
+) -> dict[str, Entry]:
+    """Fields that a person typed. A text among `saved` has been checked before."""
+    entries = {}
+    for name, raw in typed.items():
+        key, text = key_in(framework, name), " ".join(raw.split())
+        place, keys = f"framework_data.{name[:60]}", ", ".join(framework.keys)
+        if key is None:
+            raise InputError(
+                _("{field}: {framework} has only {keys}.", field=place, framework=framework.name, keys=keys)
+            )
+        if key in entries:
+            raise InputError(_("{field}: {key} is given twice.", field=place, key=key))
+        if len(text) > MAX_FIELD_LENGTH or not is_text(text):
+            raise InputError(
+                _(
+                    "{field}: Must be UTF-8 text of at most {most} characters.",
+                    field=place,
+                    most=MAX_FIELD_LENGTH,
                 )
-            if key in entries:
-                raise InputError(_("{field}: {key} is given twice.", field=place, key=key))
-            if len(text) > MAX_FIELD_LENGTH or not is_text(text):
-                raise InputError(
-                    _(
-                        "{field}: Must be UTF-8 text of at most {most} characters.",
-                        field=place,
-                        most=MAX_FIELD_LENGTH,
-                    )
-                )
-            value = in_english(Value(text), self._translators) if text and text not in saved else Value(text)
-            if value is None:
-                raise InputError(
-                    _("{field}: Not all of it could be translated. Write it in English.", field=place)
-                )
-            entries[key] = Entry(text=value.text, original=value.original)
-        return entries
+            )
+        value = in_english(Value(text), translators) if text and text not in saved else Value(text)
+        if value is None:
+            raise InputError(
+                _("{field}: Not all of it could be translated. Write it in English.", field=place)
+            )
+        entries[key] = Entry(text=value.text, original=value.original)
+    return entries
 
 
 def is_text(text: str) -> bool:

@@ -1,21 +1,16 @@
-"""What the Define chat gives back."""
+"""What the Define chat gives back, and its conversation as a file."""
 
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel
 
+from picoline.core.files.markdown import ExportFormat, escaped
+from picoline.core.frameworks import framework_named
 from picoline.core.projects import Project
 from picoline.define.conversations import Conversation
-from picoline.define.guidance.headings import MeshSuggestion
-from picoline.language.rendering import Language
-
-Direction = Literal["ltr", "rtl"]
-
-
-def direction_of(language: Language | None) -> Direction:
-    """From the language, never from a first letter: a Hebrew reply may begin with "PICO"."""
-    return "rtl" if language == "he" else "ltr"
+from picoline.define.guidance.terms import MeshSuggestion
+from picoline.language.rendering import Direction, Language, direction_of
 
 
 class RecommendedFramework(BaseModel):
@@ -86,3 +81,28 @@ class Transcript(BaseModel):
             direction=direction_of(conversation.language),
             messages=[MessageView(project_id=project.id, **dict(each)) for each in conversation.messages],
         )
+
+
+def export(transcript: Transcript, kind: ExportFormat) -> str:
+    return transcript.model_dump_json(indent=2) + "\n" if kind == "json" else _markdown(transcript)
+
+
+def _markdown(transcript: Transcript) -> str:
+    lines = [f"# {escaped(transcript.project_name)}", "", f"## {transcript.framework_type}", ""]
+    lines += ["| Field | In English | Original words |", "|---|---|---|"]
+    for field in framework_named(transcript.framework_type).fields:
+        text, original = (
+            escaped(each.get(field.key, ""))
+            for each in (transcript.framework_data, transcript.original_fields)
+        )
+        lines.append(f"| {field.label} ({field.key}) | {text} | {original} |")
+    lines += ["", "## Conversation"]
+    # The right-to-left mark sets a line's direction even when it begins with a Latin word.
+    mark = "\u200f" if transcript.direction == "rtl" else ""
+    for message in transcript.messages:
+        speaker = "You" if message.role == "user" else "Picoline"
+        lines += ["", f"**{speaker}**, {message.created_at:%Y-%m-%d %H:%M} UTC", ""]
+        lines += [
+            f"> {mark}{escaped(line)}  " if line.strip() else ">" for line in message.content.splitlines()
+        ]
+    return "\n".join(lines) + "\n"

@@ -146,6 +146,12 @@ def _forms(slot: str) -> list[str]:
     return [form for stem, _, ending in choices for form in (stem, stem + ending)]
 
 
+@cache
+def tables(module_file: str, name: str) -> dict[str, Any]:
+    """Plain lists and tables of words, from the TOML file beside a module."""
+    return tomllib.loads(Path(module_file).with_name(name).read_text("utf-8"))
+
+
 def either(patterns: Iterable[str]) -> str:
     """A pattern for any of these, longest first."""
     return f"(?:{'|'.join(sorted(patterns, key=len, reverse=True))})"

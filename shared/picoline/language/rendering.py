@@ -7,6 +7,14 @@ from typing import Literal, Protocol
 Language = Literal["en", "cs", "he"]
 
 
+Direction = Literal["ltr", "rtl"]
+
+
+def direction_of(language: Language | None) -> Direction:
+    """From the language, never from a first letter: a Hebrew reply may begin with "PICO"."""
+    return "rtl" if language == "he" else "ltr"
+
+
 @dataclass(frozen=True, slots=True)
 class Piece:
     start: int

@@ -7,27 +7,8 @@ from picoline.core.frameworks import Framework
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.questions.phrases import Phrase, read_clauses
 from picoline.questions.roles import ROLE_OF_KIND, ClauseReader, Reading
-from picoline.questions.vocabulary import CUES
-from picoline.questions.words import DURATION, Span, Word, read_words
+from picoline.questions.words import CUES, DURATION, ROLES, Span, Word, read_words
 
-# What a field takes when the question names nothing in its own role, best first.
-_KINDRED = {
-    "population": "afflicted",
-    "intervention": "phenomenon given topic",
-    "exposure": "intervention topic given",
-    "factor": "intervention topic given",
-    "index_test": "intervention topic given",
-    "phenomenon": "intervention topic counted outcome given condition feels",
-    "concept": "intervention phenomenon topic counted outcome given condition",
-    "service": "intervention phenomenon topic given",
-    "behaviour": "outcome phenomenon intervention topic",
-    "outcome": "diagnosis counted condition feels topic",
-    "diagnosis": "condition outcome counted",
-    "condition": "diagnosis outcome topic intervention",
-    "reference_test": "comparison",
-    "context": "setting",
-    "health_context": "population setting condition",
-}
 _BARE_TIME = re.compile(
     rf"(?:[a-z]+ ){{0,3}}{DURATION}(?: (?:of )?follow-up)?\.?|(?:long|short)[ -]term", re.I
 )
@@ -59,7 +40,7 @@ def read_question(text: str, framework: Framework, vocabulary: Vocabulary) -> di
         if spans := reading.spans.pop(field.role, None):
             fields[field.key] = spans
     for field in sorted(framework.fields, key=lambda field: field.key not in framework.searched):
-        kindred = (role for role in _KINDRED.get(field.role, "").split() if reading.has(role))
+        kindred = (role for role in ROLES["kindred"].get(field.role, ()) if reading.has(role))
         if field.key not in fields and (role := next(kindred, None)):
             fields[field.key] = reading.spans.pop(role)
             if role == "given":

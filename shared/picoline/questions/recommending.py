@@ -7,8 +7,7 @@ from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.questions.fields import read_roles
 from picoline.questions.roles import Reading
-from picoline.questions.vocabulary import CUES
-from picoline.questions.words import Span, Word, read_words
+from picoline.questions.words import CUES, Span, Word, read_words
 
 _REASONS = {
     "BeHEMoTh": _("It looks for models or theories."),

@@ -5,43 +5,14 @@ from dataclasses import dataclass
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.concepts import Concepts, Term
+from picoline.language.cues import Cues, tables
 from picoline.language.folding import fold
-from picoline.questions.vocabulary import CUES
 
+CUES = Cues(__file__)
+
+ROLES = tables(__file__, "roles.toml")
 Span = tuple[int, int]
 
-# The first MeSH branch that holds a name decides its kind.
-_TREES = {
-    "disease": ("C", "F03"),
-    "outcome": (
-        "E01.370.600",
-        "E05.318.308.985",
-        "N01.224",
-        "I01.800",
-        "G07",
-        "G09",
-        "G11.427.560",
-        "F02.463",
-        "F01.470",
-        "F01.145.126",
-    ),
-    "treatment": (
-        "D",
-        "E02",
-        "E03",
-        "E04",
-        "E06",
-        "E07",
-        "F04",
-        "E01",
-        "G11.427.410",
-        "I03",
-        "J02",
-        "B01.875",
-        "B01.650",
-    ),
-    "place": ("Z", "N02.278"),
-}
 _WORD = re.compile(
     r"\([^()\n]{0,80}\)(?:-\w+)?|(?i:vs|e\.g|i\.e|st|dr)\.|\b[A-Z]\.(?= [a-z])"
     r"|[<>≤≥=]*\w+(?:[-‐–/'’.+?]{1,2}\w+|,\d{3})*[+%'’]?|[<>≤≥=+&]+|[,.:;?!\n]|(?<= )[-–—]{1,2}(?= )"
@@ -93,7 +64,11 @@ def _plain(word: str) -> str:
 def _kind_of(term: Term) -> str | None:
     trees = term.concept.trees if term.concept else ("D",)
     return next(
-        (kind for kind, branches in _TREES.items() if any(tree.startswith(branches) for tree in trees)),
+        (
+            kind
+            for kind, branches in ROLES["kinds"].items()
+            if any(tree.startswith(tuple(branches)) for tree in trees)
+        ),
         None,
     )
 

@@ -32,10 +32,6 @@ def of_reader() -> Language | None:
     return None if request.path.startswith(API) else chosen()
 
 
-def direction(language: str) -> str:
-    return "rtl" if language == "he" else "ltr"
-
-
 def in_order(text: object, language: str) -> Markup:
     """Escaped text whose signs and Latin runs, such as "eGFR < 30" or "[2]", keep their order amid Hebrew."""
     plain = str(text)

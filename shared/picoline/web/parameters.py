@@ -1,4 +1,4 @@
-"""Turns the parts of a request into checked values."""
+"""Turns the parts of a request into checked values, or says why they were refused."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -6,15 +6,15 @@ from typing import Any, TypeVar, get_origin
 
 from flask import request
 from pydantic import BaseModel, ValidationError
-from pydantic_core import from_json
+from pydantic_core import ErrorDetails, from_json
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from picoline.core.errors import InputError, TooLargeError
-from picoline.core.messages import _
+from picoline.core.messages import _, translated
 from picoline.core.settings import Settings
+from picoline.web import languages
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE, upload_limit
-from picoline.web.refusals import refusal
 from picoline.web.routing import API, UploadedFile
 
 MAX_NAME_LENGTH = 255
@@ -22,6 +22,13 @@ _MULTIPART_OVERHEAD = 64 * 1024
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 Model = TypeVar("Model", bound=BaseModel)
+
+_FIELDS = {
+    "name": _("Name"), "message": _("Message"), "text": _("Text"), "label": _("Label"), "note": _("Note"),
+    "nct": _("NCT number"), "pmids": _("PMIDs"), "about": _("Topic"), "page": _("Page"), "age": _("Age"),
+    "value": _("Value"), "upper_value": _("Upper end"), "unit": _("Unit"), "duration": _("Duration"),
+    "uln": _("Upper limit of normal"), "framework_type": _("Framework"),
+}  # fmt: skip
 
 
 def json_fields() -> dict[str, Any]:
@@ -49,7 +56,7 @@ def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise refusal(error) from error
+        raise _refusal(error) from error
 
 
 def uploaded_file(settings: Settings) -> UploadedFile:
@@ -80,3 +87,47 @@ def display_name(file_name: str) -> str:
     last_part = file_name.replace("\\", "/").rpartition("/")[2][-MAX_NAME_LENGTH:]
     visible = (c for c in last_part if unicodedata.category(c) != "Cc" and c not in _DIRECTION_OVERRIDES)
     return " ".join(unicodedata.normalize("NFC", "".join(visible)).split()) or "unnamed"
+
+
+def _refusal(error: ValidationError) -> InputError:
+    """In pydantic's words for a program, and in plain ones on a page."""
+    problems = error.errors(include_url=False, include_input=False)[:5]
+    if language := languages.of_reader():
+        named = (
+            f"{translated(_field(each), language)}: {translated(_advice(each), language)}"
+            for each in problems
+        )
+        return InputError(" ".join(named))
+    return InputError("; ".join(f"{_path(each)}: {_cause(each)}" for each in problems) + ".")
+
+
+def _path(problem: ErrorDetails) -> str:
+    return ".".join(str(part)[:60] for part in problem["loc"]) or "body"
+
+
+def _cause(problem: ErrorDetails) -> str:
+    return problem["msg"].removeprefix("Value error, ").rstrip(".")
+
+
+def _field(problem: ErrorDetails) -> str:
+    return next(
+        (_FIELDS[part] for part in reversed(problem["loc"]) if isinstance(part, str) and part in _FIELDS),
+        _path(problem),
+    )
+
+
+def _advice(problem: ErrorDetails) -> str:
+    match problem["type"], problem.get("ctx", {}):
+        case ("missing", {}) | (str(), {"min_length": 1}):
+            return _("Fill this in.")
+        case "string_too_long", {"max_length": most}:
+            return _("Use at most {most:,} characters.", most=most)
+        case "too_long", {"max_length": most}:
+            return _("Give at most {most:,} of these.", most=most)
+        case str(), {"ge": least}:
+            return _("Give {least} or more.", least=least)
+        case str(), {"le": most}:
+            return _("Give {most} or less.", most=most)
+        case "value_error", {}:
+            return f"{_cause(problem)}."
+    return _("This value cannot be used here.")

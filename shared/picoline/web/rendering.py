@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from picoline.core.messages import catalogue, translated
 from picoline.core.settings import Settings
-from picoline.language.rendering import Language
+from picoline.language.rendering import Language, direction_of
 from picoline.web import languages
 from picoline.web.routing import API
 
@@ -45,7 +45,7 @@ def environment(language: Language) -> Environment:
         asset=_asset,
         language=language,
         language_names=languages.NAMES,
-        direction=languages.direction,
+        direction=direction_of,
     )
     return made
 

@@ -26,20 +26,18 @@ if TYPE_CHECKING:
     from picoline.adapters.local.tokens import LocalTokens
     from picoline.adapters.mesh import MeshIndex
     from picoline.core.jobs.local_worker import LocalWorker
-    from picoline.core.ports.articles import Article
     from picoline.core.ports.blobs import Blobs
     from picoline.core.ports.bus import Bus
     from picoline.core.ports.embeddings import Embedder, Vectors
     from picoline.core.ports.fulltext import FullText
     from picoline.core.ports.identity import Identity
     from picoline.core.ports.inbox import Inbox
-    from picoline.core.ports.literature import Literature
+    from picoline.core.ports.literature import Literature, Where
     from picoline.core.ports.model import Model
     from picoline.core.ports.pages import PdfReader
     from picoline.core.ports.registry import Registry
     from picoline.core.ports.store import Store
     from picoline.core.ports.vocabulary import Vocabulary
-    from picoline.core.projects import Project
     from picoline.criteria.extraction import Extractor
     from picoline.criteria.intake.arrivals import Arrivals
     from picoline.criteria.pipeline import Pipeline
@@ -49,9 +47,6 @@ if TYPE_CHECKING:
     from picoline.define.chat import Chat
     from picoline.define.conversations import Conversations
     from picoline.define.engine import ChatEngine
-    from picoline.define.english import TypedFields
-    from picoline.define.records import CitationSuggestion
-    from picoline.define.suggesting import CitationSuggester, Source
     from picoline.language.concepts import Concepts
     from picoline.language.rendering import Language
     from picoline.language.translation import Translators
@@ -65,15 +60,16 @@ if TYPE_CHECKING:
     from picoline.literature.research.conversation import ResearchConversations
     from picoline.literature.research.records import ResearchPlan
     from picoline.literature.research.translating.translator import AbstractTranslator
+    from picoline.literature.runs.checks import Database
     from picoline.literature.runs.citations import Citations
-    from picoline.literature.runs.databases import Database
-    from picoline.literature.runs.replies import Where
     from picoline.literature.runs.search_log import SearchLogs
     from picoline.literature.runs.service import FullSearches
     from picoline.literature.runs.steps import SearchSteps
     from picoline.literature.runs.strategy_choice import Chooser
+    from picoline.literature.suggesting import CitationSuggester
     from picoline.search.builder.builder import QueryBuilder
     from picoline.search.saved import Strategies
+    from picoline.studied.amendments.changes import Amendments
     from picoline.studied.comparing import Comparer
     from picoline.studied.linking.fetching import TrialFetcher
     from picoline.studied.linking.scanning import PaperScanner
@@ -452,7 +448,9 @@ class App:
     def chat(self) -> Chat:
         from picoline.define.chat import Chat
 
-        return Chat(self.records, self.projects, self.chat_engine, self.translators, self.adviser)
+        return Chat(
+            self.records, self.conversations, self.projects, self.chat_engine, self.translators, self.adviser
+        )
 
     @cached_property
     def chat_engine(self) -> ChatEngine:
@@ -468,19 +466,15 @@ class App:
     def adviser(self) -> Adviser:
         from picoline.define.advising import Adviser
 
-        return Adviser(self.vocabulary, self.translators, self.citation_suggester)
+        return Adviser(self.vocabulary, self.translators, self.citation_suggester.in_a_turn)
 
     @cached_property
     def citation_suggester(self) -> CitationSuggester:
-        from picoline.define.suggesting import CitationSuggester
+        from picoline.literature.suggesting import CitationSuggester
 
-        return CitationSuggester(_Papers(self))
-
-    @cached_property
-    def typed_fields(self) -> TypedFields:
-        from picoline.define.english import TypedFields
-
-        return TypedFields(self.translators)
+        return CitationSuggester(
+            self.library, lambda: self.query_builder, lambda: self.library_search, lambda: self.pubmed
+        )
 
     # The research chat
 
@@ -553,7 +547,7 @@ class App:
         return SearchLogs(self.records, self.searches, self.library)
 
     def searchable(self, where: Where, project_id: str) -> Database:
-        from picoline.literature.runs.databases import InLibrary, OnPubMed
+        from picoline.literature.runs.checks import InLibrary, OnPubMed
 
         if where == "library":
             return InLibrary(self.library, self.library_search, project_id)
@@ -586,6 +580,12 @@ class App:
         return Trials(self.protocols, self.reviews, self.blobs, self.pdf, self.linked_trials)
 
     @cached_property
+    def amendments(self) -> Amendments:
+        from picoline.studied.amendments.changes import Amendments
+
+        return Amendments(self.reviews)
+
+    @cached_property
     def comparer(self) -> Comparer:
         from picoline.studied.comparing import Comparer
 
@@ -598,30 +598,3 @@ class App:
         return SampleProject(
             self.projects, self.strategies, self.library, self.protocols, self.sample_protocol
         )
-
-
-class _Papers:
-    """Joins the chat to the literature, and builds no service until the chat needs it."""
-
-    def __init__(self, app: App) -> None:
-        self._app = app
-
-    def library_size(self, project_id: str) -> int:
-        return self._app.library.count(project_id)
-
-    def query(self, project: Project) -> str:
-        from picoline.search.syntax.render import render
-
-        return render(self._app.query_builder.build(project.framework, project.framework_data).strategy).query
-
-    def search(self, source: Source, project_id: str, query: str, limit: int) -> list[Article]:
-        if source == "library":
-            return self._app.library_search.search(project_id, query, limit).articles
-        pmids = self._app.pubmed.search(query, limit=limit).pmids
-        return self._app.pubmed.fetch(pmids).articles if pmids else []
-
-    def cite(self, article: Article) -> CitationSuggestion:
-        from picoline.define.records import CitationSuggestion
-        from picoline.literature.citations import format_citation
-
-        return CitationSuggestion(title=article.title, **format_citation(article, 1).model_dump())

@@ -3,8 +3,7 @@ import pytest
 from picoline.core.frameworks import all_frameworks
 from picoline.core.messages import say
 from picoline.define.engine import Value
-from picoline.define.guidance.fields import REMOVE, FieldWords
-from picoline.define.guidance.prompts import missing_fields, suggested_prompts
+from picoline.define.guidance.fields import REMOVE, FieldWords, missing_fields, suggested_prompts
 from tests.define.rules.talking import Talk
 
 

@@ -1,8 +1,7 @@
 import pytest
 
 from picoline.core.frameworks import framework_named
-from picoline.define.guidance.headings import mesh_suggestions
-from picoline.define.guidance.vagueness import vague_terms
+from picoline.define.guidance.terms import mesh_suggestions, vague_terms
 from picoline.language.concepts import Concepts
 from tests.define.rules.talking import mesh
 

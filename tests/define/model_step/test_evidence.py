@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.define.model_step.evidence import additions, quoted_from
+from picoline.define.model_step.checking import additions, quoted_from
 
 
 @pytest.mark.parametrize(

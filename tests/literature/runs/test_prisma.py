@@ -1,7 +1,7 @@
 import pytest
 
 from picoline.core.errors import InputError
-from picoline.literature.runs.markdown import as_markdown
+from picoline.literature.runs.search_log import as_markdown
 from picoline.search.syntax.render import render
 from picoline.search.syntax.tree import RCT_FILTER, Strategy
 from tests.doubles.small_pubmed import paper

@@ -2,7 +2,7 @@ import pytest
 
 from picoline.criteria.intake.protocols import StoredBatch
 from picoline.criteria.review.requests import Edit, Write
-from picoline.studied.amendments.service import Amendments
+from picoline.studied.amendments.changes import Amendments
 from tests.doubles.amending import extracted
 from tests.doubles.reviewing import Desk
 

@@ -1,7 +1,7 @@
 import pytest
 
 from picoline.core.errors import ServiceError
-from picoline.studied.amendments.service import Amendments
+from picoline.studied.amendments.changes import Amendments
 from picoline.wiring import App
 
 

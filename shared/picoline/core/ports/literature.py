@@ -11,6 +11,8 @@ MOST_REACHABLE = 9_999
 """PubMed counts every hit, but lists only this many of one search."""
 DISCLAIMER_URL = "https://www.ncbi.nlm.nih.gov/About/disclaimer.html"
 
+Where = Literal["pubmed", "library"]
+"""The two places where a search can be run."""
 Link = Literal["similar", "citing", "cited"]
 
 

@@ -1,23 +1,18 @@
-"""What the chat says about a framework's field."""
+"""What the chat says about a framework's fields, and what the user could send next."""
 
-import tomllib
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
-from picoline.core.frameworks import FrameworkField
+from picoline.core.frameworks import Framework, FrameworkField
 from picoline.core.messages import catalogue, say, to_say
 from picoline.core.projects import Move
+from picoline.language.cues import tables
 from picoline.language.rendering import Language
 
+BY_ROLE: dict[str, dict[str, str]] = tables(__file__, "fields.toml")
 CHANGE = to_say("Change the {label} to {value}")
 REMOVE = to_say("Remove the {label}")
 SKIP = to_say("Skip the {label}")
-
-
-@cache
-def by_role() -> dict[str, dict[str, str]]:
-    return tomllib.loads(files(__package__).joinpath("fields.toml").read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -28,10 +23,10 @@ class FieldWords:
         return catalogue(self.language, "frameworks").gettext(field.label)
 
     def ask(self, field: FrameworkField) -> str:
-        return say(self.language, by_role()["asks"][field.role])
+        return say(self.language, BY_ROLE["asks"][field.role])
 
     def examples(self, field: FrameworkField) -> list[str]:
-        return say(self.language, by_role()["examples"][field.role]).split(", ")
+        return say(self.language, BY_ROLE["examples"][field.role]).split(", ")
 
     def labelled(self, field: FrameworkField, value: str) -> str:
         return f"{self.label(field)}: {value}"
@@ -54,3 +49,43 @@ class FieldWords:
             target=self.label(move.target),
             **values,
         )
+
+
+def missing_fields(framework: Framework, settled: Collection[str]) -> list[FrameworkField]:
+    """In the order to ask about them: those that the search needs come first."""
+    missing = (field for field in framework.fields if field.key not in settled)
+    return sorted(missing, key=lambda field: field.key not in framework.searched)
+
+
+def suggested_prompts(
+    framework: Framework,
+    fields: Mapping[str, str],
+    language: Language,
+    asked: str | None = None,
+    skipped: Collection[str] = (),
+) -> list[str]:
+    """For the field that was `asked` about, or else the next empty one that was not skipped."""
+    words = FieldWords(language)
+    filled = {key for key in framework.keys if fields.get(key, "").strip()}
+    missing = missing_fields(framework, {*filled, *skipped} if filled else ())
+    if not missing:
+        given = [field for field in framework.fields if field.key in filled]
+        other = next(each for each in words.examples(given[-1]) if each != fields[given[-1].key])
+        spare = [words.command(REMOVE, field) for field in given if field.key not in framework.searched]
+        return [words.command(CHANGE, given[-1], other), *spare[:1], say(language, "Help")]
+    field = next((each for each in missing if each.key == asked), missing[0])
+    answers = [words.labelled(field, example) for example in words.examples(field)]
+    if not filled:
+        return [_opener(framework, language), *answers]
+    needed = field.key in framework.searched
+    return [*answers, say(language, "Help") if needed else words.command(SKIP, field)]
+
+
+def _opener(framework: Framework, language: Language) -> str:
+    words = FieldWords(language)
+    searched = [field for field in framework.fields if field.key in framework.searched]
+    labelled = "; ".join(words.labelled(field, words.examples(field)[0]) for field in searched)
+    if any(field.role == "context" for field in searched):
+        return labelled
+    openers = BY_ROLE["openers"]
+    return next((say(language, openers[field.role]) for field in searched if field.role in openers), labelled)

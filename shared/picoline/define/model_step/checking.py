@@ -1,16 +1,46 @@
 """Turns what the model proposes into what the user's words support."""
 
 import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, StringConstraints
 
 from picoline.core.frameworks import FrameworkField
 from picoline.core.messages import say
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import key_in, translated
-from picoline.define.model_step.evidence import additions, asks_for, folded, names, quoted_from
-from picoline.define.model_step.replies import Proposal
+from picoline.language.cues import tables
+from picoline.language.folding import fold
+from picoline.language.quantities.numbers import number_words, numbers_in
 from picoline.language.translation import Translators
 
+_PLACEHOLDERS = {"", "n/a", "null", "unknown", "not specified", "unspecified", "not stated", "-"}
 _AGREEMENT = re.compile(r"(?:yes|yeah|correct|exactly|ok|okay|ano|jo|presne|כן|נכון|בדיוק)\b")
+
+_NUMBER = re.compile(r"(?<![\w.])(?<![a-z]-)\d+(?:\.\d+)?")
+_TYPE = re.compile(r"\btype[- ](i{1,3})\b")
+_REMOVAL = re.compile(
+    r"\b(?:remove|clear|delete|drop|forget|without|no|not|none|instead|only|change"
+    r"|smaz\w*|vymaz\w*|odstran\w*|zrus\w*|bez|zadn\w+|jen|pouze|zmen\w*)\b|מחק|הסר|בטל|בלי|ללא|\bרק\b"
+)
+_FILLERS = frozenset({"the", "and", "with", "for", "who", "patients", "people"})
+
+
+def _filled(fields: Any) -> Any:
+    if not isinstance(fields, dict):
+        return fields or {}
+    return {key: text for key, text in fields.items() if str(text or "").strip().lower() not in _PLACEHOLDERS}
+
+
+Fields = Annotated[dict[str, str], BeforeValidator(_filled)]
+
+
+class Proposal(BaseModel):
+    message: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+    framework_data: Fields = {}
+    original_fields: Fields = {}
+    changed: list[str] | None = None
+    asked: str | None = None
 
 
 class Checker:
@@ -104,3 +134,66 @@ class Checker:
 
 def _text(value: Value | None) -> str:
     return value.text if value else ""
+
+
+def folded(text: str) -> str:
+    return " ".join(fold(text).split())
+
+
+def quoted_from(quote: str, text: str) -> str | None:
+    """The words of `text` that `quote` repeats, whatever its case and spacing."""
+    words = r"\s+".join(map(re.escape, quote.split()))
+    found = re.search(rf"(?<![^\Wא-ת]){words}(?!\w)", text, re.IGNORECASE) if words else None
+    return found[0] if found else None
+
+
+def additions(english: str, source: str) -> list[str]:
+    """The numbers and qualifiers of a value for which `source`, in any of the languages, has no ground."""
+    value, source = (
+        _TYPE.sub(lambda roman: f"type {len(roman[1])}", _plain_numbers(english)),
+        _plain_numbers(source),
+    )
+    added = [
+        found[0]
+        for said, grounds in tables(__file__, "qualifiers.toml").items()
+        if (found := re.search(rf"\b(?:{said})\b", value))
+        and not re.search(rf"\b(?:{said})\b|{grounds}", source)
+    ]
+    stated = numbers_in(source.upper()) | _spelt(source)  # Roman numerals are read only in capitals.
+    added += [number for number in _NUMBER.findall(value) if float(number) not in stated]
+    return list(dict.fromkeys(added))
+
+
+def asks_for(field: FrameworkField, old: str, new: str, message: str) -> bool:
+    """Whether the message holds what the change brings, or asks for what it removes."""
+    said, before, after = _stems(message), _stems(old), _stems(new)
+    if brought := after - before:
+        return 2 * len(brought & said) > len(brought)
+    named = names(field, message)
+    if named and after and after <= said:
+        return True
+    return bool(
+        _REMOVAL.search(folded(message)) and (named or (before - after) & said or (after and after <= said))
+    )
+
+
+def names(field: FrameworkField, message: str) -> bool:
+    """By label, or by key as in "C: placebo" and "clear C". A key alone may be a word, as "I" is."""
+    key, text = re.escape(field.key), " ".join(message.split())
+    return bool(re.search(rf"\b{key} ?[:=]| {key}(?:[.!,]|$)", text)) or field.label.lower() in folded(text)
+
+
+def _spelt(source: str) -> set[float]:
+    """As `spelt_numbers`, for a text that may have been typed without diacritics."""
+    words = [*number_words("counts").items(), *number_words("implies").items()]
+    return {value for value, names in words if re.search(rf"\b[א-ת]?(?:{fold(names)})\b", source)}
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"\w+", folded(text))
+    return {w.removesuffix("s")[:6] for w in words if (len(w) > 2 or w.isdigit()) and w not in _FILLERS}
+
+
+def _plain_numbers(text: str) -> str:
+    ungrouped = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", folded(text))
+    return re.sub(r"(?<=\d),(?=\d)", ".", ungrouped)

@@ -7,11 +7,11 @@ from typing import get_args
 
 from picoline.core.frameworks import Framework, FrameworkField, all_frameworks
 from picoline.define.guidance.fields import FieldWords
-from picoline.define.rules.roles import key_for
-from picoline.language.cues import Cues
+from picoline.language.cues import Cues, tables
 from picoline.language.folding import fold_in_place
 from picoline.language.rendering import Language
 
+_ROLES = tables(__file__, "roles.toml")
 _BEFORE_A_NAME = r"(?:the |an? |my |our |a?\s?pole |את )?(?:השדה )?ו?ה?"
 _CLAUSE_BREAK = re.compile(r"[.;,?!] (?:and |a )?| (?:and|a) | ו(?=\w)")
 _MOST_CLAUSES = 12
@@ -45,6 +45,15 @@ def is_skip(text: str) -> bool:
 
 def begins_a_question(english: str) -> bool:
     return CUES("asking").match(english) is not None
+
+
+def key_for(role: str | None, framework: Framework) -> str | None:
+    wanted = (role, *_ROLES["next_best"].get(role or "", ()))
+    return next((field.key for each in wanted for field in framework.fields if field.role == each), None)
+
+
+def could_answer(kind: str | None, asked_role: str) -> bool:
+    return kind not in _ROLES["no_answer"].get(asked_role, ())
 
 
 def key_named(name: str, framework: Framework) -> str | None:

@@ -6,34 +6,13 @@ from dataclasses import dataclass, replace
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Situation
-from picoline.define.rules.acts import Act, begins_a_question, is_skip, key_named
+from picoline.define.rules.acts import CUES, Act, begins_a_question, is_skip, key_for, key_named
 from picoline.define.rules.draft import NO_SUCH_FIELD, NOT_FOUND, UNPLACED, Draft
 from picoline.define.rules.english import English, Phrase, Span
-from picoline.define.rules.placing import Placer
-from picoline.define.rules.roles import is_measure, key_for
+from picoline.define.rules.placing import Placer, is_measure
 from picoline.language.translation import Translators
 from picoline.questions import read_question
 
-_SCAFFOLD = re.compile(
-    r"a|an|the|and|or|but|of|in|on|at|to|for|from|by|with|as|than|that|this|these|those|it|its|their|they|them"
-    r"|there|i|we|my|our|me|you|d|s|m|am|is|are|was|were|be|been|being|do|does|did|have|has|had|having|can|could"
-    r"|should|would|will|may|might|what|which|who|how|why|when|whether|if|about|among|amongst|between|over|after"
-    r"|during|within|into|any|more|less|most|much|well|also|really|versus|vs|against|rather|instead|terms|regarding"
-    r"|want|like|know\w*|wonder\w*|interested|find|out|look\w*|question|review|stud(?:y|ies)|research|evidence"
-    r"|assess\w*|evaluat\w*|determin\w*|examin\w*|investigat\w*|explor\w*|compar\w*|us(?:e|es|ed|ing)|giv\w+"
-    r"|effect\w*|efficac\w*|affect\w*|impact\w*|influenc\w*|role|help\w*|work\w{0,3}|benefi\w*|safe\w*|useful"
-    r"|better|best|good|superior|improv\w*|reduc\w*|lower\w*|decreas\w*|increas\w*|rais\w+|higher|prevent\w*"
-    r"|treat\w*|manag\w*|caus\w+|lead\w*|result\w*|risks?|associat\w*|relat\w*|link\w*|predict\w*|prognos\w*"
-    r"|prevalen\w*|inciden\w*|common|accura\w*|diagnos\w*|detect\w*|experienc\w*|perce\w+|views|expos\w*"
-    r"|people|patients?|taking|receiv\w*|develop\w*|reliev\w*|shorten\w*|prolong\w*|please|need|search\w*",
-    re.IGNORECASE,
-)
-
-
-_JOINS_TWO_FIELDS = re.compile(
-    r"\b(?:for|versus|vs|effects? of|to (?:prevent|treat|reduce))\b", re.IGNORECASE
-)
-_REFERS_BACK = re.compile(r"(?:does|is|can|will|would) (?:it|this|that) ", re.IGNORECASE)
 _LOOSE_END = re.compile(r"^(?:and|or|with|,) |(?: (?:and|or|with)|,)(?= (?:and|or)\b|$)")
 
 
@@ -84,7 +63,7 @@ class Editor:
     def _read(self, english: English) -> None:
         reading = read_question(english.text, self.draft.framework, self.vocabulary)
         reading = {key: spans for key, spans in reading.items() if spans}
-        if self.draft.values and _REFERS_BACK.match(english.text):
+        if self.draft.values and CUES("refers_back").match(english.text):
             self._take_parts(english, self._recognised(english, reading))
         elif self._is_whole_question(english.text, reading):
             self._take_question(english, reading)
@@ -109,7 +88,7 @@ class Editor:
         if sum(bool(self.placer.kind(text[slice(*spans[0])])) for spans in reading.values()) > 2:
             return not is_measure(text)
         is_searchable = reading.keys() >= set(self.draft.framework.searched)
-        return is_searchable and (text.endswith("?") or bool(_JOINS_TWO_FIELDS.search(text)))
+        return is_searchable and (text.endswith("?") or bool(CUES("joins_two_fields").search(text)))
 
     def _take_question(self, english: English, reading: dict[str, list[Span]]) -> None:
         if any(english.phrase(spans).value for spans in reading.values()):
@@ -168,7 +147,7 @@ def leftovers(text: str, placed: Iterable[Span]) -> list[Span]:
     taken = {index for start, end in placed for index in range(start, end)}
     spans: list[Span] = []
     for word in re.finditer(r"\w[\w-]*", text):
-        if word.start() in taken or _SCAFFOLD.fullmatch(word[0]):
+        if word.start() in taken or CUES("scaffold").fullmatch(word[0]):
             continue
         start = spans.pop()[0] if spans and spans[-1][1] + 1 == word.start() else word.start()
         spans.append((start, word.end()))

@@ -5,13 +5,16 @@ from dataclasses import dataclass, replace
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.engine import Value
-from picoline.define.guidance.prompts import missing_fields
+from picoline.define.guidance.fields import missing_fields
+from picoline.define.rules.acts import CUES, could_answer, key_for
 from picoline.define.rules.draft import UNPLACED, Draft
 from picoline.define.rules.english import Phrase
-from picoline.define.rules.roles import could_answer, is_duration, is_measure, key_for, split_people
 from picoline.questions import role_of
 
 _RUN_UP = re.compile(r"^(?:in|among|with|to|for|maybe|probably|i think|it is|it's|mainly) ", re.IGNORECASE)
+
+_MORE_ON_THEM = re.compile(r"$| (?:with|without|who|aged|over|under|after|in|on|at|undergoing|\(|\d)")
+_DURATION = re.compile(r"(?:\w+ ){0,2}[\d–-]* ?(?:hour|day|week|month|year)s?(?: of follow-up)?")
 
 
 @dataclass(frozen=True)
@@ -122,3 +125,17 @@ def _without_run_up(phrase: Phrase) -> Phrase:
     if phrase.value is None or re.match(r"in (?:vitro|vivo|situ|utero)", phrase.text, re.IGNORECASE):
         return phrase
     return replace(phrase, value=Value(_RUN_UP.sub("", phrase.text), phrase.value.original))
+
+
+def split_people(text: str) -> tuple[str, str] | None:
+    """Splits "old people with gout" into "old people" and " with gout". None if it names no people."""
+    match = CUES("described_people").match(text)
+    return (match[0], text[match.end() :]) if match and _MORE_ON_THEM.match(text, match.end()) else None
+
+
+def is_duration(text: str) -> bool:
+    return bool(_DURATION.fullmatch(text)) and bool(re.match(r"\d|(?:one|two|three|six|a|at|over) ", text))
+
+
+def is_measure(text: str) -> bool:
+    return bool(CUES("measure").match(text))

@@ -5,14 +5,18 @@ from collections.abc import Iterable, Sequence
 from picoline.core.frameworks import FrameworkField
 from picoline.core.messages import say, to_say
 from picoline.core.ports.model import Turn
-from picoline.define.guidance.fields import CHANGE, REMOVE
-from picoline.define.guidance.prompts import missing_fields
+from picoline.define.guidance.fields import CHANGE, REMOVE, missing_fields
 from picoline.define.rules.draft import Draft
 
 # Stored replies are read back by these two and by `_left_empty`: reword none, in any language.
 _QUESTION = to_say("Here is how I read your question:")
 _RESTARTED = to_say("Let us start again.")
 _ACKNOWLEDGED = {"thanks": to_say("You are welcome."), "agreed": to_say("Good.")}
+_HELLO = to_say(
+    "Hello! Tell me your research question in your own words, and I will sort it into {framework}."
+)
+_HELLO_AGAIN = to_say("Hello again! Your question so far:")
+_SO_FAR = to_say("Your question so far:")
 _UNCHANGED = to_say("I have changed nothing.")
 
 
@@ -53,17 +57,8 @@ def _opening(draft: Draft, kind: str) -> str:
         return _help(draft)
     if kind in ("greeting", "summary"):
         if not draft.values:
-            return say(
-                draft.language,
-                "Hello! Tell me your research question in your own words, and I will sort it into "
-                "{framework}.",
-                framework=draft.framework.name,
-            )
-        heading = (
-            to_say("Hello again! Your question so far:")
-            if kind == "greeting"
-            else to_say("Your question so far:")
-        )
+            return say(draft.language, _HELLO, framework=draft.framework.name)
+        heading = _HELLO_AGAIN if kind == "greeting" else _SO_FAR
         return "\n".join([say(draft.language, heading), *_listed(draft, draft.values)])
     return say(draft.language, _RESTARTED if draft.is_new else _ACKNOWLEDGED.get(kind, _UNCHANGED))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import date
 
 from picoline.core.errors import InputError
@@ -18,7 +19,7 @@ from picoline.literature.research import retrieval
 from picoline.literature.research.answering.answer import write_answer
 from picoline.literature.research.classifying.request import Request, read_request
 from picoline.literature.research.conversation import ResearchConversations
-from picoline.literature.research.planning import Planner
+from picoline.literature.research.planning import Planner, about_bad_pmids
 from picoline.literature.research.records import (
     MAX_MESSAGE_LENGTH,
     MAX_RESULTS,
@@ -28,6 +29,10 @@ from picoline.literature.research.records import (
 from picoline.literature.research.translating.translator import AbstractTranslator
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+_NO_TOPIC = to_say(
+    "No topic is left to search for, so PubMed was not asked. Name a condition or a treatment; an English "
+    "name works too."
+)
 _HELP = to_say(
     "I search PubMed. Ask for studies on a topic, or give a PMID. For example: “Latest studies on "
     "type 2 diabetes”, “3 meta-analyses of statins since 2020” or “PMID 12345678”."
@@ -47,64 +52,41 @@ def preview(
     return ResearchPlan(research_query=request.query, query=plan.query, warnings=plan.warnings)
 
 
+@dataclass(frozen=True)
 class ResearchAgent:
-    def __init__(
-        self,
-        pubmed: Literature,
-        planner: Planner,
-        translators: Translators,
-        abstracts: AbstractTranslator,
-        conversations: ResearchConversations,
-        model: Model | None,
-        today: Callable[[], date] = lambda: now().date(),
-    ) -> None:
-        self._pubmed = pubmed
-        self._planner = planner
-        self._translators = translators
-        self._abstracts = abstracts
-        self._conversations = conversations
-        self._model = model
-        self._today = today
+    pubmed: Literature
+    planner: Planner
+    translators: Translators
+    abstracts: AbstractTranslator
+    conversations: ResearchConversations
+    model: Model | None
+    today: Callable[[], date] = lambda: now().date()
 
     def ask(
         self, project_id: str, message: str, language: Language | None = None, *, always_search: bool = False
     ) -> ResearchResponse:
         """Raises ServiceError when PubMed fails, and then stores nothing."""
         message = _checked(message)
-        request = read_request(message, self._today())
-        written_in = _written_in(self._translators, message, request, language)
+        request = read_request(message, self.today())
+        written_in = _written_in(self.translators, message, request, language)
         language = language or written_in
         if request.query is None or not (request.is_research or always_search):
-            refusal = (
-                [
-                    say(
-                        language,
-                        "Not a PMID, which is a number from 1 with at most 9 digits: {pmids}.",
-                        pmids=", ".join(request.bad_pmids),
-                    )
-                ]
-                if request.bad_pmids
-                else []
-            )
+            refusal = about_bad_pmids(request, language)
             if refusal and always_search:
                 raise InputError(refusal[0])
             summary = " ".join([*refusal, say(language, _HELP)])
             draft = ResearchResponse(message="", summary=summary, warnings=refusal)
             return self._complete(project_id, message, language, draft, [])
-        plan = self._planner.plan(request, written_in, language, self._today())
+        plan = self.planner.plan(request, written_in, language, self.today())
         draft = ResearchResponse(message="", research_query=request.query, warnings=plan.warnings)
         if plan.query is None:
-            draft.summary = say(
-                language,
-                "No topic is left to search for, so PubMed was not asked. Name a condition or a "
-                "treatment; an English name works too.",
-            )
+            draft.summary = say(language, _NO_TOPIC)
             return self._complete(project_id, message, language, draft, [])
         if request.pmids:
-            found = retrieval.look_up(self._pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
+            found = retrieval.look_up(self.pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
         else:
             found = retrieval.search(
-                self._pubmed, plan.query, plan, request.query.filters.max_results, language
+                self.pubmed, plan.query, plan, request.query.filters.max_results, language
             )
         draft.summary, draft.query, draft.count = found.headline, found.query, found.count
         draft.warnings += found.warnings
@@ -119,11 +101,11 @@ class ResearchAgent:
         articles: list[Article],
     ) -> ResearchResponse:
         with ThreadPoolExecutor(1) as pool:
-            translating = pool.submit(self._abstracts.translate, articles, language)
-            turn, draft.citations = self._conversations.begin(project_id, message, language, articles)
+            translating = pool.submit(self.abstracts.translate, articles, language)
+            turn, draft.citations = self.conversations.begin(project_id, message, language, articles)
             if articles:
                 numbered = [(c.citation_num, a) for c, a in zip(draft.citations, articles, strict=True)]
-                answer = write_answer(message, language, numbered, self._model)
+                answer = write_answer(message, language, numbered, self.model)
                 draft.summary = f"{draft.summary}\n\n{answer.text}".strip()
                 draft.support, draft.engine = answer.support, answer.engine
                 draft.warnings += answer.warnings
@@ -132,7 +114,7 @@ class ResearchAgent:
         own_warnings = list(dict.fromkeys(draft.warnings))
         draft.warnings = list(dict.fromkeys([*own_warnings, *_about_translations(draft)]))
         draft.language, draft.message = language, _message(draft, language)
-        self._conversations.finish(turn, draft, own_warnings)
+        self.conversations.finish(turn, draft, own_warnings)
         return draft
 
 
@@ -170,9 +152,6 @@ def _message(response: ResearchResponse, language: Language) -> str:
     unsaid = (warning for warning in response.warnings if warning not in response.summary)
     blocks.append("\n".join(say(language, "Note: {reason}", reason=warning) for warning in unsaid))
     if response.query:
-        blocks.append(
-            say(language, "PubMed query: {query}", query=response.query)
-            + "\n"
-            + say(language, "NCBI's disclaimer and copyright notice: {address}", address=DISCLAIMER_URL)
-        )
+        notice = say(language, "NCBI's disclaimer and copyright notice: {address}", address=DISCLAIMER_URL)
+        blocks.append(say(language, "PubMed query: {query}", query=response.query) + f"\n{notice}")
     return "\n\n".join(filter(None, blocks))

@@ -134,7 +134,7 @@ class ResearchConversations:
         return bool(old)
 
     def _counters(self, project_id: str) -> Counters:
-        return self._records.get(Counters, project_id, "counters") or Counters(space=project_id)
+        return self._records.get_or_new(Counters, project_id, "counters")
 
     def _number(
         self, project_id: str, message: str, language: str, articles: Sequence[Article]

@@ -1,20 +1,20 @@
 """A request as a PubMed query: its topic in English, and its filters as nodes of the tree."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
 from picoline.core.errors import InputError, ModelError, TooLargeError
-from picoline.core.messages import say
+from picoline.core.messages import say, to_say
 from picoline.core.ports.model import Model
+from picoline.language.cues import tables
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.literature.research.answering.topic import english_topic
 from picoline.literature.research.classifying.dates import months_before
 from picoline.literature.research.classifying.request import Request
-from picoline.literature.research.quoting import quoted
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters
 from picoline.search.builder.builder import QueryBuilder
 from picoline.search.syntax.render import render
@@ -33,28 +33,17 @@ from picoline.search.syntax.tree import (
     term,
 )
 
+_BAD_PMIDS = to_say("Not a PMID, which is a number from 1 with at most 9 digits: {pmids}.")
+_NOT_FETCHED = to_say("One reply holds {most} articles at most. Not fetched: PMID {pmids}.")
+_COUNT_REFUSED = to_say("You asked for {asked} articles. One reply holds from 1 to {most}.")
+_MODEL_FAILED = to_say("The model could not put the topic into English: {reason}")
+_MODEL_TRANSLATED = to_say(
+    "The glossary lacks {words}, so the model put the topic into English: “{english}”."
+)
+_NOT_APPLIED = to_say("The query does not apply {words}. Check the papers for it.")
+_LEFT_OUT = to_say("Left out of the query, so as not to lose papers: {words}.")
+_NAMES = tables(__file__, "names.toml")
 _RECENT_MONTHS = 24
-_PUBLICATION_TYPES = {
-    "randomized_controlled_trial": "Randomized Controlled Trial",
-    "clinical_trial": "Clinical Trial",
-    "clinical_trial_phase_1": "Clinical Trial, Phase I",
-    "clinical_trial_phase_2": "Clinical Trial, Phase II",
-    "clinical_trial_phase_3": "Clinical Trial, Phase III",
-    "clinical_trial_phase_4": "Clinical Trial, Phase IV",
-    "meta_analysis": "Meta-Analysis",
-    "systematic_review": "Systematic Review",
-    "review": "Review",
-    "observational_study": "Observational Study",
-    "case_report": "Case Reports",
-    "guideline": "Practice Guideline",
-}
-_JOURNALS = {
-    "nejm": "N Engl J Med",
-    "new england journal of medicine": "N Engl J Med",
-    "british medical journal": "BMJ",
-    "cochrane": "Cochrane Database Syst Rev",
-    "cochrane library": "Cochrane Database Syst Rev",
-}
 
 
 class Part(NamedTuple):
@@ -115,31 +104,16 @@ class Planner:
                 source = written_in if written_in != "en" else self._translators.detect(topic)
                 english = english_topic(topic, source, self._model)
             except ModelError as error:
-                warnings.append(
-                    say(language, "The model could not put the topic into English: {reason}", reason=error)
-                )
+                warnings.append(say(language, _MODEL_FAILED, reason=error))
             else:
-                warnings.append(
-                    say(
-                        language,
-                        "The glossary lacks {words}, so the model put the topic into English: “{english}”.",
-                        words=unknown,
-                        english=english,
-                    )
-                )
+                warnings.append(say(language, _MODEL_TRANSLATED, words=unknown, english=english))
                 return english
         warnings.append(say(language, "Could not be translated, so not searched: {words}.", words=unknown))
         return rendering.english
 
     def _concepts(self, english: str, language: Language, warnings: list[str]) -> list[Part]:
         if ruled_out := self._builder.ruled_out(english):
-            warnings.append(
-                say(
-                    language,
-                    "The query does not apply {words}. Check the papers for it.",
-                    words=quoted(ruled_out, language),
-                )
-            )
+            warnings.append(say(language, _NOT_APPLIED, words=quoted(ruled_out, language)))
         try:
             built = self._builder.from_topic(english)
         except TooLargeError:
@@ -148,13 +122,7 @@ class Planner:
             # The builder found no topic in it, which the reply says in the user's language.
             return []
         if built.left_out:
-            warnings.append(
-                say(
-                    language,
-                    "Left out of the query, so as not to lose papers: {words}.",
-                    words=quoted(list(built.left_out), language),
-                )
-            )
+            warnings.append(say(language, _LEFT_OUT, words=quoted(built.left_out, language)))
         warnings += built.warnings
         lines = built.strategy.lines
         last = lines[-1].node
@@ -172,43 +140,29 @@ def _name(node: Node, strategy: Strategy) -> str:
 
 def _filters(filters: ResearchFilters) -> list[Part]:
     parts = []
-    if types := [_PUBLICATION_TYPES[name] for name in filters.article_type]:
+    if types := [_NAMES["publication_types"][name] for name in filters.article_type]:
         parts.append(Part(" / ".join(types), any_of(map(PublicationType, types))))
     if filters.journal:
         name = re.sub(r"(?i)^the (?=\w)", "", filters.journal)
-        parts.append(Part(name, term(_JOURNALS.get(name.lower(), name), frozenset({Field.JOURNAL}))))
+        parts.append(Part(name, term(_NAMES["journals"].get(name.lower(), name), frozenset({Field.JOURNAL}))))
     if filters.date_range:
         start, end = filters.date_range
         parts.append(Part(f"{start} – {end}", DateRange(date.fromisoformat(start), date.fromisoformat(end))))
     return parts
 
 
+def about_bad_pmids(request: Request, language: Language) -> list[str]:
+    return [say(language, _BAD_PMIDS, pmids=", ".join(request.bad_pmids))] if request.bad_pmids else []
+
+
 def _about_request(request: Request, language: Language) -> list[str]:
-    warnings = []
-    if request.bad_pmids:
-        warnings.append(
-            say(
-                language,
-                "Not a PMID, which is a number from 1 with at most 9 digits: {pmids}.",
-                pmids=", ".join(request.bad_pmids),
-            )
-        )
+    warnings = about_bad_pmids(request, language)
     if beyond := request.pmids[MAX_RESULTS:]:
-        warnings.append(
-            say(
-                language,
-                "One reply holds {most} articles at most. Not fetched: PMID {pmids}.",
-                most=MAX_RESULTS,
-                pmids=", ".join(beyond),
-            )
-        )
+        warnings.append(say(language, _NOT_FETCHED, most=MAX_RESULTS, pmids=", ".join(beyond)))
     if request.count_asked is not None and not 1 <= request.count_asked <= MAX_RESULTS:
-        warnings.append(
-            say(
-                language,
-                "You asked for {asked} articles. One reply holds from 1 to {most}.",
-                asked=request.count_asked,
-                most=MAX_RESULTS,
-            )
-        )
+        warnings.append(say(language, _COUNT_REFUSED, asked=request.count_asked, most=MAX_RESULTS))
     return warnings
+
+
+def quoted(texts: Iterable[str], language: Language) -> str:
+    return ", ".join(say(language, "“{text}”", text=text) for text in texts)

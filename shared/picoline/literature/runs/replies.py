@@ -1,4 +1,4 @@
-"""What a reviewer is told. Routes import this at start, so it holds only shapes."""
+"""What a reviewer is told. It holds only shapes, so that a route can import it cheaply."""
 
 from datetime import datetime
 from typing import Literal
@@ -6,9 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from picoline.core.ports.articles import Article
-from picoline.core.ports.literature import Link
+from picoline.core.ports.literature import Link, Where
 
-Where = Literal["pubmed", "library"]
 Stage = Literal["listing", "fetching", "done"]
 
 MAX_HITS = 100_000

@@ -1,10 +1,13 @@
 """The search log, by the 16 items of PRISMA-S. It says only what the records show."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
+from picoline.core.files.markdown import escaped
 from picoline.core.projects import Project
 from picoline.core.storage import Records, now
+from picoline.language.cues import tables
 from picoline.literature.library.service import Library
 from picoline.literature.runs import citations, steps
 from picoline.literature.runs.replies import (
@@ -18,25 +21,9 @@ from picoline.literature.runs.replies import (
 from picoline.literature.runs.service import FullSearches
 from picoline.literature.runs.stored import CitationSearch
 
-_ITEMS: dict[int, tuple[str, str | None]] = {
-    1: ("Database name", "Any other database, with its platform, including those behind imported files."),
-    2: ("Multi-database searching", "Any platform on which several databases were searched at once."),
-    3: ("Study registries", "Any registry that was searched."),
-    4: ("Online resources and browsing", "Any website, journal or proceedings searched or browsed."),
-    5: ("Citation searching", "Any done elsewhere, and how the starting papers were chosen."),
-    6: ("Contacts", "Whether authors, experts or makers were asked for studies."),
-    7: ("Other methods", "Any other source or method."),
-    8: ("Full search strategies", "The strategies run in other databases."),
-    9: ("Limits and restrictions", "The reason for each limit, and any that is written as search words."),
-    10: ("Search filters", "Any other published filter in the strategies, with its citation."),
-    11: ("Prior work", "Whether a strategy was adapted from an earlier review."),
-    12: ("Updates", "Any alerts, or updates made elsewhere."),
-    13: ("Dates of searches", "The dates on which imported files were searched for."),
-    14: ("Peer review", "Whether, how and by whom the search was peer reviewed."),
-    15: ("Total records", None),
-    16: ("Deduplication", "Any deduplication before import, or by hand."),
-}
 _LINKS = {"similar": "Articles similar to", "citing": "Articles citing", "cited": "References of"}
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -69,8 +56,8 @@ class SearchLogs:
             project=project.name,
             written_at=now(),
             items=[
-                LogItem(number=number, name=name, entries=entries.get(number, []), to_supply=to_supply)
-                for number, (name, to_supply) in _ITEMS.items()
+                LogItem(number=number, name=name, entries=entries.get(number, []), to_supply=wanted or None)
+                for number, (name, wanted) in enumerate(tables(__file__, "prisma_s.toml")["items"].items(), 1)
             ],
             searches=searches,
             citation_searches=followed,
@@ -176,3 +163,26 @@ def _deduplication(
     if held != added:
         text += f" The library now holds {held:,}: records can be removed, or merged by a later arrival."
     return [LogEntry(text=text)]
+
+
+def as_markdown(log: SearchLog) -> str:
+    """A title, a file's name or a query is only ever text in it."""
+    blocks = [
+        f"# Search log: {escaped(log.project)}",
+        f"Written by Picoline on {when(log.written_at)}, by the items of PRISMA-S. "
+        "It covers only what was done in this project. Complete each line marked **To supply**.",
+        *(block for item in log.items for block in _item(item)),
+    ]
+    return _CONTROL.sub("\ufffd", "\n\n".join(blocks)) + "\n"
+
+
+def _item(item: LogItem) -> list[str]:
+    blocks = [f"## {item.number}. {item.name}"]
+    for entry in item.entries:
+        blocks.append(escaped(entry.text))
+        if entry.verbatim is not None:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", entry.verbatim))])
+            blocks.append(f"{fence}text\n{entry.verbatim}\n{fence}")
+    if not item.entries:
+        blocks.append("Nothing is recorded.")
+    return blocks + ([f"**To supply:** {item.to_supply}"] if item.to_supply else [])

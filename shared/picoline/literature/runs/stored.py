@@ -72,8 +72,7 @@ class PmidList(Record):
 
     @classmethod
     def read(cls, records: Records, space: str, search_id: str, name: ListName) -> "PmidList":
-        list_id = f"{search_id}-{name}"
-        return records.get(cls, space, list_id) or cls(space=space, id=list_id)
+        return records.get_or_new(cls, space, f"{search_id}-{name}")
 
     @property
     def pmids(self) -> list[str]:

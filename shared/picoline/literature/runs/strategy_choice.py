@@ -71,15 +71,11 @@ class Chooser:
         return Chosen(saved.strategy, origin, saved.notes(project))
 
 
-def pubmed_text(node: Node) -> str:
-    return render(Strategy.of(node)).query
-
-
 def _restrictions(node: Node, *, removes: bool) -> Iterator[str]:
     if node == RCT_FILTER and not removes:
         yield _RCT_FILTER_NAME
     elif _is_limit(node):
-        yield f"{'NOT ' * removes}{pubmed_text(node)}"
+        yield f"{'NOT ' * removes}{render(Strategy.of(node)).query}"
     elif isinstance(node, Not):
         yield from _restrictions(node.keep, removes=removes)
         yield from _restrictions(node.drop, removes=not removes)

@@ -1,11 +1,14 @@
-"""Turns paired criteria into changes, one for each edit."""
+"""Turns paired criteria into changes, one for each edit, and carries reviews over what is unchanged."""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from picoline.core.messages import _
 from picoline.criteria.phrases import LOGIC, registry_phrase
 from picoline.criteria.records import Batch
+from picoline.criteria.review.carrying import Carried
+from picoline.criteria.review.service import Reviews
 from picoline.studied.amendments.details import changed_limits, changed_windows, changed_words, value_change
 from picoline.studied.amendments.outline import Node, outline
 from picoline.studied.amendments.pairing import pair
@@ -152,3 +155,19 @@ def _strays(new: list[Node]) -> set[Node]:
 
 def _side(batch: Batch) -> Side:
     return Side.model_validate({**dict(batch), "criteria_count": len(batch.criteria)})
+
+
+@dataclass(frozen=True)
+class Amendments:
+    reviews: Reviews
+
+    def diff(self, project_id: str, old_id: str, new_id: str) -> Diff:
+        return self._compare(project_id, old_id, new_id).diff()
+
+    def carry_reviews(self, project_id: str, old_id: str, new_id: str, by: str) -> Carried:
+        untouched = self._compare(project_id, old_id, new_id).untouched()
+        return self.reviews.carry_over(project_id, old_id, new_id, untouched, by)
+
+    def _compare(self, project_id: str, old_id: str, new_id: str) -> Comparison:
+        old, new = (self.reviews.extracted_batch(project_id, key) for key in (old_id, new_id))
+        return Comparison(old, new)

@@ -1,12 +1,50 @@
 """A batch's criteria as a tree, with what is needed to recognise each in another document."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from picoline.criteria.records import Criterion
-from picoline.studied.amendments.cohorts import Heading, heading_of
+from picoline.criteria.records import CriteriaType, Criterion
+from picoline.language.cues import Cues
 from picoline.studied.amendments.tokens import Wording
+
+CUES = Cues(__file__)
+_NUMBERING = re.compile(
+    r"^(?:section )?(?:[A-Z]?\.?\d+(?:\.\d+)*[.):]?|[A-Z][.)]|[IVX]+[.)])\s+", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: tuple[str, ...]
+    """Without its number and the words that any such heading has."""
+    names_cohort: bool
+    is_topic: bool
+    """It only sorts criteria by subject, as "Laboratory" does."""
+
+    def differs_from(self, other: "Heading") -> bool:
+        if self.words == other.words:
+            return False
+        if self.names_cohort or other.names_cohort:
+            return self._without_topics() != other._without_topics()
+        return all(heading.words and not heading.is_topic for heading in (self, other))
+
+    def _without_topics(self) -> list[str]:
+        return [word for word in self.words if not CUES("topic").fullmatch(word)]
+
+
+@lru_cache(maxsize=256)
+def heading_of(section: str | None, criteria_type: CriteriaType) -> Heading:
+    implied = "all" if criteria_type == "inclusion" else "any"
+    words: list[str] = []
+    for part in (section or "").split(" > "):
+        # "Cohort A" and "Part I" keep their letter; "a" as an article is rare in a heading.
+        keys = Wording.of(_NUMBERING.sub("", part)).keys
+        words += [key for key in keys if key != implied and not CUES("any_heading").fullmatch(key)]
+    is_topic = bool(words) and all(map(CUES("topic").fullmatch, words))
+    return Heading(tuple(words), any(map(CUES("cohort").fullmatch, words)), is_topic)
 
 
 @dataclass(eq=False)

@@ -61,7 +61,7 @@ class TrialFetcher:
     def _note_alias(self, job: Job, current_number: str) -> None:
         if alias := self._awaiting(job):
             alias.alias_of = current_number
-            trial = Trial.of(self.records, job.space, current_number)
+            trial = self.records.get_or_new(Trial, job.space, current_number)
             trial.aliases = sorted({*trial.aliases, alias.id, *alias.aliases})
             self.queue.commit(alias, *trial.with_first_job())
 
@@ -75,8 +75,7 @@ class TrialFetcher:
         if reason:
             self.records.commit(trial)
         else:
-            posted = self.records.get(PostedProtocol, job.space, protocol_id)
-            posted = posted or PostedProtocol(space=job.space, id=protocol_id)
+            posted = self.records.get_or_new(PostedProtocol, job.space, protocol_id)
             posted.trials = sorted({*posted.trials, trial.id})
             self.records.commit(trial, posted)
         return True

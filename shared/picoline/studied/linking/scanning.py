@@ -34,7 +34,7 @@ class PaperScanner:
     registry: Registry
 
     def run(self, job: Job) -> Sequence[Record]:
-        scan = Scan.of(self.records, job.space)
+        scan = self.records.get_or_new(Scan, job.space, "scan")
         if not _awaits(scan, job):
             return []
         changes = list(islice(self.library.changes(job.space, scan.cursor), PAPERS_PER_JOB))
@@ -52,7 +52,7 @@ class PaperScanner:
     @retry_on_conflict
     def _store(self, job: Job, findings: dict[str, _Finding], cursor: str | None) -> None:
         """One commit, made here and not by the runner because trials' own jobs write the same records."""
-        scan = Scan.of(self.records, job.space)
+        scan = self.records.get_or_new(Scan, job.space, "scan")
         if not _awaits(scan, job):
             return
         if cursor is None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
@@ -12,16 +12,116 @@ from picoline.core.jobs.record import Job
 from picoline.core.jobs.runner import JobRunner
 from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
-from picoline.core.storage import Records, retry_on_conflict
+from picoline.core.storage import R, Records, retry_on_conflict
+from picoline.criteria.intake.protocols import Protocol
 from picoline.literature.library.service import Library
-from picoline.studied.linking.progress import Standing, shown, standings
 from picoline.studied.linking.registration_numbers import one_number
-from picoline.studied.linking.replies import LinkedTrial, Paper, Progress, TrialReport, TrialStatus
+from picoline.studied.linking.replies import (
+    FoundBy,
+    LinkedPaper,
+    LinkedTrial,
+    Paper,
+    Progress,
+    TrialReport,
+    TrialStatus,
+)
 from picoline.studied.linking.stored import ReadPaper, Scan, Trial
+
+_READ_AT_ONCE = 500
 
 log = logging.getLogger(__name__)
 
 _MOST_OUTAGES_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Standing:
+    trial: Trial
+    aliases: list[Trial]
+    status: TrialStatus
+    job: Job | None
+    """Its fetch until that is done, then its extraction. None if it moved on while it was being read."""
+
+    @property
+    def added_by_number(self) -> bool:
+        return any(each.added_by_number for each in (self.trial, *self.aliases))
+
+    @property
+    def links(self) -> dict[str, list[FoundBy]]:
+        links: dict[str, list[FoundBy]] = {}
+        for each in (self.trial, *self.aliases):
+            for entry_id, found_by in each.papers.items():
+                links[entry_id] = sorted({*links.get(entry_id, ()), *found_by})
+        return dict(sorted(links.items()))
+
+    @property
+    def is_listed(self) -> bool:
+        """An alias is shown with its trial, and a trial leaves with its last paper."""
+        return self.trial.alias_of is None and (self.added_by_number or bool(self.links))
+
+
+def standings(records: Records, project_id: str, trials: Sequence[Trial]) -> list[Standing]:
+    aliases = _by_id(records, Trial, project_id, (alias for trial in trials for alias in trial.aliases))
+    jobs = _by_id(records, Job, project_id, (trial.job_id for trial in trials))
+    protocols = _by_id(records, Protocol, project_id, (t.protocol_id for t in trials if t.protocol_id))
+    jobs |= _by_id(records, Job, project_id, (protocol.batch_id for protocol in protocols.values()))
+    found = []
+    for trial in trials:
+        job = jobs.get(trial.job_id)
+        if job and job.status == "done":
+            protocol = protocols.get(trial.protocol_id or "")
+            job = jobs.get(protocol.batch_id) if protocol else None
+        if (
+            job
+            and job.status == "failed"
+            and records.get_or_new(Trial, project_id, trial.id).run != trial.run
+        ):
+            job = None  # It has fallen back on the registry's text meanwhile.
+        others = [aliases[alias] for alias in trial.aliases if alias in aliases]
+        found.append(Standing(trial, others, _status(trial, job), job))
+    return found
+
+
+def shown(records: Records, project_id: str, found: Sequence[Standing]) -> list[LinkedTrial]:
+    read = _by_id(records, ReadPaper, project_id, (entry_id for each in found for entry_id in each.links))
+    papers = {entry_id: each.paper.model_dump() for entry_id, each in read.items() if each.paper}
+    return [
+        LinkedTrial(
+            nct=each.trial.id,
+            aliases=each.trial.aliases,
+            title=each.trial.title,
+            status=each.status,
+            error=each.job.error if each.job else None,
+            criteria_from=each.trial.criteria_from if each.status == "done" else None,
+            reason=each.trial.reason,
+            protocol_id=each.trial.protocol_id,
+            added_by_number=each.added_by_number,
+            papers=[
+                LinkedPaper(**papers[entry_id], found_by=found_by)
+                for entry_id, found_by in each.links.items()
+                if entry_id in papers
+            ],
+        )
+        for each in found
+    ]
+
+
+def _status(trial: Trial, job: Job | None) -> TrialStatus:
+    if trial.unknown:
+        return "unknown"
+    if job is None or job.status == "queued":
+        return "running"
+    return job.status
+
+
+def _by_id(records: Records, cls: type[R], project_id: str, wanted: Iterable[str]) -> dict[str, R]:
+    ids = list(dict.fromkeys(wanted))
+    return {
+        record.id: record
+        for start in range(0, len(ids), _READ_AT_ONCE)
+        for record in records.get_many(cls, project_id, ids[start : start + _READ_AT_ONCE])
+        if record
+    }
 
 
 @dataclass(frozen=True)
@@ -34,7 +134,7 @@ class LinkedTrials:
     @retry_on_conflict
     def start(self, project_id: str) -> None:
         """Read the papers that are new or changed. A run under way is left alone; a failed one goes on."""
-        scan = Scan.of(self.records, project_id)
+        scan = self.records.get_or_new(Scan, project_id, "scan")
         if not scan.reading:
             self.queue.commit(scan, scan.next_job())
         elif (job := self.records.get(Job, project_id, scan.job_id)) and job.status == "failed":
@@ -42,7 +142,7 @@ class LinkedTrials:
 
     @retry_on_conflict
     def add(self, project_id: str, nct: str) -> LinkedTrial:
-        trial = Trial.of(self.records, project_id, one_number(nct))
+        trial = self.records.get_or_new(Trial, project_id, one_number(nct))
         trial.added_by_number = True
         self.queue.commit(*trial.with_first_job())
         return self.get(project_id, trial.id)
@@ -63,7 +163,7 @@ class LinkedTrials:
     def drive(self, project_id: str, tell: Callable[[str, int, int], None]) -> None:
         """Do the jobs here, failed ones too, for a caller who waits. `tell` gets: what, done, total."""
         self.start(project_id)
-        while (scan := Scan.of(self.records, project_id)).reading:
+        while (scan := self.records.get_or_new(Scan, project_id, "scan")).reading:
             tell("Papers", scan.papers_read, self.library.count(project_id))
             self.runner.run_now(JobRef(project_id, scan.job_id))
         waiting = [each.trial.id for each in self._all(project_id) if each.status in ("running", "failed")]
@@ -100,7 +200,7 @@ class LinkedTrials:
         return list(dict.fromkeys(filter(None, done)))
 
     def progress(self, project_id: str) -> Progress:
-        scan = Scan.of(self.records, project_id)
+        scan = self.records.get_or_new(Scan, project_id, "scan")
         job = self.records.get(Job, project_id, scan.job_id) if scan.reading else None
         counts = Counter(each.status for each in self._all(project_id))
         stopped = job is not None and job.status == "failed"

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from picoline.core.jobs.record import Job
-from picoline.core.storage import Record, Records, derived_id
+from picoline.core.storage import Record, derived_id
 from picoline.studied.linking import FETCH_TRIAL, LINK_PAPERS
 from picoline.studied.linking.replies import CriteriaFrom, FoundBy, Paper
 
@@ -18,10 +18,6 @@ class Scan(Record):
     step: int = 0
     reading: bool = False
     papers_read: int = 0
-
-    @classmethod
-    def of(cls, records: Records, project_id: str) -> "Scan":
-        return records.get(cls, project_id, "scan") or cls(space=project_id)
 
     @property
     def job_id(self) -> str:
@@ -80,10 +76,6 @@ class Trial(Record):
     def with_first_job(self) -> list[Record]:
         """What to commit. A number gets its job when it is first stored, and so is fetched once."""
         return [self] if self.run else [self, self.next_job()]
-
-    @classmethod
-    def of(cls, records: Records, project_id: str, nct: str) -> "Trial":
-        return records.get(cls, project_id, nct) or cls(space=project_id, id=nct)
 
 
 class PostedProtocol(Record):

@@ -83,8 +83,6 @@ def pick(project: Project, query: Pair) -> Response:
 
 @routes.get(_CHANGES)
 def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
-    from picoline.studied.amendments.service import Amendments
-
     old, new = _read(app, project, old_id), _read(app, project, new_id)
     return page(
         "protocols/changes.html",
@@ -93,17 +91,15 @@ def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
         old=old,
         new=new,
         finished=list({each.id: each for each in (*_finished(app, project), old, new)}.values()),
-        diff=Amendments(app.reviews).diff(project.id, old.batch_id, new.batch_id),
+        diff=app.amendments.diff(project.id, old.batch_id, new.batch_id),
         pieces=_pieces,
     )
 
 
 @routes.post(_CHANGES)
 def carry_reviews(app: App, user: str, project: Project, old_id: str, new_id: str) -> Response:
-    from picoline.studied.amendments.service import Amendments
-
     old, new = _read(app, project, old_id), _read(app, project, new_id)
-    carried = Amendments(app.reviews).carry_reviews(project.id, old.batch_id, new.batch_id, user)
+    carried = app.amendments.carry_reviews(project.id, old.batch_id, new.batch_id, user)
     return page("protocols/carried.html", app.settings, project=project, new=new, carried=carried)
 
 

@@ -6,11 +6,11 @@ from flask import Response
 from pydantic import Field
 
 from picoline.core.frameworks import all_frameworks
+from picoline.core.ports.literature import Where
 from picoline.core.projects import Project
 from picoline.core.storage import now
 from picoline.define.conversations import MAX_MESSAGES
 from picoline.define.guidance.fields import FieldWords
-from picoline.define.suggesting import Source
 from picoline.language.rendering import Language
 from picoline.web import languages
 from picoline.web.rendering import page
@@ -29,7 +29,7 @@ class Notes(Body):
 
 
 class PapersWanted(Body):
-    source: Source
+    source: Where
 
 
 @routes.get("/projects/{project_id}/question")

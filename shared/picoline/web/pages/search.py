@@ -9,11 +9,10 @@ from pydantic import Field
 from picoline.core.errors import NotFoundError
 from picoline.core.messages import _
 from picoline.core.ports.articles import Article
-from picoline.core.ports.literature import DISCLAIMER_URL
+from picoline.core.ports.literature import DISCLAIMER_URL, Where
 from picoline.core.projects import Project
 from picoline.language.rendering import Language
 from picoline.literature.research.exchanges import Exchange, around_quote
-from picoline.literature.runs.replies import Where
 from picoline.web import languages
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page

@@ -11,14 +11,10 @@ _DIFF = "/projects/{project_id}/batches/{old_batch_id}/diff/{new_batch_id}"
 @routes.get(_DIFF)
 def diff(app: App, project_id: str, old_batch_id: str, new_batch_id: str) -> Diff:
     """List the criteria that were added, removed or changed from one batch to another, as extracted."""
-    from picoline.studied.amendments.service import Amendments
-
-    return Amendments(app.reviews).diff(project_id, old_batch_id, new_batch_id)
+    return app.amendments.diff(project_id, old_batch_id, new_batch_id)
 
 
 @routes.post(_DIFF + "/carry-reviews")
 def carry_reviews(app: App, user: str, project_id: str, old_batch_id: str, new_batch_id: str) -> Carried:
     """Copy the decisions about unchanged criteria to the new batch. Its own decisions stay."""
-    from picoline.studied.amendments.service import Amendments
-
-    return Amendments(app.reviews).carry_reviews(project_id, old_batch_id, new_batch_id, user)
+    return app.amendments.carry_reviews(project_id, old_batch_id, new_batch_id, user)

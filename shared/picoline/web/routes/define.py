@@ -5,14 +5,20 @@ from pydantic import BaseModel, StringConstraints
 
 from picoline.core.errors import ConflictError
 from picoline.core.files.markdown import ExportFormat
-from picoline.core.frameworks import all_frameworks
+from picoline.core.frameworks import FrameworkField, all_frameworks
 from picoline.core.messages import _
+from picoline.core.ports.literature import Where
 from picoline.core.projects import Project
 from picoline.define.conversations import MAX_MESSAGE_LENGTH
-from picoline.define.exports import export
-from picoline.define.guidance.fields import FieldWords
-from picoline.define.records import ChatResponse, CitationSuggestions, RecommendedFramework, Transcript
-from picoline.define.suggesting import Source
+from picoline.define.english import typed_fields
+from picoline.define.guidance.fields import FieldWords, suggested_prompts
+from picoline.define.records import (
+    ChatResponse,
+    CitationSuggestions,
+    RecommendedFramework,
+    Transcript,
+    export,
+)
 from picoline.language.rendering import Language
 from picoline.web.events import event_stream
 from picoline.web.routes.projects import FieldText, FrameworkName, Key, ProjectView
@@ -60,35 +66,28 @@ class ExportQuery(Body):
     format: ExportFormat = "markdown"
 
 
+class Cleared(BaseModel):
+    status: Literal["cleared"]
+    project_id: str
+
+
 class PromptsQuery(Body):
     language: Language | None = None
 
 
 class CitationsQuery(Body):
-    source: Source = "pubmed"
-
-
-class FieldView(BaseModel):
-    key: str
-    label: str
-    description: str
-    role: str
+    source: Where = "pubmed"
 
 
 class FrameworkView(BaseModel):
     name: str
     description: str
-    fields: list[FieldView]
+    fields: list[FrameworkField]
     searched: list[str]
 
 
 class FrameworkList(BaseModel):
     frameworks: dict[str, FrameworkView]
-
-
-class Cleared(BaseModel):
-    status: Literal["cleared"]
-    project_id: str
 
 
 class SuggestedPrompts(BaseModel):
@@ -134,7 +133,7 @@ def edit_field(app: App, project: Project, body: FieldEdit) -> ProjectView:
             )
         )
     saved = project.framework_data.values()
-    edits = app.typed_fields.read(project.framework, {body.key: body.text}, saved=saved)
+    edits = typed_fields(project.framework, {body.key: body.text}, app.translators, saved)
     return ProjectView.of(app.projects.update(project, edits=edits))
 
 
@@ -179,4 +178,6 @@ def citations(app: App, project: Project, query: CitationsQuery) -> CitationSugg
 def prompts(app: App, project: Project, query: PromptsQuery) -> SuggestedPrompts:
     """Suggest what to write next, for the project's framework and its next empty field."""
     language = app.conversations.of(project.id).language or query.language or "en"
-    return SuggestedPrompts(suggested_prompts=app.adviser.prompts(project, language))
+    return SuggestedPrompts(
+        suggested_prompts=suggested_prompts(project.framework, project.framework_data, language)
+    )

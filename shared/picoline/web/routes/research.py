@@ -5,12 +5,12 @@ from pydantic import BaseModel, StringConstraints
 from picoline.core.files.markdown import ExportFormat
 from picoline.core.projects import Project
 from picoline.language.rendering import Language
-from picoline.literature.research.exports import export
 from picoline.literature.research.records import (
     MAX_MESSAGE_LENGTH,
     CitationReference,
     ResearchResponse,
     TurnView,
+    export,
 )
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Download, Routes

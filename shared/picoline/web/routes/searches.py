@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, StringConstraints
 
-from picoline.core.ports.literature import Link
+from picoline.core.ports.literature import Link, Where
 from picoline.core.projects import Project
 from picoline.literature.runs.replies import (
     MAX_KNOWN,
@@ -14,7 +14,6 @@ from picoline.literature.runs.replies import (
     SearchLog,
     SearchPmids,
     SearchStatus,
-    Where,
 )
 from picoline.web.failures import without_locations
 from picoline.web.paging import Paged, PageQuery, page_token
@@ -138,7 +137,7 @@ def log(app: App, project: Project) -> SearchLog:
 @routes.get(_PROJECT + "/search-log.md", produces=(_MARKDOWN,))
 def log_markdown(app: App, project: Project) -> Download:
     """Download the search log as Markdown."""
-    from picoline.literature.runs.markdown import as_markdown
+    from picoline.literature.runs.search_log import as_markdown
 
     return Download(as_markdown(app.search_logs.write(project)).encode(), "search-log.md", _MARKDOWN)
 

@@ -1,5 +1,6 @@
 """Files that come through the upload bucket, which only a cloud deployment has."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -52,9 +53,7 @@ class ArrivalList(Paged):
 def sign(app: App, project: Project, body: NewUpload) -> UploadTarget:
     """Get a signed URL for a file too large for a multipart upload."""
     upload_id, signed = app.arrivals.sign(project.id, display_name(body.file_name))
-    return UploadTarget(
-        upload_id=upload_id, url=signed.url, headers=signed.headers, expires_at=signed.expires_at
-    )
+    return UploadTarget(upload_id=upload_id, **asdict(signed))
 
 
 @routes.get("/projects/{project_id}/uploads/{upload_id}")
@@ -63,9 +62,7 @@ def status(app: App, project: Project, upload_id: str) -> UploadStatus:
     arrival = app.arrivals.get(project.id, upload_id)
     if arrival is None:
         return UploadStatus(upload_id=upload_id, status="waiting")
-    return UploadStatus(
-        upload_id=upload_id, status=arrival.status, protocol_id=arrival.protocol_id, reason=arrival.reason
-    )
+    return UploadStatus(upload_id=upload_id, **dict(arrival))
 
 
 @routes.get("/projects/{project_id}/arrivals")

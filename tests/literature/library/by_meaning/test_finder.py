@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from picoline.cli.library_find import command
+from picoline.cli.library import find as command
 from picoline.core.errors import ConflictError, InputError, ModelError
 from picoline.core.jobs.record import Job
 from picoline.core.ports.articles import Article

@@ -7,8 +7,11 @@ from picoline.core.errors import ServiceError
 from picoline.core.ports.articles import Article
 from picoline.core.ports.model import RefusedError
 from picoline.core.storage import now
-from picoline.literature.research.translating.cache import Translation, TranslationCache
-from picoline.literature.research.translating.translator import AbstractTranslator
+from picoline.literature.research.translating.translator import (
+    AbstractTranslator,
+    Translation,
+    TranslationCache,
+)
 from picoline.wiring import App
 from tests.doubles.model_server import research_reply
 from tests.doubles.scripted_model import ScriptedModel, shown

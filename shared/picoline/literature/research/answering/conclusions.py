@@ -2,6 +2,9 @@
 
 import re
 
+from picoline.language.cues import Cues
+
+CUES = Cues(__file__)
 Span = tuple[int, int]
 
 _CLOSING_SENTENCES = 2
@@ -11,23 +14,8 @@ _CONCLUDING_LABELS = [
     for words in ("conclusion", "interpretation", "implication|summary|significance|discussion")
 ]
 _INLINE_LABEL = re.compile(r"(?<=[.)] )(?:CONCLUSIONS?:?|Conclusions?[:.]|INTERPRETATION:) +")
-_ADMINISTRATIVE_LABEL = re.compile(
-    r"regist|funding|financ|sponsor|copyright|key ?words|level of evidence|disclosure|competing|conflict"
-    r"|clinical ?trials?\b|prospero|availability|contact|supplementary|abbreviations|ethic|video",
-    re.IGNORECASE,
-)
 _BREAK = re.compile(r"(?<=[.!?])[\"”)]? +(?=[A-Z(\[©]|[a-z]{1,3}[A-Z])| +(?=©)|(?<=\.)(?=©|\(ABSTRACT)")
 _ABBREVIATION = re.compile(r"(?:\b(?:vs|al|e\.g|i\.e|Dr|St|No|Fig|approx|U\.S)|\bS| \.)\.$")
-_TAIL = re.compile(
-    r"[(\[]?(?:©|\(c\) ?\d{4}|copyright\b|crown copyright|all rights reserved|published by"
-    r"|this article is protected|(?:funded|sponsored) by|funding[:.]|supported by (?:a |the )?grants?"
-    r"|(?:this|the) (?:study|trial|work|review|research|protocol) (?:is|was|has been) "
-    r"(?:\w+ly )?(?:registered|funded|sponsored)"
-    r"|(?:(?:clinical )?trial |study |prospero )?registration(?::| number| no\b)|registered (?:at|with|on)\b"
-    r"|clinical ?trials?\.gov|prospero\b|NCT\d{8}|ISRCTN|level of evidence|key ?words:"
-    r"|abstract truncated|psycinfo database)",
-    re.IGNORECASE,
-)
 _VERDICT = re.compile(r"In (?:conclusion|summary)|We conclude|It is concluded|Taken together|Overall,")
 
 
@@ -39,7 +27,7 @@ def conclusion(abstract: str) -> Span | None:
             if words.search(label) and (len(sections) > 1 or words is _CONCLUDING_LABELS[0]):
                 sentences = _sentences(abstract, span)
                 return sentences[0][0], sentences[-1][1]
-    findings = [span for label, span in sections if not _ADMINISTRATIVE_LABEL.search(label)]
+    findings = [span for label, span in sections if not CUES("administrative_label").search(label)]
     if not findings:
         return None
     start, end = findings[-1]
@@ -77,7 +65,7 @@ def _sections(abstract: str) -> list[tuple[str, Span]]:
 def _sentences(abstract: str, section: Span) -> list[Span]:
     """Up to the first notice of copyright, funding or registration."""
     sentences = _all_sentences(abstract, section)
-    tails = [bool(_TAIL.match(abstract, start, end)) for start, end in sentences]
+    tails = [bool(CUES("tail").match(abstract, start, end)) for start, end in sentences]
     # A trial may also name its registration among its methods, with the findings still to come.
     cut = next(
         (i for i, is_tail in enumerate(tails) if is_tail and (i >= len(tails) / 2 or len(tails) <= 5)),

@@ -21,20 +21,7 @@ _PERIODS = {
     (0, 1): r"days?|dn(?:y|i|u|ech)|ימים",
 }
 """By length in months and days."""
-_MONTHS = (
-    "jan(?:uary)?|led(?:en|n[au])|ב?ינואר",
-    "feb(?:ruary)?|unor[au]?|ב?פברואר",
-    "mar(?:ch)?|brez(?:en|n[au])|ב?מרץ",
-    "apr(?:il)?|dub(?:en|n[au])|ב?אפריל",
-    "may|kvet(?:en|n[au])|ב?מאי",
-    "june?|cerv(?:en|n[au])|ב?יוני",
-    "july?|cerven(?:ec|c[ei])|ב?יולי",
-    "aug(?:ust)?|srp(?:en|n[au])|ב?אוגוסט",
-    "sep(?:tember)?|zari|ב?ספטמבר",
-    "oct(?:ober)?|rij(?:en|n[au])|ב?אוקטובר",
-    "nov(?:ember)?|listopadu?|ב?נובמבר",
-    "dec(?:ember)?|prosin(?:ec|c[ei])|ב?דצמבר",
-)
+_MONTHS = tuple(CUES.each("months").values())
 _OPEN = date.max
 _DAY = timedelta(days=1)
 _YEAR = r"(?:19|20)\d\d"
@@ -60,12 +47,10 @@ _ROLLING = (
     rf"{CUES.any('he')}-?(?:(?P<n>{NUMBER}) )?ה?(?P<unit>{_LENGTH}) האחרו(?:ן|נה|נות|נים){_NO_TOPIC}",
 )
 _LEAD = r"(?:(?:in|over|within|during|from|for|za|v|z|behem) )?(?:the )?"
-_LATELY = r"(?:in |from )?recent years|(?:v|z) posledni(?:ch let(?:ech)?| dob[ey])|[במ]ה?שנים האחרונות"
 _LATELY_YEARS = 5
 _THIS_YEAR = (
     rf"{_LEAD}this year|letos(?:ni\w*(?: ro(?:ku|ce|k))?)?|(?:tento|tomto|tohoto) ro(?:ku|ce|k)|מ?השנה"
 )
-_YEAR_BEFORE = r"v?loni|lonsk\w+(?: ro(?:ku|ce|k))?|minul\w+ ro(?:ku|ce|k)|[במ]?ה?שנה שעברה"
 _SINCE = rf"(?:since|from|od|מאז|החל מ|מ){_WHEN}(?: onwards?| dale?| ואילך)?"
 _AFTER = rf"(?:after|newer than|po|novejsi nez|אחרי|לאחר){_WHEN}"
 _BEFORE = rf"(?:before|prior to|older than|pred|starsi nez|מ?לפני){_WHEN}"
@@ -99,8 +84,8 @@ def months_before(day: date, months: int) -> date:
 
 
 def _relative(text: Text, today: date) -> list[Period]:
-    periods = [_year(today.year - 1) for _ in text.take(_YEAR_BEFORE)]
-    periods += [(months_before(today, 12 * _LATELY_YEARS), today) for _ in text.take(_LATELY)]
+    periods = [_year(today.year - 1) for _ in text.take(CUES.any("year_before"))]
+    periods += [(months_before(today, 12 * _LATELY_YEARS), today) for _ in text.take(CUES.any("lately"))]
     for pattern in _ROLLING:
         for match in text.take(_LEAD + pattern):
             times = number_of(match["n"] or match.groupdict().get("early") or "1")

@@ -1,4 +1,4 @@
-"""A message as a request for literature."""
+"""A message as a request for literature: its PMIDs, or its topic, journal, kinds of article and count."""
 
 import re
 from dataclasses import dataclass, field
@@ -6,14 +6,41 @@ from datetime import date
 
 from picoline.core.storage import now
 from picoline.literature.research.classifying.dates import take_period
-from picoline.literature.research.classifying.filters import take_article_types, take_count, take_journal
-from picoline.literature.research.classifying.pmids import bare_pmids, is_pmid, labelled_pmids
-from picoline.literature.research.classifying.text import CUES, Text, whole
-from picoline.literature.research.classifying.topic import read_topic
+from picoline.literature.research.classifying.text import (
+    CUES,
+    NUMBER,
+    TAKEN,
+    Text,
+    number_of,
+    read_topic,
+    whole,
+)
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters, ResearchQuery
 
 _NO_REQUEST_ALONE = {"guideline"}
 _DEFAULT_RESULTS = ResearchFilters().max_results
+
+_IN = r"(?:(?:in|from|v|ve|z|ze) (?:the )?|[במ]-?)"
+_PUBLISHED_IN = rf"(?:published|publikovan\w+|vysl\w+) {_IN}"
+_CAPITALS = r"(?: (?:(?:of|and|the|in|&) ){0,2}(?!About\b|On\b|O\b)[A-Z][\w&-]*){0,8}"
+_NAME = re.compile(
+    rf"[\"„“']([^\"„“”']{{1,100}})[\"“”']"
+    rf"|((?:[Tt]he )?\w[\w&-]*(?: (?:lékař\w+|českých|praxi)){{0,2}}{_CAPITALS})"
+)
+_REST_OF_NAME = re.compile(_CAPITALS.replace("of|and|the|in|&", "of|and|the|&"))
+_LONGEST_OPENING = 200
+
+MAX_DIGITS = 9
+_AND = r"(?:and|or|nebo|a|i|ו-?|&)"
+_LABELLED = re.compile(
+    r"(?:(?<![a-z])(?:pmid[a-z]{0,2}|pubmed[ -]?ids?|pubmed(?=:? ?\d{5}))"
+    r"[ :#=.(\[-]{0,4}(?:cislo |c\. ?|no\. ?)?"
+    r"|pubmed\.(?:ncbi\.nlm\.nih\.)?gov/|ncbi\.nlm\.nih\.gov/(?:m/)?pubmed/|europepmc\.org/\w{1,10}/med/)"
+    r"(?P<id>\d+)(?!\w)|(?<!\d)(?P<tagged>\d+) ?\[(?:pmid|uid)\]"
+)
+_NEXT = re.compile(rf"(?: ?[,;/] ?| )(?:{_AND} ?)?(\d+)(?![\w%]| (?:{CUES.any('units')})\b)")
+_ENDS_AN_ITEM = re.compile(rf" ?(?:$|[,;?)]|\.(?!\d)|{_AND} ?\d)")
+_BARE = re.compile(rf"\d{{7,8}}(?:[ ,;]{{1,3}}(?:{_AND} ?)?\d{{7,8}})*")
 
 
 @dataclass(frozen=True)
@@ -82,3 +109,80 @@ def _lookup(numbers: list[str], is_czech: bool) -> Request:
 
 def _storable(text: str) -> str:
     return re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def take_journal(text: Text) -> str | None:
+    known = rf"{_IN}(?P<name>{CUES.any('known_journals')})(?:u|e)?"
+    for pattern in (known, rf"{_PUBLISHED_IN}(?P<name>{CUES.any('wordlike_journals')})"):
+        for match in text.find(pattern)[:1]:
+            rest = _REST_OF_NAME.match(text.original, match.end())
+            more = rest[0] if rest and TAKEN not in text.folded[slice(*rest.span())] else ""
+            if more or match["name"] != "journal":
+                text.blank([(match.start(), match.end() + len(more))])
+                return text.original[slice(*match.span("name"))] + more
+    for match in text.find(rf"(?:{CUES.any('journal')})(?= (?!(?:{CUES.any('about')}|articles?)\b))")[:1]:
+        limit = text.folded.find(TAKEN, match.end())
+        if name := _NAME.match(text.original, match.end() + 1, limit if limit > 0 else len(text.original)):
+            written = name[1] or name[2]
+            if any(letter.isalnum() for letter in written):
+                text.blank([(match.start(), name.end())])
+                return written.strip()
+    return None
+
+
+def take_article_types(text: Text) -> list[str]:
+    found = {name: text.take(pattern) for name, pattern in CUES.each("article_types").items()}
+    return sorted((name for name in found if found[name]), key=lambda name: found[name][0].start())
+
+
+def take_count(text: Text) -> int | None:
+    """Once the research words are taken. The numbers in "type 2 studies" and "phase 3 trials" stay."""
+    counted = rf"(?P<n>{NUMBER})(?: (?:{CUES.any('qualities')})){{0,3}} (?:{CUES.any('results')}|(?={TAKEN}))"
+    for match in text.find(rf"(?P<cue>(?:{CUES.any('at_most')}) )?{counted}")[:20]:
+        if match["cue"] or _opens_a_request(text.folded[: match.start()]):
+            has_noun = match[0][-1] != " "
+            text.blank([(match.start(), match.end() if has_noun else match.end("n"))])
+            return number_of(match["n"])
+    closing = text.take(rf"(?:max(?:imum|imalne)?\.?|top|limit:?) (?P<n>{NUMBER})(?=[ .?!)]{{0,3}}$)")
+    return number_of(closing[0]["n"]) if closing else None
+
+
+def _opens_a_request(before: str) -> bool:
+    if before.endswith((", ", "; ", ". ", "(")):
+        return True
+    wording = whole(CUES.any("asking", "qualities", "padding", "links"))
+    return len(before) <= _LONGEST_OPENING and not re.search(r"\w", wording.sub("", before))
+
+
+def labelled_pmids(text: Text) -> list[str]:
+    """Each number whole, however long."""
+    found: list[str] = []
+    for match in _LABELLED.finditer(text.folded):
+        found.append(match["id"] or match["tagged"])
+        end = match.end()
+        while (following := _NEXT.match(text.folded, end)) and _is_listed(following):
+            found.append(following[1])
+            end = following.end()
+    return _distinct(found)
+
+
+def bare_pmids(topic: str) -> list[str]:
+    """A topic of nothing but numbers too long for a year, and not round like a dose."""
+    numbers = re.findall(r"\d+", topic) if _BARE.fullmatch(topic) else []
+    return [] if any(number.endswith("00000") for number in numbers) else _distinct(numbers)
+
+
+def is_pmid(number: str) -> bool:
+    return number.isascii() and len(number) <= MAX_DIGITS and number != "0"
+
+
+def _is_listed(match: re.Match[str]) -> bool:
+    if len(match[1]) > 4:
+        return True
+    return not re.fullmatch(r"(?:19|20)\d\d", match[1]) and bool(
+        _ENDS_AN_ITEM.match(match.string, match.end())
+    )
+
+
+def _distinct(numbers: list[str]) -> list[str]:
+    return list(dict.fromkeys(number.lstrip("0") or "0" for number in numbers))

@@ -1,28 +1,87 @@
 """Translates abstracts side by side. One that fails costs only its own translation."""
 
 import logging
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
-from picoline.core.errors import ModelError, PicolineError
-from picoline.core.messages import say
+from picoline.core.errors import ConflictError, ModelError, PicolineError
+from picoline.core.messages import say, to_say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.model import Model, Turn
+from picoline.core.ports.store import GLOBAL
 from picoline.core.prompting import LANGUAGE_NAMES, as_document, ask_twice, render
-from picoline.core.storage import Records, derived_id, now
+from picoline.core.storage import Record, Records, derived_id, now
 from picoline.language.rendering import Language
 from picoline.literature.research.records import TranslatedArticle
-from picoline.literature.research.translating.cache import Translation, TranslationCache
 from picoline.literature.research.translating.checking import faults
+
+REMEMBERED = 256
+
+_log = logging.getLogger(__name__)
 
 AT_ONCE = 10
 MAX_ABSTRACT_LENGTH = 20_000
 
-_log = logging.getLogger(__name__)
+_NO_ABSTRACT = to_say("The record has no abstract, so there is nothing to translate.")
+_NO_MODEL = to_say("The abstract is in English, as no model is set up to translate it.")
+_TOO_LONG = to_say("The abstract is in English, as it has over {most} characters.")
+_FAILED = to_say("The abstract is in English, as the model gave no usable translation. ({reason})")
+_NO_CACHE = to_say("The cache of translations is not available. The translation is not affected.")
+
+
+class Translation(Record):
+    """Its id derives from the English, the language, the model and the prompt."""
+
+    KIND = "abstract_translation"
+
+    space: str = GLOBAL
+    text: str
+    translated_at: datetime
+
+
+class TranslationCache:
+    """Safe to use from several threads. `load` and `save` raise what the store raises."""
+
+    def __init__(self, records: Records, size: int = REMEMBERED) -> None:
+        self._records = records
+        self._size = size
+        self._recent: OrderedDict[str, Translation] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def recall(self, ids: Sequence[str]) -> dict[str, Translation]:
+        with self._lock:
+            found = {key: self._recent[key] for key in ids if key in self._recent}
+            for key in found:
+                self._recent.move_to_end(key)
+        return found
+
+    def load(self, ids: Sequence[str]) -> dict[str, Translation]:
+        stored = self._records.get_many(Translation, GLOBAL, ids) if ids else []
+        found = {each.id: each for each in stored if each}
+        for translation in found.values():
+            self._remember(translation)
+        return found
+
+    def save(self, translation: Translation) -> None:
+        self._remember(translation)
+        try:
+            self._records.commit(translation)
+        except ConflictError:
+            _log.debug("Another request stored translation %s first.", translation.id)
+
+    def _remember(self, translation: Translation) -> None:
+        with self._lock:
+            self._recent[translation.id] = translation
+            self._recent.move_to_end(translation.id)
+            if len(self._recent) > self._size:
+                self._recent.popitem(last=False)
 
 
 class _Reply(BaseModel):
@@ -52,24 +111,11 @@ class AbstractTranslator:
         if language == "en":
             return _Outcome()
         if not english.strip():
-            return _Outcome(
-                None, [say(language, "The record has no abstract, so there is nothing to translate.")]
-            )
+            return _Outcome(None, [say(language, _NO_ABSTRACT)])
         if self._model is None:
-            return _Outcome(
-                None, [say(language, "The abstract is in English, as no model is set up to translate it.")]
-            )
+            return _Outcome(None, [say(language, _NO_MODEL)])
         if len(english) > MAX_ABSTRACT_LENGTH:
-            return _Outcome(
-                None,
-                [
-                    say(
-                        language,
-                        "The abstract is in English, as it has over {most} characters.",
-                        most=MAX_ABSTRACT_LENGTH,
-                    )
-                ],
-            )
+            return _Outcome(None, [say(language, _TOO_LONG, most=MAX_ABSTRACT_LENGTH)])
         return None
 
     def _translate_all(self, model: Model, texts: list[str], language: Language) -> dict[str, _Outcome]:
@@ -77,7 +123,7 @@ class AbstractTranslator:
         try:
             ids = [derived_id(text, language, model.name, prompt) for text in texts]
         except ModelError as error:
-            return dict.fromkeys(texts, _failed(error, language))
+            return dict.fromkeys(texts, _Outcome(None, [say(language, _FAILED, reason=error)]))
         known, store_works = self._known(ids)
 
         def one(english: str, key: str) -> _Outcome:
@@ -87,18 +133,13 @@ class AbstractTranslator:
             try:
                 reply = ask_twice(model, _Reply, prompt, Turn("user", as_document({"abstract": english})))
             except ModelError as error:
-                return _failed(error, language)
+                return _Outcome(None, [say(language, _FAILED, reason=error)])
             translation = Translation(id=key, text=reply.value.translation, translated_at=now())
             warnings = faults(english, translation.text, language)
             # A flagged translation is never cached, so that the next request asks again.
             saved = bool(warnings) or self._save(translation)
             if not (saved and store_works):
-                warnings.append(
-                    say(
-                        language,
-                        "The cache of translations is not available. The translation is not affected.",
-                    )
-                )
+                warnings.append(say(language, _NO_CACHE))
             return _Outcome(translation, warnings)
 
         with ThreadPoolExecutor(AT_ONCE) as pool:
@@ -119,19 +160,6 @@ class AbstractTranslator:
             _log.warning("A translation could not be cached: %s", error)
             return False
         return True
-
-
-def _failed(error: ModelError, language: Language) -> _Outcome:
-    return _Outcome(
-        None,
-        [
-            say(
-                language,
-                "The abstract is in English, as the model gave no usable translation. ({reason})",
-                reason=error,
-            )
-        ],
-    )
 
 
 def _translated(article: Article, outcome: _Outcome, language: Language) -> TranslatedArticle:

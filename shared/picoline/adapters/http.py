@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 from picoline.adapters.retrying import TransientError, seconds_to_wait
 from picoline.core.errors import ServiceError, TooLargeError
+from picoline.core.messages import _
 
 if TYPE_CHECKING:
     from requests import Response, Session
@@ -60,13 +61,21 @@ class Downloader:
             ) as response:
                 return Download(response.status_code, response.headers, self._body(response))
         except (requests.ReadTimeout, urllib3.exceptions.ReadTimeoutError, TimeoutError):
-            failure: ServiceError = TransientError(f"{self.service} is slow: it did not answer in time.")
+            failure: ServiceError = TransientError(
+                _("{service} is slow: it did not answer in time.", service=self.service)
+            )
         except (OSError, urllib3.exceptions.HTTPError) as error:
             failure = TransientError(
-                f"{self.service} is down or could not be reached ({type(error).__name__})."
+                _(
+                    "{service} is down or could not be reached ({cause}).",
+                    service=self.service,
+                    cause=type(error).__name__,
+                )
             )
         except ValueError:
-            failure = ServiceError(f"{self.service} sent a redirect that is no valid address.")
+            failure = ServiceError(
+                _("{service} sent a redirect that is no valid address.", service=self.service)
+            )
         # Raised out here, unchained: the library's error holds the request, with any key or proxy password.
         raise failure
 
@@ -86,7 +95,11 @@ class Downloader:
             body += chunk
             if len(body) + (response.raw.length_remaining or 0) > self.max_bytes:
                 raise TooLargeError(
-                    f"{self.service} sent more than the limit of {self.max_bytes / 2**20:g} MB."
+                    _(
+                        "{service} sent more than the limit of {most} MB.",
+                        service=self.service,
+                        most=f"{self.max_bytes / 2**20:g}",
+                    )
                 )
             if time.monotonic() > deadline:
                 raise TimeoutError

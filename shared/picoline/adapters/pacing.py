@@ -14,6 +14,7 @@ from typing import ClassVar
 from pydantic import ConfigDict, Field
 
 from picoline.core.errors import ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.store import GLOBAL
 from picoline.core.storage import Record, Records, retry_on_conflict
 
@@ -94,6 +95,9 @@ class Pacer:
 
     def _busy(self) -> ServiceError:
         return ServiceError(
-            f"{self.kind.SERVICE} is throttling: more requests are waiting than its rate limit allows. "
-            "Try again later."
+            _(
+                "{service} is throttling: more requests are waiting than "
+                "its rate limit allows. Try again later.",
+                service=self.kind.SERVICE,
+            )
         )

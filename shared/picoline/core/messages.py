@@ -129,15 +129,20 @@ def _templates(language: str) -> list[_Template]:
 
 
 def _translation(text: str, language: str, depth: int, *, pieces: bool = False) -> str | None:
+    shown = _by_template(text, language, depth, pieces=pieces) if depth > 0 else text
+    if shown == text and not pieces and depth > _IN_A_LIST:
+        shown = _listed(text, language, pieces=False)  # sentence by sentence
+    return None if shown == text else shown
+
+
+def _by_template(text: str, language: str, depth: int, *, pieces: bool) -> str:
     # A clause gains its full stop from the message that it ends.
     endings = [(text, ""), (text[:-1], ".")] if text.endswith(".") else [(text, "")]
-    for template in _templates(language) if depth > 0 else ():
+    for template in _templates(language):
         for clause, stop in endings if pieces or not template.is_piece else ():
             if (values := template.values_in(clause)) is not None:
-                shown = _filled(_wording(template, values, language), values, language, depth - 1) + stop
-                return None if shown == text else shown
-    shown = text if pieces or depth <= _IN_A_LIST else _listed(text, language, pieces=False)
-    return None if shown == text else shown
+                return _filled(_wording(template, values, language), values, language, depth - 1) + stop
+    return text
 
 
 def _wording(template: _Template, values: dict[str, str], language: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article, MeshTag
 from picoline.pubmed_xml.markup import plain
 
@@ -84,7 +85,7 @@ def _book(record: Element) -> Article:
 def _shared_fields(citation: Element, work: Element) -> dict[str, Any]:
     pmid = plain(citation.find("PMID"))
     if not _PMID.fullmatch(pmid):
-        raise InputError("A record in this PubMed XML has no PMID of 1 to 9 digits.")
+        raise InputError(_("A record in this PubMed XML has no PMID of 1 to 9 digits."))
     return {
         "pmid": pmid,
         "vernacular_title": plain(work.find("VernacularTitle")),

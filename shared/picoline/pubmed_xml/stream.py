@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 from xml.parsers import expat
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.pubmed_xml.records import RECORDS, article_from
 
@@ -24,9 +25,11 @@ def read_articles(stream: BinaryIO) -> Iterator[Article]:
             if element.tag in RECORDS:
                 yield article_from(element)
             elif element.tag not in _DELETIONS:
-                raise InputError(f"This PubMed XML holds <{element.tag[:40]}> in place of a record.")
+                raise InputError(
+                    _("This PubMed XML holds <{tag}> in place of a record.", tag=element.tag[:40])
+                )
     except RecursionError:
-        raise InputError("This is not PubMed XML: its markup is nested too deeply.") from None
+        raise InputError(_("This is not PubMed XML: its markup is nested too deeply.")) from None
 
 
 def _elements(stream: BinaryIO) -> Iterator[Element]:
@@ -38,28 +41,30 @@ def _elements(stream: BinaryIO) -> Iterator[Element]:
     unfinished = 0
     chunk = stream.read(_CHUNK_BYTES).removeprefix(BOM_UTF8).lstrip()
     if not chunk:
-        raise InputError("This is not PubMed XML: it is empty.")
+        raise InputError(_("This is not PubMed XML: it is empty."))
     while chunk:
         prolog.feed(chunk)
         if prolog.root not in (None, *_SET_NAMES, *RECORDS):
-            raise InputError(f"This is not PubMed XML: it starts with <{str(prolog.root)[:40]}>.")
+            raise InputError(_("This is not PubMed XML: it starts with <{tag}>.", tag=str(prolog.root)[:40]))
         try:
             parser.feed(chunk)
         except ParseError as error:
-            raise InputError(f"This PubMed XML is damaged: {error}.") from None
+            raise InputError(_("This PubMed XML is damaged: {cause}.", cause=error)) from None
         unfinished += len(chunk)
         if prolog.root in _SET_NAMES and len(document) and len(document[0]) > 1:
             yield from document[0][:-1]
             del document[0][:-1]
             unfinished = 0
         if unfinished > MOST_RECORD_BYTES:
-            raise TooLargeError(f"A record in this XML is larger than {MOST_RECORD_BYTES >> 20} MB.")
+            raise TooLargeError(
+                _("A record in this XML is larger than {most} MB.", most=MOST_RECORD_BYTES >> 20)
+            )
         # Expat rescans an unfinished tag at each feed, so the chunks grow with it.
         chunk = stream.read(max(_CHUNK_BYTES, unfinished // 2))
     try:
         parser.close()
     except ParseError:
-        raise InputError("This PubMed XML is cut off before its end.") from None
+        raise InputError(_("This PubMed XML is cut off before its end.")) from None
     yield from document[0] if prolog.root in _SET_NAMES else document
 
 
@@ -84,11 +89,11 @@ class Prolog:
         except _RootReachedError as reached:
             self.root = str(reached)
         except (expat.ExpatError, LookupError, ValueError) as error:
-            raise InputError(f"This is not PubMed XML: {error}.") from None
+            raise InputError(_("This is not PubMed XML: {cause}.", cause=error)) from None
 
     def _doctype(self, _name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
         if has_subset:
-            raise InputError("This is not PubMed XML: it declares entities or markup of its own.")
+            raise InputError(_("This is not PubMed XML: it declares entities or markup of its own."))
 
     def _element(self, name: str, _attributes: dict[str, str]) -> None:
         raise _RootReachedError(name)

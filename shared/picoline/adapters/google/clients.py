@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from picoline.core.errors import PicolineError, ServiceError
+from picoline.core.messages import _
 
 if TYPE_CHECKING:
     from google.api_core.retry import Retry
@@ -29,8 +30,10 @@ def credentials() -> Credentials:
         return google.auth.default(scopes=["https://www.googleapis.com/auth/cloud-platform"])[0]
     except DefaultCredentialsError:
         raise ServiceError(
-            "No Google Cloud credentials were found. Run `gcloud auth application-default login`, "
-            "or set GOOGLE_APPLICATION_CREDENTIALS to a key file."
+            _(
+                "No Google Cloud credentials were found. Run `gcloud auth application-default "
+                "login`, or set GOOGLE_APPLICATION_CREDENTIALS to a key file."
+            )
         ) from None
 
 
@@ -49,4 +52,6 @@ def failures_of(service: str) -> Iterator[None]:
         raise
     except Exception as error:  # noqa: BLE001 (the SDKs' failures have no common base)
         cause = getattr(error, "cause", None) or error  # the last failure, when retries ran out
-        raise ServiceError(f"{service} failed: {type(cause).__name__}.") from None
+        raise ServiceError(
+            _("{phrase} failed: {cause}.", phrase=service, cause=type(cause).__name__)
+        ) from None

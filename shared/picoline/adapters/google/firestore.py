@@ -15,6 +15,7 @@ from picoline.adapters.google import firestore_layout as layout
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of, retry_on
 from picoline.adapters.google.firestore_queries import due_query, page_query
 from picoline.core.errors import ServiceError, StaleWriteError
+from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row
 
 _FIELDS = ("order", "due_at", "body", "data", "parts", "stamp")
@@ -141,10 +142,12 @@ class FirestoreStore:
                 return batch.commit(retry=retry, timeout=self._timeout)
             except (exceptions.AlreadyExists, exceptions.FailedPrecondition, exceptions.NotFound) as error:
                 if "does not exist for project" in str(error):
-                    raise ServiceError(f"The Firestore database {self._database} does not exist.") from None
+                    raise ServiceError(
+                        _("The Firestore database {database} does not exist.", database=self._database)
+                    ) from None
                 changed = " or ".join(sorted(kinds))
                 raise StaleWriteError(
-                    f"The {changed} was changed by someone else. Reload and try again."
+                    _("The {kind} was changed by someone else. Reload and try again.", kind=changed)
                 ) from None
 
     def _delete_page(self, collection: Any) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from picoline.core.errors import TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row
 
 PARTS = "_parts"
@@ -45,7 +46,9 @@ def addressable(key: Key) -> bool:
 def pack(row: Row) -> str | list[bytes]:
     """The body itself when it is small, and otherwise compressed pieces that each fit a document."""
     if not addressable(row.key) or len(row.order.encode()) > _MAX_NAME_BYTES:
-        raise TooLargeError(f"The id and order of a {row.key.kind} must each be under 1,500 bytes.")
+        raise TooLargeError(
+            _("The id and order of a {kind} must each be under 1,500 bytes.", kind=row.key.kind)
+        )
     body = row.body.encode()
     if len(body) <= _READABLE_BYTES:
         return row.body
@@ -61,7 +64,10 @@ def check_commit_size(bodies: Sequence[str | list[bytes]]) -> None:
     size = sum(len(body.encode()) if isinstance(body, str) else sum(map(len, body)) for body in bodies)
     if size > MAX_COMMIT_BYTES:
         raise TooLargeError(
-            f"This is too large to store: the limit is {MAX_COMMIT_BYTES // 10**6} MB after compression."
+            _(
+                "This is too large to store: the limit is {most} MB after compression.",
+                most=MAX_COMMIT_BYTES // 10**6,
+            )
         )
 
 

@@ -10,6 +10,7 @@ from picoline.adapters.google.firestore import FirestoreStore
 from picoline.adapters.google.firestore_layout import space_path
 from picoline.adapters.google.firestore_queries import VECTORS, nearest_query, vectors_query
 from picoline.core.errors import ConflictError, PicolineError
+from picoline.core.messages import _
 from picoline.core.ports.embeddings import Embedded, Neighbour, Shelf, Vector
 
 _FORMAT = 1
@@ -34,7 +35,7 @@ class FirestoreVectors(FirestoreStore):
     ) -> None:
         progress = self._progress(shelf)
         if _cursor(progress) != after:
-            raise ConflictError("Another search has embedded these articles meanwhile.")
+            raise ConflictError(_("Another search has embedded these articles meanwhile."))
         batch, moved = self._client.batch(), {"format_version": _FORMAT, "cursor": cursor}
         if progress.exists:
             unchanged = self._client.write_option(last_update_time=progress.update_time)
@@ -77,5 +78,5 @@ def _cursor(progress: Any) -> str | None:
     if not progress.exists:
         return None
     if progress.get("format_version") > _FORMAT:
-        raise PicolineError("This project's vectors are from a newer Picoline. Upgrade to search them.")
+        raise PicolineError(_("This project's vectors are from a newer Picoline. Upgrade to search them."))
     return str(progress.get("cursor"))

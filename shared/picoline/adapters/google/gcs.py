@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of
 from picoline.core.errors import InputError, NotFoundError, ServiceError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.inbox import SignedUpload
 
 _UPLOAD_WINDOW = timedelta(minutes=15)
@@ -39,7 +40,7 @@ class _Bucket:
             blob = self._bucket.blob(name, generation=int(generation) if generation else None)
             self._existing(name, blob.reload)
             if generation and str(blob.generation) != generation:
-                raise NotFoundError(f"{self.uri(name)} has been replaced.")
+                raise NotFoundError(_("{uri} has been replaced.", uri=self.uri(name)))
             content = _CappedBuffer(max_bytes)
             content.check(blob.size)
             # Pinned to the measured version. A fresh Blob, as the emulator's media links are unescaped.
@@ -70,8 +71,8 @@ class _Bucket:
             return call(*arguments, **self._limits)
         except NotFound as error:
             if "bucket does not exist" in str(error):
-                raise ServiceError(f"The bucket {self._name} does not exist.") from None
-            raise NotFoundError(f"There is no file at {self.uri(name)}.") from None
+                raise ServiceError(_("The bucket {name} does not exist.", name=self._name)) from None
+            raise NotFoundError(_("There is no file at {uri}.", uri=self.uri(name))) from None
 
 
 class GcsBlobs(_Bucket):
@@ -82,7 +83,7 @@ class GcsBlobs(_Bucket):
     def get(self, uri: str) -> bytes:
         name = uri.removeprefix(self.uri(""))
         if name in (uri, ""):
-            raise InputError(f"{uri} is outside Picoline's own bucket.")
+            raise InputError(_("{uri} is outside Picoline's own bucket.", uri=uri))
         with failures_of(self._service):
             content: bytes = self._existing(name, self._bucket.blob(name).download_as_bytes)
         return content
@@ -104,7 +105,7 @@ class GcsInbox(_Bucket):
         if (emulator := os.environ.get("STORAGE_EMULATOR_HOST")) and not self._iam_url:
             # The emulator checks no signature, and there is no IAM beside it to make one.
             return SignedUpload(f"{emulator.rstrip('/')}/{self._name}/{quote(name)}", headers, expires_at)
-        with failures_of("Signing an upload address"):
+        with failures_of(_("Signing an upload address")):
             url = self._bucket.blob(name).generate_signed_url(
                 version="v4",
                 method="PUT",
@@ -119,7 +120,7 @@ class GcsInbox(_Bucket):
         from picoline.adapters.google.gcs_signing import IAM_URL, IamSigner
 
         if not self._signer_email:
-            raise ServiceError("Upload addresses cannot be signed, as PICOLINE_SIGNER_EMAIL is not set.")
+            raise ServiceError(_("Upload addresses cannot be signed, as PICOLINE_SIGNER_EMAIL is not set."))
         return IamSigner(self._signer_email, self._iam_url or IAM_URL)
 
 
@@ -127,7 +128,7 @@ def read_object(uri: str, *, max_bytes: int) -> bytes:
     """Any object that the credentials on this computer may read."""
     address = _URI.fullmatch(uri)
     if address is None:
-        raise InputError(f"{uri} does not name a file. Write it as gs://BUCKET/NAME.")
+        raise InputError(_("{uri} does not name a file. Write it as gs://BUCKET/NAME.", uri=uri))
     return _Bucket(None, address[1]).read(address[2], None, max_bytes=max_bytes)
 
 
@@ -140,7 +141,9 @@ class _CappedBuffer(io.BytesIO):
 
     def check(self, size: int) -> None:
         if size > self._max_bytes:
-            raise TooLargeError(f"The file is too large: the limit is {self._max_bytes / 1024**2:g} MB.")
+            raise TooLargeError(
+                _("The file is too large: the limit is {most} MB.", most=f"{self._max_bytes / 1024**2:g}")
+            )
 
     def write(self, data: Any, /) -> int:
         self.check(self.tell() + len(data))

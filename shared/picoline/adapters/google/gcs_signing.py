@@ -8,6 +8,7 @@ from google.auth.transport.requests import AuthorizedSession
 
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials
 from picoline.core.errors import ServiceError
+from picoline.core.messages import _
 
 IAM_URL = "https://iamcredentials.googleapis.com"
 
@@ -30,5 +31,11 @@ class IamSigner(Signing):
         payload = {"payload": base64.b64encode(message).decode()}
         reply = self._session.post(self._url, json=payload, timeout=TIMEOUT_SECONDS)
         if not reply.ok:
-            raise ServiceError(f"IAM did not sign as {self._email} (HTTP {reply.status_code}).")
+            raise ServiceError(
+                _(
+                    "IAM did not sign as {email} (HTTP {status_code}).",
+                    email=self._email,
+                    status_code=reply.status_code,
+                )
+            )
         return base64.b64decode(reply.json()["signedBlob"])

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from picoline.adapters.http import is_loopback
 from picoline.core.errors import AccessDeniedError, InputError, NotSignedInError
+from picoline.core.messages import _
 from picoline.core.settings import AccessSettings
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ _GOOGLE_KEYS = "https://www.googleapis.com/oauth2/v3/certs"
 _IAP_KEYS = "https://www.gstatic.com/iap/verify/public_key-jwk"
 _IAP_HEADER = "x-goog-iap-jwt-assertion"
 _CLOCK_SKEW_SECONDS = 30
-_NOT_VALID = "The token is not valid for this service."
+_NOT_VALID = _("The token is not valid for this service.")
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,12 @@ class GoogleIdentity:
         self._lock = threading.Lock()
 
     def user(self, headers: Mapping[str, str]) -> str:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
+        scheme, _space, token = headers.get("authorization", "").partition(" ")
         if self._iap and (assertion := headers.get(_IAP_HEADER)):
             return self._admitted(_iap_person(self._claims(assertion, [self._iap])))
         if scheme.lower() == "bearer" and token.strip():
             return self._admitted(self._claims(token.strip(), self._bearers))
-        raise NotSignedInError("Not signed in. Send an ID token as `Authorization: Bearer TOKEN`.")
+        raise NotSignedInError(_("Not signed in. Send an ID token as `Authorization: Bearer TOKEN`."))
 
     def _claims(self, token: str, issuers: Sequence[_Issuer]) -> dict[str, Any]:
         import jwt
@@ -82,7 +83,7 @@ class GoogleIdentity:
                 options={"require": ["exp", "iat", "sub"], "strict_aud": True},
             )
         except jwt.ExpiredSignatureError as error:
-            raise NotSignedInError("The token has expired.") from error
+            raise NotSignedInError(_("The token has expired.")) from error
         except jwt.PyJWTError as error:
             raise NotSignedInError(_NOT_VALID) from error
 
@@ -99,12 +100,12 @@ class GoogleIdentity:
         email = person.get("email")
         # Outside ASCII, lower-casing can turn one person's address into another's.
         if not (isinstance(email, str) and "@" in email and email.isascii()):
-            raise AccessDeniedError("Access denied: the account has no usable email address.")
+            raise AccessDeniedError(_("Access denied: the account has no usable email address."))
         if person.get("email_verified") is not True:
-            raise AccessDeniedError("Access denied: the account's email address is not verified.")
+            raise AccessDeniedError(_("Access denied: the account's email address is not verified."))
         email, allowed = email.lower(), self._settings.allowed_emails
         if allowed and email not in allowed and "@" + email.rpartition("@")[2] not in allowed:
-            raise AccessDeniedError("Access denied")
+            raise AccessDeniedError(_("Access denied"))
         return email
 
 
@@ -120,14 +121,21 @@ def _iap_person(claims: Mapping[str, Any]) -> Mapping[str, Any]:
 def _check(settings: AccessSettings) -> None:
     if not (settings.firebase_project or settings.google_audience or settings.iap_audience):
         raise InputError(
-            "No audience is set, so no token could be checked. "
-            "Set PICOLINE_FIREBASE_PROJECT, PICOLINE_GOOGLE_AUDIENCE or PICOLINE_IAP_AUDIENCE."
+            _(
+                "No audience is set, so no token could be checked. Set "
+                "PICOLINE_FIREBASE_PROJECT, PICOLINE_GOOGLE_AUDIENCE or PICOLINE_IAP_AUDIENCE."
+            )
         )
     if settings.google_audience and not settings.allowed_emails:
         raise InputError(
-            "PICOLINE_GOOGLE_AUDIENCE needs PICOLINE_ALLOWED_EMAILS: any Google account can get an ID token."
+            _(
+                "PICOLINE_GOOGLE_AUDIENCE needs PICOLINE_ALLOWED_EMAILS: "
+                "any Google account can get an ID token."
+            )
         )
     if any("@" not in entry or "*" in entry for entry in settings.allowed_emails):
-        raise InputError("PICOLINE_ALLOWED_EMAILS takes addresses, and domains written as @example.org.")
+        raise InputError(_("PICOLINE_ALLOWED_EMAILS takes addresses, and domains written as @example.org."))
     if settings.keys_url and not is_loopback(settings.keys_url, strict=True):
-        raise InputError("PICOLINE_SIGNING_KEYS_URL is for the local cloud, and must be a loopback address.")
+        raise InputError(
+            _("PICOLINE_SIGNING_KEYS_URL is for the local cloud, and must be a loopback address.")
+        )

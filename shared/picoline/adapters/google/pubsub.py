@@ -6,6 +6,7 @@ from typing import Any
 
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of, retry_on
 from picoline.core.logs import current_trace
+from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
 
 
@@ -37,7 +38,7 @@ class PubSubBus:
         if trace := current_trace():
             attributes["trace"] = trace
         passing = (exceptions.ServerError, exceptions.Aborted, exceptions.ResourceExhausted)
-        with failures_of(f"Publishing to the Pub/Sub topic {topic}"):
+        with failures_of(_("Publishing to the Pub/Sub topic {topic}", topic=topic)):
             sent = self._client.publish(
                 f"projects/{self._project}/topics/{topic}",
                 body.encode(),

@@ -11,6 +11,7 @@ import jwt
 
 from picoline.adapters.http import Downloader
 from picoline.core.errors import PicolineError, ServiceError
+from picoline.core.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,9 @@ class SigningKeys:
                 self._refresh()
             key = self._held(key_id, USABLE_SECONDS)
             if key is None and self._failing:
-                raise ServiceError("Sign-in cannot be checked, as Google's keys are out of reach. Try again.")
+                raise ServiceError(
+                    _("Sign-in cannot be checked, as Google's keys are out of reach. Try again.")
+                )
             return key
 
     def _held(self, key_id: str, max_age: float) -> jwt.PyJWK | None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from picoline.core.errors import InputError, NotFoundError, ServiceError
+from picoline.core.messages import _
 
 SCHEME = "local://"
 
@@ -31,11 +32,11 @@ class FolderBlobs:
 
     def get(self, uri: str) -> bytes:
         if not uri.startswith(SCHEME):
-            raise InputError(f"{uri} is not a {SCHEME} address.")
+            raise InputError(_("{uri} is not a {scheme} address.", uri=uri, scheme=SCHEME))
         path = self._path(uri.removeprefix(SCHEME))
         with self._disk():
             if not path.is_file():
-                raise NotFoundError(f"There is no file at {uri}.")
+                raise NotFoundError(_("There is no file at {uri}.", uri=uri))
             return path.read_bytes()
 
     def delete_folder(self, folder: str) -> None:
@@ -46,7 +47,7 @@ class FolderBlobs:
 
     def _path(self, name: str) -> Path:
         if "\0" in name or self._root not in (path := (self._root / name).resolve()).parents:
-            raise InputError(f"{SCHEME}{name} is outside Picoline's own folder.")
+            raise InputError(_("{uri} is outside Picoline's own folder.", uri=SCHEME + name))
         return path
 
     @contextmanager
@@ -54,4 +55,6 @@ class FolderBlobs:
         try:
             yield
         except OSError as error:
-            raise ServiceError(f"The folder {self._root} cannot be used: {error.strerror}") from error
+            raise ServiceError(
+                _("The folder {folder} cannot be used: {cause}", folder=self._root, cause=error.strerror)
+            ) from error

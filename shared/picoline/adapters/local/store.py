@@ -11,6 +11,7 @@ from typing import Any
 from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_random
 
 from picoline.core.errors import ServiceError, StaleWriteError
+from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row
 
 _BUSY_SECONDS = 30
@@ -61,7 +62,7 @@ class SqliteStore:
             for row in (*puts, *deletes):
                 if versions.get(row.key) != row.version:
                     raise StaleWriteError(
-                        f"The {row.key.kind} was changed by someone else. Reload and try again."
+                        _("The {kind} was changed by someone else. Reload and try again.", kind=row.key.kind)
                     )
             database.executemany(
                 "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -86,7 +87,9 @@ class SqliteStore:
                 self._local.database = self._connect()
             yield self._local.database
         except (sqlite3.Error, OSError) as error:
-            raise ServiceError(f"The database {self._path} cannot be used: {error}") from error
+            raise ServiceError(
+                _("The database {path} cannot be used: {cause}", path=self._path, cause=error)
+            ) from error
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

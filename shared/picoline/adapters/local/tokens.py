@@ -12,11 +12,12 @@ from pathlib import Path
 import jwt
 
 from picoline.core.errors import InputError, NotSignedInError, ServiceError
+from picoline.core.messages import _
 
 MAX_USER_LENGTH = 200
 _AUDIENCE = "picoline-local"
 _SECRET_BYTES = 32
-_ADVICE = "Open the link that `picoline serve` prints, or get a bearer token with `picoline token USER`."
+_ADVICE = _("Open the link that `picoline serve` prints, or get a bearer token with `picoline token USER`.")
 
 
 class LocalTokens:
@@ -26,14 +27,16 @@ class LocalTokens:
     def mint(self, user: str, lifetime: timedelta = timedelta(days=30)) -> str:
         user = user.strip()
         if not (0 < len(user) <= MAX_USER_LENGTH and user.isprintable()):
-            raise InputError(f"A user's name must have 1 to {MAX_USER_LENGTH} printable characters.")
+            raise InputError(
+                _("A user's name must have 1 to {most} printable characters.", most=MAX_USER_LENGTH)
+            )
         claims = {"sub": user, "aud": _AUDIENCE, "exp": datetime.now(UTC) + lifetime}
         return jwt.encode(claims, self._secret, algorithm="HS256")
 
     def user(self, headers: Mapping[str, str]) -> str:
-        scheme, _, token = headers.get("authorization", "").partition(" ")
+        scheme, _space, token = headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
-            raise NotSignedInError(f"Not signed in. {_ADVICE}")
+            raise NotSignedInError(_("Not signed in. {reason}", reason=_ADVICE))
         try:
             claims = jwt.decode(
                 token.strip(),
@@ -43,9 +46,9 @@ class LocalTokens:
                 options={"require": ["exp", "sub"]},
             )
         except jwt.ExpiredSignatureError as error:
-            raise NotSignedInError(f"The token has expired. {_ADVICE}") from error
+            raise NotSignedInError(_("The token has expired. {reason}", reason=_ADVICE)) from error
         except jwt.InvalidTokenError as error:
-            raise NotSignedInError(f"The token is not valid. {_ADVICE}") from error
+            raise NotSignedInError(_("The token is not valid. {reason}", reason=_ADVICE)) from error
         return str(claims["sub"])
 
     @cached_property
@@ -55,9 +58,13 @@ class LocalTokens:
                 self._create_secret()
             secret = self._path.read_bytes()
         except OSError as error:
-            raise ServiceError(f"Cannot use {self._path}: {error.strerror}.") from error
+            raise ServiceError(
+                _("Cannot use {path}: {cause}.", path=self._path, cause=error.strerror)
+            ) from error
         if len(secret) < _SECRET_BYTES:
-            raise ServiceError(f"{self._path} is damaged. Delete it, and a new one will be made.")
+            raise ServiceError(
+                _("{path} is damaged. Delete it, and a new one will be made.", path=self._path)
+            )
         return secret
 
     def _create_secret(self) -> None:

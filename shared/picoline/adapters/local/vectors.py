@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy
 
 from picoline.core.errors import ConflictError, PicolineError, ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.embeddings import Embedded, Neighbour, Shelf, Vector
 
 _FORMAT = 1
@@ -43,7 +44,7 @@ class SqliteVectors:
     ) -> None:
         with self._open(shelf) as db:
             if not db.execute("UPDATE progress SET cursor = ? WHERE cursor IS ?", (cursor, after)).rowcount:
-                raise ConflictError("Another search has embedded these articles meanwhile.")
+                raise ConflictError(_("Another search has embedded these articles meanwhile."))
             for article_id, made in changes.items():
                 if made:
                     row = (article_id, made.digest, numpy.asarray(made.vector, _FLOAT).tobytes())
@@ -68,14 +69,20 @@ class SqliteVectors:
             with closing(sqlite3.connect(path, timeout=30)) as db, db:
                 stored_format = db.execute("PRAGMA user_version").fetchone()[0]
                 if stored_format > _FORMAT:
-                    raise PicolineError(f"{path} is from a newer Picoline. Upgrade, or delete that file.")
+                    raise PicolineError(
+                        _("{path} is from a newer Picoline. Upgrade, or delete that file.", path=path)
+                    )
                 if not stored_format:
                     db.executescript(_SCHEMA)
                 yield db
         except (OSError, sqlite3.Error) as error:
             raise ServiceError(
-                f"The vectors in {path} cannot be used: {error}. If the file is damaged, delete it: "
-                "it is made again from the library."
+                _(
+                    "The vectors in {path} cannot be used: {cause}. If the file is "
+                    "damaged, delete it: it is made again from the library.",
+                    path=path,
+                    cause=error,
+                )
             ) from error
 
 

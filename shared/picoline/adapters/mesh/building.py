@@ -18,6 +18,7 @@ from picoline.adapters.mesh.sources import read_wheels
 from picoline.adapters.mesh.writing import replacing, write_index
 from picoline.core.errors import ServiceError
 from picoline.core.fingerprint import fingerprint
+from picoline.core.messages import _
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,13 @@ def fetch(wheels: tuple[Wheel, ...], folder: Path) -> list[Path]:
             if done.returncode:
                 wanted = ", ".join(wheel.file_name for wheel in missing)
                 raise ServiceError(
-                    f"The sources of the MeSH index could not be downloaded. Try again, or put {wanted}"
-                    f" in {folder}.\n{done.stderr.strip()[-1500:]}"
+                    _(
+                        "The sources of the MeSH index could not be downloaded. Try "
+                        "again, or put {wanted} in {folder}.{output}",
+                        wanted=wanted,
+                        folder=folder,
+                        output=done.stderr.strip()[-1500:],
+                    )
                 )
             for wheel in missing:
                 (Path(scratch) / wheel.file_name).replace(folder / wheel.file_name)
@@ -108,7 +114,7 @@ def _pip() -> list[str]:
     # An environment made by uv has no pip, but Python itself carries a copy.
     for wheel in Path(sysconfig.get_path("stdlib")).glob("ensurepip/_bundled/pip-*.whl"):
         return [sys.executable, str(wheel / "pip")]
-    raise ServiceError("Downloading the sources of the MeSH index needs pip; install it and try again.")
+    raise ServiceError(_("Downloading the sources of the MeSH index needs pip; install it and try again."))
 
 
 def _uv_index() -> list[str]:

@@ -16,6 +16,7 @@ from picoline.adapters.mesh.everyday import FUNCTION_WORDS
 from picoline.adapters.mesh.layout import Rank, Record, Records, Use, split
 from picoline.core.errors import PicolineError
 from picoline.core.fingerprint import fingerprint
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Concept, Mention
 from picoline.language import folding
 
@@ -29,7 +30,7 @@ _LONGEST_NAME = 400
 _MOST_WORDS_COMPARED = 12
 _WITHIN_A_NAME = re.compile(r"[-‐‑–\u00ad/'’.,]?|['’]?[^\S\n]{1,3}|, | ?\(|\)[ -]?")
 _ENDS_A_PHRASE = re.compile(r"\s{0,3}(?:$|[.;:?!)\]\"\n])")
-_HOW_TO_BUILD = "Build it with `python -m picoline.adapters.mesh`."
+_HOW_TO_BUILD = _("Build it with `python -m picoline.adapters.mesh`.")
 
 
 class MeshIndex:
@@ -224,13 +225,22 @@ class MeshIndex:
                 self._database = self._database or self._open()
                 return self._database.execute(query, values).fetchall()
             except sqlite3.DatabaseError as error:
-                cure = _HOW_TO_BUILD if self._path == self._bundled else "Delete it to use the built-in one."
-                raise PicolineError(f"The MeSH index {self._path} cannot be read: {error}. {cure}") from error
+                cure = (
+                    _HOW_TO_BUILD if self._path == self._bundled else _("Delete it to use the built-in one.")
+                )
+                raise PicolineError(
+                    _(
+                        "The MeSH index {path} cannot be read: {cause}. {reason}",
+                        path=self._path,
+                        cause=error,
+                        reason=cure,
+                    )
+                ) from error
 
     def _open(self) -> sqlite3.Connection:
         self._path = self.updated_path if self.updated_path.is_file() else self._bundled
         if not self._path.is_file():
-            raise PicolineError(f"The MeSH index is missing. {_HOW_TO_BUILD}")
+            raise PicolineError(_("The MeSH index is missing. {reason}", reason=_HOW_TO_BUILD))
         with closing(layout.connect(self._path)) as database:
             about = dict(database.execute("SELECT name, value FROM about"))
             if about.get("format") != fingerprint(*layout.KEYED_BY):
@@ -242,12 +252,16 @@ class MeshIndex:
         from picoline.adapters.mesh.writing import write_index
 
         if self._path == self._bundled:
-            raise PicolineError(f"The MeSH index is from another version of Picoline. {_HOW_TO_BUILD}")
+            raise PicolineError(
+                _("The MeSH index is from another version of Picoline. {reason}", reason=_HOW_TO_BUILD)
+            )
         _log.warning("Converting %s for this version of Picoline. It is done once.", self._path)
         try:
             write_index(records, self._path, about)
         except (OSError, sqlite3.Error) as error:
-            raise PicolineError(f"Cannot convert {self._path}, which is unchanged: {error}.") from error
+            raise PicolineError(
+                _("Cannot convert {path}, which is unchanged: {cause}.", path=self._path, cause=error)
+            ) from error
 
 
 def _records(rows: Iterable[Any]) -> Records:

@@ -17,6 +17,7 @@ from picoline.adapters.mesh.layout import Record, Records
 from picoline.adapters.mesh.sources import file_under_parents
 from picoline.adapters.mesh.writing import write_index
 from picoline.core.errors import InputError, PicolineError, ServiceError
+from picoline.core.messages import _
 
 NLM_URL = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh"
 
@@ -37,7 +38,9 @@ def update(index: MeshIndex, files: Sequence[Path]) -> None:
     try:
         write_index(records, index.updated_path, about)
     except (OSError, sqlite3.Error) as error:
-        raise PicolineError(f"Cannot write {index.updated_path}: {error}.") from error
+        raise PicolineError(
+            _("Cannot write {updated_path}: {cause}.", updated_path=index.updated_path, cause=error)
+        ) from error
     index.close()
 
 
@@ -52,7 +55,9 @@ def update_from_nlm(index: MeshIndex, year: int, base_url: str | None = None) ->
 def _download(url: str, path: Path) -> None:
     reply = Downloader(url, timeout=60, seconds=3600, max_bytes=2**29, follow_redirects=True).fetch(url)
     if reply.status != 200:
-        raise ServiceError(f"{url} answered {reply.status}. The index is unchanged.")
+        raise ServiceError(
+            _("{url} answered {status}. The index is unchanged.", url=url, status=reply.status)
+        )
     path.write_bytes(reply.body)
 
 
@@ -112,5 +117,9 @@ def _head(path: Path) -> bytes:
 
 def _unreadable(path: Path, cause: object) -> InputError:
     return InputError(
-        f"Cannot use {path.name} as NLM's XML or the Czech MeSH: {cause}. The index is unchanged."
+        _(
+            "Cannot use {name} as NLM's XML or the Czech MeSH: {cause}. The index is unchanged.",
+            name=path.name,
+            cause=cause,
+        )
     )

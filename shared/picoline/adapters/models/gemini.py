@@ -11,6 +11,7 @@ from picoline.adapters.models.streaming import Relay
 from picoline.adapters.models.transport import busy, check_key, open_client, with_retries
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.core.errors import ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.model import (
     CutOffError,
     MalformedReplyError,
@@ -69,12 +70,12 @@ class GeminiService:
     def _retried(self, call: Callable[["Client"], T]) -> T:
         with self._lock:
             client = self._client = self._client or self._connect()
-        setting = "PICOLINE_GEMINI_URL" if self._base_url else "the network connection"
+        setting = "PICOLINE_GEMINI_URL" if self._base_url else _("the network connection")
         return with_retries(self._retries, lambda: call(client), service="Gemini", setting=setting)
 
     def _connect(self) -> "Client":
         if not self._api_key and not self._project:
-            raise ModelUnavailableError("Gemini needs GEMINI_API_KEY or PICOLINE_VERTEX_PROJECT.")
+            raise ModelUnavailableError(_("Gemini needs GEMINI_API_KEY or PICOLINE_VERTEX_PROJECT."))
         check_key(self._api_key, setting="GEMINI_API_KEY")
         from google.genai import Client, types
 
@@ -104,14 +105,21 @@ class GeminiService:
             raise self._explain(error) from None
         except GoogleAuthError as error:
             raise ModelUnavailableError(
-                f"Vertex AI has no working Google credentials ({type(error).__name__}). "
-                "Set up Application Default Credentials, or use GEMINI_API_KEY instead."
+                _(
+                    "Vertex AI has no working Google credentials ({cause}). Set up Application "
+                    "Default Credentials, or use GEMINI_API_KEY instead.",
+                    cause=type(error).__name__,
+                )
             ) from None
         except (ValueError, TypeError, AttributeError) as error:
             # What the SDK raises for a model name it cannot put in a URL, or a body of another shape.
             raise ModelUnavailableError(
-                f"The exchange with Gemini could not be read ({type(error).__name__}). "
-                f"Check {self._NAME_SETTING} and PICOLINE_GEMINI_URL."
+                _(
+                    "The exchange with Gemini could not be read ({cause}). "
+                    "Check {setting} and PICOLINE_GEMINI_URL.",
+                    cause=type(error).__name__,
+                    setting=self._NAME_SETTING,
+                )
             ) from None
 
     def _explain(self, error: "errors.APIError") -> ServiceError:
@@ -121,20 +129,33 @@ class GeminiService:
             asked = error.response.headers.get("retry-after") or (delay[1] if delay else None)
             return busy("Gemini", status, seconds_to_wait(asked))
         if status == 413 or (status == 400 and "exceeds the maximum number of tokens" in body):
-            return CutOffError("The request is too long for Gemini.")
+            return CutOffError(_("The request is too long for Gemini."))
         # A wrong API key is answered with 400, not 401.
         if status in (401, 403) or "API_KEY_INVALID" in body or "API key" in body:
             fix = (
                 "GEMINI_API_KEY"
                 if self._api_key
-                else "PICOLINE_VERTEX_PROJECT and the account's Vertex AI role"
+                else _("PICOLINE_VERTEX_PROJECT and the account's Vertex AI role")
             )
-            return ModelUnavailableError(f"Gemini denied access (HTTP {status}). Check {fix}.")
+            return ModelUnavailableError(
+                _("Gemini denied access (HTTP {status}). Check {phrase}.", status=status, phrase=fix)
+            )
         settings = self._NAME_SETTING
         settings += "" if self._api_key else " and PICOLINE_VERTEX_LOCATION"
         settings += " and PICOLINE_GEMINI_URL" if self._base_url else ""
-        problem = "has no model" if status == 404 else "rejected the request to"
-        return ModelUnavailableError(f"Gemini {problem} {self._name} (HTTP {status}). Check {settings}.")
+        problem = (
+            _("has no model {name}", name=self._name)
+            if status == 404
+            else _("rejected the request to {name}", name=self._name)
+        )
+        return ModelUnavailableError(
+            _(
+                "Gemini {phrase} (HTTP {status}). Check {settings}.",
+                phrase=problem,
+                status=status,
+                settings=settings,
+            )
+        )
 
 
 class GeminiModel(GeminiService):
@@ -207,19 +228,21 @@ def _read(response: "types.GenerateContentResponse") -> Reply:
         tokens = Tokens(usage.prompt_token_count or 0, written)
     if not response.candidates:
         if response.prompt_feedback and (block := response.prompt_feedback.block_reason):
-            raise RefusedError(f"Gemini blocked the prompt ({block.name:.40}).", tokens)
-        raise MalformedReplyError("Gemini sent no reply.", tokens)
+            raise RefusedError(_("Gemini blocked the prompt ({cause}).", cause=f"{block.name:.40}"), tokens)
+        raise MalformedReplyError(_("Gemini sent no reply."), tokens)
     candidate = response.candidates[0]
     ending = candidate.finish_reason.name if candidate.finish_reason else "FINISH_REASON_UNSPECIFIED"
     if ending == "MAX_TOKENS":
-        raise CutOffError("Gemini's reply was cut off (MAX_TOKENS).", tokens)
+        raise CutOffError(_("Gemini's reply was cut off (MAX_TOKENS)."), tokens)
     if ending.startswith(_BROKEN_ENDINGS):
-        raise MalformedReplyError(f"Gemini did not finish its reply ({ending:.40}).", tokens)
+        raise MalformedReplyError(
+            _("Gemini did not finish its reply ({cause}).", cause=f"{ending:.40}"), tokens
+        )
     if ending != "STOP":
-        raise RefusedError(f"Gemini withheld its reply ({ending:.40}).", tokens)
+        raise RefusedError(_("Gemini withheld its reply ({cause}).", cause=f"{ending:.40}"), tokens)
     text = _text(candidate)
     if not text.strip():
-        raise MalformedReplyError("Gemini's reply was empty.", tokens)
+        raise MalformedReplyError(_("Gemini's reply was empty."), tokens)
     return Reply(text, tokens)
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from picoline.adapters.models.gemini import GeminiService
+from picoline.core.messages import _
 from picoline.core.ports.embeddings import Vector
 from picoline.core.ports.model import ModelUnavailableError
 
@@ -54,7 +55,13 @@ class GeminiEmbedder(GeminiService):
 
         embeddings = self._retried(send).embeddings or []
         if len(embeddings) != len(texts):
-            raise ModelUnavailableError(f"Gemini sent {len(embeddings)} embeddings for {len(texts)} texts.")
+            raise ModelUnavailableError(
+                _(
+                    "Gemini sent {count} embeddings for {texts} texts.",
+                    count=len(embeddings),
+                    texts=len(texts),
+                )
+            )
         return [_normalised(embedding.values or []) for embedding in embeddings]
 
 
@@ -63,7 +70,10 @@ def _normalised(values: Sequence[float]) -> Vector:
     length = math.hypot(*values)
     if len(values) != DIMENSIONS or not 0 < length < math.inf:
         raise ModelUnavailableError(
-            f"Gemini sent an embedding that is not a usable vector of {DIMENSIONS} numbers. "
-            "Check GEMINI_EMBEDDING_MODEL_NAME."
+            _(
+                "Gemini sent an embedding that is not a usable vector of "
+                "{dimensions} numbers. Check GEMINI_EMBEDDING_MODEL_NAME.",
+                dimensions=DIMENSIONS,
+            )
         )
     return [value / length for value in values]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from picoline.core.errors import InputError, ModelError
+from picoline.core.messages import _
 from picoline.core.ports.embeddings import Vector
 
 HUB_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -60,7 +61,7 @@ class OnnxEmbedder:
         import numpy
 
         model = self._model()
-        with self._failures("could not be run"):
+        with self._failures(_("could not be run")):
             tokens = model.tokenizer.encode(text[:_MAX_CHARACTERS])
             offered = {
                 "input_ids": tokens.ids,
@@ -84,7 +85,7 @@ class OnnxEmbedder:
     def _load(self) -> _Loaded:
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         tokenizer_file, weights = _in_folder(self._folder) if self._folder else _from_hub()
-        with self._failures(f"in {tokenizer_file.parent} could not be loaded"):
+        with self._failures(_("in {folder} could not be loaded", folder=tokenizer_file.parent)):
             import onnxruntime
             from tokenizers import Tokenizer
 
@@ -103,15 +104,26 @@ class OnnxEmbedder:
         try:
             yield
         except Exception as error:  # tokenizers raises a bare Exception
-            raise ModelError(f"The model {self.name} {problem} ({type(error).__name__}).") from error
+            raise ModelError(
+                _(
+                    "The model {name} {phrase} ({cause}).",
+                    name=self.name,
+                    phrase=problem,
+                    cause=type(error).__name__,
+                )
+            ) from error
 
 
 def _in_folder(folder: Path) -> tuple[Path, Path]:
     weights = [folder / name for name in _WEIGHTS if (folder / name).is_file()]
     if not weights or not (folder / _TOKENIZER).is_file():
         raise InputError(
-            f"PICOLINE_EMBEDDING_MODEL must name a folder that holds {_TOKENIZER} and model.onnx "
-            f"or model_quantized.onnx, which {folder} does not."
+            _(
+                "PICOLINE_EMBEDDING_MODEL must name a folder that holds {tokenizer} and "
+                "model.onnx or model_quantized.onnx, which {folder} does not.",
+                tokenizer=_TOKENIZER,
+                folder=folder,
+            )
         )
     return folder / _TOKENIZER, weights[0]
 
@@ -129,7 +141,11 @@ def _from_hub() -> tuple[Path, Path]:
         tokenizer, weights = (hf_hub_download(HUB_MODEL, name, token=False) for name in names)
     except Exception as error:  # the hub's and its HTTP library's failures have no common base
         raise HubError(
-            f"{HUB_MODEL} could not be downloaded from Hugging Face ({type(error).__name__}). "
-            "Check the network connection, or set PICOLINE_EMBEDDING_MODEL to a folder that holds the model."
+            _(
+                "{hub_model} could not be downloaded from Hugging Face ({cause}). Check the network "
+                "connection, or set PICOLINE_EMBEDDING_MODEL to a folder that holds the model.",
+                hub_model=HUB_MODEL,
+                cause=type(error).__name__,
+            )
         ) from error
     return Path(tokenizer), Path(weights)

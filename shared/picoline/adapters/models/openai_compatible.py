@@ -11,6 +11,7 @@ from picoline.adapters.models.streaming import Relay, event_data
 from picoline.adapters.models.transport import busy, check_key, open_client, with_retries
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.core.errors import ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.model import (
     CutOffError,
     MalformedReplyError,
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     import httpx
 
 Body = TypeVar("Body", bound=BaseModel)
-_SERVICE = "The model server"
+_SERVICE = _("The model server")
 _TOO_LONG = re.compile(r"context[ _](length|size|window)", re.IGNORECASE)
 _VERSIONED = re.compile(r"/v\d[a-z\d]*(/|$)")
 
@@ -125,8 +126,16 @@ class OpenAiCompatibleModel:
         names = [model.id for model in self._call("models", None, _Listing).data or []]
         if len(names) == 1:
             return names[0]
-        offer = f"several models ({', '.join(names[:10]):.400})" if names else "no model"
-        raise ModelUnavailableError(f"{_SERVICE} lists {offer}. Set PICOLINE_MODEL_NAME.")
+        offer = (
+            _("several models ({names})", names=f"{', '.join(names[:10]):.400}") if names else _("no model")
+        )
+        raise ModelUnavailableError(
+            _(
+                "{service_phrase} lists {phrase}. Set PICOLINE_MODEL_NAME.",
+                service_phrase=_SERVICE,
+                phrase=offer,
+            )
+        )
 
     def _connect(self) -> "httpx.Client":
         check_key(self._api_key, setting="PICOLINE_MODEL_KEY")
@@ -155,7 +164,11 @@ def _parsed(content: bytes, shape: type[Body]) -> Body:
         return shape.model_validate_json(content)
     except ValidationError:
         raise ModelUnavailableError(
-            f"{_SERVICE} did not answer as an OpenAI-compatible server does. Check PICOLINE_MODEL_URL."
+            _(
+                "{service_phrase} did not answer as an OpenAI-compatible "
+                "server does. Check PICOLINE_MODEL_URL.",
+                service_phrase=_SERVICE,
+            )
         ) from None
 
 
@@ -167,7 +180,12 @@ def _gathered(blocks: Iterable[bytes], relay: Relay) -> _Completion:
             break
         chunk = _parsed(data, _Chunk)
         if chunk.error:
-            raise ModelUnavailableError(f"{_SERVICE} reported an error in its reply. Try again later.")
+            raise ModelUnavailableError(
+                _(
+                    "{service_phrase} reported an error in its reply. Try again later.",
+                    service_phrase=_SERVICE,
+                )
+            )
         usage = chunk.usage or usage
         for choice in chunk.choices[:1]:
             whole.finish_reason = choice.finish_reason or whole.finish_reason
@@ -186,16 +204,28 @@ def _without_thinking(text: str) -> str:
 def _explain(response: "httpx.Response") -> ServiceError:
     status = response.status_code
     if status == 413 or (status in (400, 500) and _TOO_LONG.search(response.text)):
-        return CutOffError("The request is too long for the model's context window.")
+        return CutOffError(_("The request is too long for the model's context window."))
     if status in TRANSIENT_STATUSES:
         return busy(_SERVICE, status, seconds_to_wait(response.headers.get("retry-after")))
     if status in (401, 403):
-        return ModelUnavailableError(f"{_SERVICE} denied access (HTTP {status}). Check PICOLINE_MODEL_KEY.")
+        return ModelUnavailableError(
+            _(
+                "{service_phrase} denied access (HTTP {status}). Check PICOLINE_MODEL_KEY.",
+                service_phrase=_SERVICE,
+                status=status,
+            )
+        )
     if status == 400 and "content_filter" in response.text:
-        return RefusedError(f"{_SERVICE} blocked the prompt (content_filter).")
-    problem = "has no such model or address" if status == 404 else "rejected the request"
+        return RefusedError(
+            _("{service_phrase} blocked the prompt (content_filter).", service_phrase=_SERVICE)
+        )
+    problem = _("has no such model or address") if status == 404 else _("rejected the request")
     return ModelUnavailableError(
-        f"{_SERVICE} {problem} (HTTP {status}). Check PICOLINE_MODEL_NAME and PICOLINE_MODEL_URL."
+        _(
+            "The model server {phrase} (HTTP {status}). Check PICOLINE_MODEL_NAME and PICOLINE_MODEL_URL.",
+            phrase=problem,
+            status=status,
+        )
     )
 
 
@@ -204,12 +234,12 @@ def _read(completion: _Completion) -> Reply:
     tokens = Tokens(usage.prompt_tokens or 0, usage.completion_tokens or 0)
     choice = completion.choices[0] if completion.choices else _Choice()
     if choice.finish_reason == "length":
-        raise CutOffError("The model's reply was cut off (length).", tokens)
+        raise CutOffError(_("The model's reply was cut off (length)."), tokens)
     if choice.finish_reason == "content_filter" or choice.message.refusal:
-        raise RefusedError("The model withheld its reply (content filter or refusal).", tokens)
+        raise RefusedError(_("The model withheld its reply (content filter or refusal)."), tokens)
     if choice.finish_reason != "stop":
-        raise MalformedReplyError("The model did not finish its reply.", tokens)
+        raise MalformedReplyError(_("The model did not finish its reply."), tokens)
     text = _without_thinking(choice.message.content or "")
     if not text.strip():
-        raise MalformedReplyError("The model's reply was empty.", tokens)
+        raise MalformedReplyError(_("The model's reply was empty."), tokens)
     return Reply(text, tokens)

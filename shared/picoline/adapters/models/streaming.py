@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import chain
 
 from picoline.adapters.retrying import TransientError
+from picoline.core.messages import _
 from picoline.core.ports.model import ModelUnavailableError
 
 
@@ -31,7 +32,9 @@ class Relay:
         except (httpx.RequestError, TransientError):
             if not self.text:
                 raise
-            raise ModelUnavailableError(f"{self._service} broke off its reply. Try again later.") from None
+            raise ModelUnavailableError(
+                _("{service_phrase} broke off its reply. Try again later.", service_phrase=self._service)
+            ) from None
 
 
 def event_data(blocks: Iterable[bytes]) -> Iterator[bytes]:

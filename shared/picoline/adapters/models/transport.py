@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from picoline.adapters.http import CONNECT_SECONDS, host_of, is_loopback
 from picoline.adapters.retrying import Retries, TransientError
+from picoline.core.messages import _
 from picoline.core.ports.model import ModelUnavailableError
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ def open_client(base_url: str | None, timeout: float, *, setting: str) -> "httpx
     import httpx
 
     if base_url and not host_of(base_url):
-        raise ModelUnavailableError(f"{setting} is not a valid address.")
+        raise ModelUnavailableError(_("{setting} is not a valid address.", setting=setting))
     limits = httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS))
 
     def limit_time(request: httpx.Request) -> None:
@@ -36,7 +37,9 @@ def open_client(base_url: str | None, timeout: float, *, setting: str) -> "httpx
 def check_key(key: str | None, *, setting: str) -> None:
     """A key that cannot go in a header would be quoted in the HTTP library's error."""
     if key and not (key.isascii() and key.isprintable() and key == key.strip()):
-        raise ModelUnavailableError(f"{setting} holds a character that no key has. Copy it again.")
+        raise ModelUnavailableError(
+            _("{setting} holds a character that no key has. Copy it again.", setting=setting)
+        )
 
 
 def with_retries(retries: Retries, call: Callable[[], T], *, service: str, setting: str) -> T:
@@ -46,20 +49,39 @@ def with_retries(retries: Retries, call: Callable[[], T], *, service: str, setti
         try:
             return call()
         except httpx.ReadTimeout:
-            raise TransientError(f"{service} did not answer in time.") from None
+            raise TransientError(
+                _("{service_phrase} did not answer in time.", service_phrase=service)
+            ) from None
         except httpx.RequestError as error:
             cause = type(error).__name__
-            raise TransientError(f"{service} could not be reached ({cause}). Check {setting}.") from None
+            raise TransientError(
+                _(
+                    "{service_phrase} could not be reached ({cause}). Check {reason}",
+                    service_phrase=service,
+                    cause=cause,
+                    reason=f"{setting}.",
+                )
+            ) from None
 
     try:
         return retries.run(attempt)
     except TransientError as error:
         wait = (
-            f"It asks for a wait of {error.retry_after:.0f} s." if error.retry_after else "Try again later."
+            _("It asks for a wait of {seconds} s.", seconds=f"{error.retry_after:.0f}")
+            if error.retry_after
+            else _("Try again later.")
         )
         raise ModelUnavailableError(f"{error} {wait}") from None
 
 
 def busy(service: str, status: int, retry_after: float) -> TransientError:
-    state = "is over its rate limit or quota" if status == 429 else "is unavailable"
-    return TransientError(f"{service} {state} (HTTP {status}).", retry_after)
+    return TransientError(
+        _(
+            "{service_phrase} is over its rate limit or quota (HTTP {status}).",
+            service_phrase=service,
+            status=status,
+        )
+        if status == 429
+        else _("{service_phrase} is unavailable (HTTP {status}).", service_phrase=service, status=status),
+        retry_after,
+    )

@@ -13,6 +13,7 @@ from picoline.adapters.pdf.pieces import drawn_glyphs, pieces_of, without_line_n
 from picoline.adapters.pdf.pymupdf_access import locked
 from picoline.adapters.pdf.signs import repair_signs
 from picoline.adapters.pdf.tables import Table, find_tables
+from picoline.core.messages import _
 from picoline.core.ports.pages import Cell, Line, Page
 
 _OCR_PIXELS = 2750  # along the longer side: 250 dpi on letter paper
@@ -21,7 +22,7 @@ _CONFIDENT = 75
 
 def read_page(document: Any, number: int, scanned: bool | None) -> Page:
     """`scanned` is None for a page that has not been skimmed."""
-    failure = f"Page {number} of the PDF is damaged"
+    failure = _("Page {number} of the PDF is damaged", number=number)
     with locked(failure) as pymupdf:
         page = document[number - 1]
         try:

@@ -6,6 +6,7 @@ from typing import Any
 
 from picoline.adapters.pdf.pymupdf_access import locked
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 
 MOST_PAGES = 3000
 MOST_BYTES = 200 * 1024 * 1024
@@ -16,7 +17,7 @@ _OBJECT = re.compile(rb"\d\s\d{1,5}\sobj\b")
 
 def open_checked(content: bytes) -> Any:
     content = _from_header(content)
-    with locked("The PDF is damaged and cannot be opened") as pymupdf:
+    with locked(_("The PDF is damaged and cannot be opened")) as pymupdf:
         document = pymupdf.open(stream=content, filetype="pdf")
         try:
             _check(document)
@@ -28,30 +29,38 @@ def open_checked(content: bytes) -> Any:
 
 def _from_header(content: bytes) -> bytes:
     if not content or content.isspace():
-        raise InputError("The file is empty.")
+        raise InputError(_("The file is empty."))
     if len(content) > MOST_BYTES:
-        raise TooLargeError(f"The file is larger than the limit of {MOST_BYTES >> 20} MB.")
+        raise TooLargeError(_("The file is larger than the limit of {most} MB.", most=MOST_BYTES >> 20))
     start = content.find(b"%PDF-", 0, 65536)
     if start < 0:
-        raise InputError("The file is not a PDF.")
+        raise InputError(_("The file is not a PDF."))
     # The library would rebuild a cut-off file from what is left, or fall back on an earlier revision.
     end = max(content.rfind(b"startxref"), content.rfind(b"%%EOF"))
     if end < 0 or _OBJECT.search(content, end):
-        raise InputError("The PDF is truncated: its end is missing. Download or copy it again.")
+        raise InputError(_("The PDF is truncated: its end is missing. Download or copy it again."))
     return content[start:]
 
 
 def _check(document: Any) -> None:
     if document.needs_pass:
-        raise InputError("The PDF is encrypted and needs a password. Save a copy without one.")
+        raise InputError(_("The PDF is encrypted and needs a password. Save a copy without one."))
     if document.page_count > MOST_PAGES:
-        raise TooLargeError(f"The PDF has {document.page_count:,} pages; the limit is {MOST_PAGES:,}.")
+        raise TooLargeError(
+            _(
+                "The PDF has {count:,} pages; the limit is {most:,}.",
+                count=document.page_count,
+                most=MOST_PAGES,
+            )
+        )
     if document.page_count == 0:
-        raise InputError("The PDF is damaged or empty: it has no pages.")
+        raise InputError(_("The PDF is damaged or empty: it has no pages."))
     if document.is_repaired:
         for index in range(document.page_count):
             if not _is_whole(document, index):
-                raise InputError(f"The PDF is damaged: the content of page {index + 1} is missing.")
+                raise InputError(
+                    _("The PDF is damaged: the content of page {number} is missing.", number=index + 1)
+                )
 
 
 def check_content(page: Any, number: int) -> None:
@@ -59,7 +68,7 @@ def check_content(page: Any, number: int) -> None:
     document = page.parent
     for xref in page.get_contents():
         if not _is_stream(document, xref) or not _unpacks(document, xref):
-            raise InputError(f"The PDF is damaged: part of page {number} is missing.")
+            raise InputError(_("The PDF is damaged: part of page {number} is missing.", number=number))
 
 
 def _is_stream(document: Any, xref: int) -> bool:

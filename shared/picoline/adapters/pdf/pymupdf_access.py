@@ -9,7 +9,9 @@ from functools import cache
 from typing import Any
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
+_DAMAGED = _("The PDF is damaged")
 _LOCK = threading.RLock()
 
 
@@ -23,13 +25,13 @@ def _load() -> Any:
 
 
 @contextmanager
-def locked(failure: str = "The PDF is damaged") -> Iterator[Any]:
+def locked(failure: str = _DAMAGED) -> Iterator[Any]:
     """Yields the pymupdf module under the lock, and reports its failures as bad input."""
     with _LOCK:
         pymupdf = _load()
         try:
             yield pymupdf
         except (RuntimeError, pymupdf.mupdf.FzErrorBase) as error:
-            raise InputError(f"{failure} ({error}).") from error
+            raise InputError(_("{failure_reason} ({cause}).", failure_reason=failure, cause=error)) from error
         finally:
             pymupdf.TOOLS.reset_mupdf_warnings()  # they pile up in memory otherwise

@@ -12,6 +12,7 @@ from picoline.adapters.pdf.close_read import read_page, upright_canvas
 from picoline.adapters.pdf.opening import open_checked
 from picoline.adapters.pdf.pymupdf_access import locked
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument, PageImage
 
 _REVISION = 3  # raise it whenever the same bytes would be read differently
@@ -30,7 +31,7 @@ class PyMuPdfReader:
             yield _Document(document)
 
     def highlight(self, content: bytes, highlights: Sequence[Highlight]) -> bytes:
-        with _opened(content) as document, locked("The PDF could not be highlighted") as pymupdf:
+        with _opened(content) as document, locked(_("The PDF could not be highlighted")) as pymupdf:
             ordered = sorted((mark for mark in highlights if mark.rectangles), key=lambda mark: mark.page)
             for number, marks in groupby(ordered, key=lambda mark: mark.page):
                 _check_page(number, document.page_count)
@@ -38,7 +39,10 @@ class PyMuPdfReader:
             return bytes(document.tobytes(deflate=True, encryption=pymupdf.PDF_ENCRYPT_KEEP))
 
     def render(self, content: bytes, number: int) -> PageImage:
-        with _opened(content) as document, locked(f"Page {number} of the PDF is damaged") as pymupdf:
+        with (
+            _opened(content) as document,
+            locked(_("Page {number} of the PDF is damaged", number=number)) as pymupdf,
+        ):
             _check_page(number, document.page_count)
             image = _image(pymupdf, document[number - 1], document.page_count)
             pymupdf.TOOLS.store_shrink(100)  # decoded pictures would fill the library's cache
@@ -55,7 +59,7 @@ class _Document:
     def overview(self) -> Overview:
         texts = []
         for number in range(1, self._count + 1):
-            with locked(f"Page {number} of the PDF is damaged") as pymupdf:
+            with locked(_("Page {number} of the PDF is damaged", number=number)) as pymupdf:
                 text, self._scanned[number] = _skim(pymupdf, self._document[number - 1])
                 texts.append(text)
                 if number % _PAGES_PER_CACHE == 0:
@@ -91,7 +95,9 @@ def _opened(content: bytes) -> Iterator[Any]:
 
 def _check_page(number: int, count: int) -> None:
     if not 1 <= number <= count:
-        raise InputError(f"The PDF has no page {number}; its last page is {count}.")
+        raise InputError(
+            _("The PDF has no page {number}; its last page is {last}.", number=number, last=count)
+        )
 
 
 def _skim(pymupdf: Any, page: Any) -> tuple[str, bool]:

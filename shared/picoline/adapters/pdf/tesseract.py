@@ -11,9 +11,10 @@ from xml.etree import ElementTree
 from picoline.adapters.pdf.canvas import Picture
 from picoline.adapters.pdf.geometry import Glyph
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
 _SECONDS = 120
-_INSTALL = "Install Tesseract with its English data (apt install tesseract-ocr, or brew install tesseract)"
+_INSTALL = _("Install Tesseract with its English data (apt install tesseract-ocr, or brew install tesseract)")
 
 
 class Reading(NamedTuple):
@@ -27,7 +28,13 @@ def is_installed() -> bool:
 
 def require(number: int) -> None:
     if not is_installed():
-        raise InputError(f"Page {number} is a scan, which needs OCR. {_INSTALL} and try again.")
+        raise InputError(
+            _(
+                "Page {number} is a scan, which needs OCR. {reason} and try again.",
+                number=number,
+                reason=_INSTALL,
+            )
+        )
 
 
 def _run(picture: Picture, scale: float, *options: str) -> subprocess.CompletedProcess[bytes]:
@@ -43,7 +50,7 @@ def _run(picture: Picture, scale: float, *options: str) -> subprocess.CompletedP
             check=False,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise InputError(f"Tesseract could not read a scanned page ({error}).") from error
+        raise InputError(_("Tesseract could not read a scanned page ({cause}).", cause=error)) from error
 
 
 def upright_turn(picture: Picture, scale: float) -> int:
@@ -70,19 +77,21 @@ def read_words(picture: Picture, scale: float) -> Reading:
     )
     if done.returncode:
         cause = " ".join(done.stderr.decode(errors="replace").split())[-200:]
-        raise InputError(f"Tesseract could not read a scanned page ({cause}). {_INSTALL}.")
+        raise InputError(
+            _("Tesseract could not read a scanned page ({cause}). {reason}.", cause=cause, reason=_INSTALL)
+        )
     words, confidences = [], []
     for line in ElementTree.fromstring(done.stdout).iter():
         about = _properties(line)
         if "x_size" not in about:
             continue
-        left, _, _, bottom = about["bbox"]
+        left, _top, _right, bottom = about["bbox"]
         slope, offset = about.get("baseline", (0, 0))
         size = max(about["x_size"][0] / scale * 1.08, 3)
         for word in line:
             if text := "".join(word.itertext()).strip():
                 found = _properties(word)
-                x0, _, x1, _ = found["bbox"]
+                x0, _y0, x1, _y1 = found["bbox"]
                 baseline = bottom + offset + slope * (x0 - left)
                 words.append(Glyph(text, x0 / scale, x1 / scale, baseline / scale, size))
                 confidences.append(found["x_wconf"][0])

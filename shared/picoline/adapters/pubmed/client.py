@@ -7,6 +7,7 @@ from typing import Literal
 from picoline.adapters.pubmed import replies
 from picoline.adapters.pubmed.transport import Eutils
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import MOST_REACHABLE, Fetched, Hits, Link
 
@@ -29,10 +30,12 @@ class PubMed:
         entered: tuple[date, date] | None = None,
     ) -> Hits:
         if not query.strip():
-            raise InputError("The query is empty.")
+            raise InputError(_("The query is empty."))
         # PubMed answers such a query as if it were down.
         if query.count("*") > MOST_WILDCARDS:
-            raise TooLargeError(f"PubMed takes at most {MOST_WILDCARDS} wildcards (*) in a query.")
+            raise TooLargeError(
+                _("PubMed takes at most {most} wildcards (*) in a query.", most=MOST_WILDCARDS)
+            )
         listed = max(0, min(limit, MOST_REACHABLE))
         parameters = {"term": query, "retmax": str(listed), "sort": _SORTS[sort], "retmode": "xml"}
         if entered:
@@ -62,5 +65,5 @@ class PubMed:
 
 def _checked(pmid: str) -> str:
     if not replies.PMID.fullmatch(pmid):
-        raise InputError(f"{pmid[:20]!r} is not a PMID, which has 1 to 9 digits.")
+        raise InputError(_("{pmid} is not a PMID, which has 1 to 9 digits.", pmid=repr(pmid[:20])))
     return str(int(pmid))

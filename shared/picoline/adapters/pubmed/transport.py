@@ -9,6 +9,7 @@ from picoline.adapters.http import Download, Downloader, host_of
 from picoline.adapters.pubmed.replies import calls_query_invalid
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError
 from picoline.core.errors import InputError, ServiceError, TooLargeError
+from picoline.core.messages import _
 
 T = TypeVar("T")
 EUTILS_URL = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
@@ -49,11 +50,11 @@ class Eutils:
             return self._retries.run(lambda: read(self._attempt(utility, encoded)))
         except TransientError as error:
             # No longer transient, so that no outer loop multiplies the attempts.
-            raise ServiceError(f"{error} Try again later.") from None
+            raise ServiceError(_("{reason} Try again later.", reason=error)) from None
 
     def _attempt(self, utility: str, form: str) -> bytes:
         if not host_of(self._base_url):
-            raise InputError("PICOLINE_PUBMED_URL is not a valid address.")
+            raise InputError(_("PICOLINE_PUBMED_URL is not a valid address."))
         url = f"{self._base_url}/{utility}.fcgi"
         # Libraries and proxies log addresses, so a key travels only in a body.
         posted = self._caller.api_key or len(form) > _LONGEST_GET
@@ -63,7 +64,7 @@ class Eutils:
         except TooLargeError as error:
             raise ServiceError(str(error)) from None  # The caller's input is not at fault.
         if utility == "esearch" and reply.status in (200, 400) and calls_query_invalid(reply.body):
-            raise InputError("PubMed calls this query invalid. Check its brackets, quotes and tags.")
+            raise InputError(_("PubMed calls this query invalid. Check its brackets, quotes and tags."))
         _check_status(reply)
         return reply.body
 
@@ -73,12 +74,14 @@ def _check_status(reply: Download) -> None:
     if status == 200:
         return
     if status == 429:
-        raise TransientError("PubMed is throttling requests (HTTP 429).", wait)
+        raise TransientError(_("PubMed is throttling requests (HTTP 429)."), wait)
     if status in (413, 414):
-        raise TooLargeError("The query is too long for PubMed.")
+        raise TooLargeError(_("The query is too long for PubMed."))
     if b"api key" in reply.body[:500].lower():
-        raise ServiceError(f"PubMed refused the key (HTTP {status}). Check NCBI_API_KEY.")
+        raise ServiceError(_("PubMed refused the key (HTTP {status}). Check NCBI_API_KEY.", status=status))
     # E-utilities also answers 400 when its own back end fails.
     if status in TRANSIENT_STATUSES or status == 400 or status >= 500:
-        raise TransientError(f"PubMed is down or failing (HTTP {status}).", wait)
-    raise ServiceError(f"PubMed is down or refuses this caller (HTTP {status}). Check PICOLINE_PUBMED_URL.")
+        raise TransientError(_("PubMed is down or failing (HTTP {status}).", status=status), wait)
+    raise ServiceError(
+        _("PubMed is down or refuses this caller (HTTP {status}). Check PICOLINE_PUBMED_URL.", status=status)
+    )

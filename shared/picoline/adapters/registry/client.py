@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 from picoline.adapters.http import Download, Downloader
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, TransientError
 from picoline.core.errors import InputError, NotFoundError, ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.registry import Reference
 
 MAX_DOWNLOAD_BYTES = 200 * 1024 * 1024
@@ -43,18 +44,25 @@ class ClinicalTrialsRegistry:
     def study(self, nct: str) -> dict[str, Any]:
         nct = _checked(nct)
         url = f"{self._api}/studies/{nct}"
-        return self._retries.run(lambda: _as_record(self._get(url, f"study {nct}")))
+        return self._retries.run(lambda: _as_record(self._get(url, _("study {nct}", nct=nct))))
 
     def document(self, nct: str, filename: str) -> bytes:
         nct = _checked(nct)
         if not _FILENAME.fullmatch(filename):
-            raise InputError(f"{filename[:80]!r} is not the name of a PDF posted on ClinicalTrials.gov.")
+            raise InputError(
+                _(
+                    "{filename} is not the name of a PDF posted on ClinicalTrials.gov.",
+                    filename=repr(filename[:80]),
+                )
+            )
         url = f"{self._documents}/large-docs/{nct[-2:]}/{nct}/{filename}"
-        return self._retries.run(lambda: _as_pdf(self._get(url, f"document {filename} of {nct}")))
+        return self._retries.run(
+            lambda: _as_pdf(self._get(url, _("document {filename} of {nct}", filename=filename, nct=nct)))
+        )
 
     def references(self, pmids: Sequence[str]) -> list[Reference]:
         if not all(pmid.isascii() and pmid.isdecimal() for pmid in pmids):
-            raise InputError("A PMID is made of digits only.")
+            raise InputError(_("A PMID is made of digits only."))
         found: list[Reference] = []
         for start in range(0, len(pmids), _PMIDS_PER_SEARCH):
             asked = pmids[start : start + _PMIDS_PER_SEARCH]
@@ -68,44 +76,46 @@ class ClinicalTrialsRegistry:
             "fields": "NCTId,ReferencePMID,ReferenceType",
             "pageSize": "1000",
         }
-        for _ in range(_MAX_PAGES):
+        for _page in range(_MAX_PAGES):
             references, token = self._search_page(f"{self._api}/studies?{urlencode(query)}")
             yield from references
             if not token:
                 return
             query["pageToken"] = token
-        raise ServiceError(f"ClinicalTrials.gov's search by PMID did not end after {_MAX_PAGES} pages.")
+        raise ServiceError(
+            _("ClinicalTrials.gov's search by PMID did not end after {most} pages.", most=_MAX_PAGES)
+        )
 
     def _search_page(self, url: str) -> tuple[list[Reference], str | None]:
         try:
-            return self._retries.run(lambda: _as_references(self._get(url, "search by PMID")))
+            return self._retries.run(lambda: _as_references(self._get(url, _("search by PMID"))))
         except InputError as error:
             # A search that finds nothing is an empty list, so this is the service's fault.
             raise ServiceError(str(error)) from error
 
     def _get(self, url: str, wanted: str) -> bytes:
-        for _ in range(_MAX_REDIRECTS):
+        for _hop in range(_MAX_REDIRECTS):
             self._wait_for_turn()
             reply = self._downloader.fetch(url)
             if reply.status // 100 != 3 or "location" not in reply.headers:
                 _raise_for_status(reply, wanted)
                 return reply.body
             url = self._redirected(urljoin(url, reply.headers["location"]))
-        raise ServiceError(f"ClinicalTrials.gov keeps redirecting the request for {wanted}.")
+        raise ServiceError(_("ClinicalTrials.gov keeps redirecting the request for {phrase}.", phrase=wanted))
 
     def _redirected(self, url: str) -> str:
         # A proxy passes on an alias's redirect as it is, with the registry's own host and path.
         if alias := re.search(rf"/studies/({_NCT.pattern})$", urlsplit(url).path):
             return f"{self._api}/studies/{alias[1]}"
         if _origin(url) not in (_origin(self._api), self._documents):
-            raise ServiceError("ClinicalTrials.gov redirected to another server, which was not followed.")
+            raise ServiceError(_("ClinicalTrials.gov redirected to another server, which was not followed."))
         return url
 
 
 def _checked(nct: str) -> str:
     number = nct.strip().upper()
     if not _NCT.fullmatch(number):
-        raise InputError(f"{nct[:40]!r} is not an NCT number, which is NCT and eight digits.")
+        raise InputError(_("{nct} is not an NCT number, which is NCT and eight digits.", nct=repr(nct[:40])))
     return number
 
 
@@ -117,14 +127,21 @@ def _origin(url: str) -> str:
 def _raise_for_status(reply: Download, wanted: str) -> None:
     status = reply.status
     if status == 404:
-        raise NotFoundError(f"ClinicalTrials.gov has no {wanted}.")
+        raise NotFoundError(_("ClinicalTrials.gov has no {phrase}.", phrase=wanted))
     if status in TRANSIENT_STATUSES:
-        state = "is limiting requests" if status == 429 else "is unavailable"
-        raise TransientError(f"ClinicalTrials.gov {state} (HTTP {status}).", reply.retry_after)
+        state = _("is limiting requests") if status == 429 else _("is unavailable")
+        raise TransientError(
+            _("ClinicalTrials.gov {state_phrase} (HTTP {status}).", state_phrase=state, status=status),
+            reply.retry_after,
+        )
     if status != 200:
         raise ServiceError(
-            f"ClinicalTrials.gov refused the request for the {wanted} (HTTP {status}). "
-            "Try later, or download it in a browser and give the file."
+            _(
+                "ClinicalTrials.gov refused the request for the {phrase} (HTTP {status}). Try "
+                "later, or download it in a browser and give the file.",
+                phrase=wanted,
+                status=status,
+            )
         )
 
 
@@ -132,7 +149,7 @@ def _as_json(body: bytes) -> Any:
     try:
         return json.loads(body)
     except (ValueError, RecursionError) as error:
-        raise TransientError("ClinicalTrials.gov answered with something that is not JSON.") from error
+        raise TransientError(_("ClinicalTrials.gov answered with something that is not JSON.")) from error
 
 
 def _as_references(body: bytes) -> tuple[list[Reference], str | None]:
@@ -149,17 +166,19 @@ def _as_references(body: bytes) -> tuple[list[Reference], str | None]:
             for listed in section.get("referencesModule", {}).get("references", [])
         ], page.get("nextPageToken")
     except (KeyError, TypeError, AttributeError) as error:
-        raise TransientError("ClinicalTrials.gov answered with JSON that is no list of studies.") from error
+        raise TransientError(
+            _("ClinicalTrials.gov answered with JSON that is no list of studies.")
+        ) from error
 
 
 def _as_record(body: bytes) -> dict[str, Any]:
     record = _as_json(body)
     if not isinstance(record, dict) or "protocolSection" not in record:
-        raise TransientError("ClinicalTrials.gov answered with JSON that is not a study record.")
+        raise TransientError(_("ClinicalTrials.gov answered with JSON that is not a study record."))
     return record
 
 
 def _as_pdf(body: bytes) -> bytes:
     if b"%PDF-" not in body[:1024]:
-        raise TransientError("ClinicalTrials.gov answered with something that is not a PDF.")
+        raise TransientError(_("ClinicalTrials.gov answered with something that is not a PDF."))
     return body

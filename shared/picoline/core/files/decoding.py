@@ -7,26 +7,42 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 
-_SAVE_AS = "Save it as PDF or as plain text, and use that file."
-_PICTURE = "This is a picture, not text. Convert it to PDF to have it read as a scan, or paste its text."
+_SAVE_AS = _("Save it as PDF or as plain text, and use that file.")
+_PICTURE = _(
+    "This is a picture, not text. {reason}",
+    reason=_("Convert it to PDF to have it read as a scan, or paste its text."),
+)
 _NOT_TEXT = (
-    (re.compile(rb"\xd0\xcf\x11\xe0"), f"This is a Word or other Office file, not text. {_SAVE_AS}"),
-    (re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), f"This is an RTF document, not plain text. {_SAVE_AS}"),
-    (re.compile(rb"%PDF-"), "This is a PDF, not text."),
-    (re.compile(rb"\x1f\x8b\x08"), "This is a gzip archive, not text. Unpack it and use the file inside."),
+    (
+        re.compile(rb"\xd0\xcf\x11\xe0"),
+        _("This is a Word or other Office file, not text. {reason}", reason=_SAVE_AS),
+    ),
+    (
+        re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"),
+        _("This is an RTF document, not plain text. {reason}", reason=_SAVE_AS),
+    ),
+    (re.compile(rb"%PDF-"), _("This is a PDF, not text.")),
+    (
+        re.compile(rb"\x1f\x8b\x08"),
+        _("This is a gzip archive, not text. {reason}", reason=_("Unpack it and use the file inside.")),
+    ),
     (
         re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei", re.S),
         _PICTURE,
     ),
 )
 _ZIPPED = (
-    (b"word/document.xml", f"This is a Word document, not text. {_SAVE_AS}"),
-    (b"xl/workbook.", "This is an Excel workbook, not text. Copy its cells into a text file."),
-    (b"opendocument", f"This is an OpenDocument file, not text. {_SAVE_AS}"),
-    (b"", "This is a zip archive, not text. Unpack it and use the files inside."),
+    (b"word/document.xml", _("This is a Word document, not text. {reason}", reason=_SAVE_AS)),
+    (
+        b"xl/workbook.",
+        _("This is an Excel workbook, not text. {reason}", reason=_("Copy its cells into a text file.")),
+    ),
+    (b"opendocument", _("This is an OpenDocument file, not text. {reason}", reason=_SAVE_AS)),
+    (b"", _("This is a zip archive, not text. {reason}", reason=_("Unpack it and use the files inside."))),
 )
-_BINARY = f"This is a binary file, not text. {_SAVE_AS}"
+_BINARY = _("This is a binary file, not text. {reason}", reason=_SAVE_AS)
 _UNICODE = (
     "ascii",
     "utf-8",
@@ -38,7 +54,7 @@ _UNICODE = (
     "utf-32-le",
     "utf-32-be",
 )
-_CODE_PAGES = {"cp1252": "Western European", "cp1250": "Central European", "cp1255": "Hebrew"}
+_CODE_PAGES = {"cp1252": _("Western European"), "cp1250": _("Central European"), "cp1255": _("Hebrew")}
 
 
 @dataclass(frozen=True)
@@ -52,8 +68,12 @@ class Decoded:
         if self.code_page is None:
             return []
         return [
-            f"The file is not Unicode, so it was read as {self.code_page} ({_CODE_PAGES[self.code_page]}). "
-            "If a letter or a sign looks wrong, save the file as UTF-8 and use that."
+            _(
+                "The file is not Unicode, so it was read as {code_page} ({phrase}). If a letter "
+                "or a sign looks wrong, save the file as UTF-8 and use that.",
+                code_page=self.code_page,
+                phrase=_CODE_PAGES[self.code_page],
+            )
         ]
 
 
@@ -64,7 +84,7 @@ def decode_text(content: bytes) -> Decoded:
     if "\x00" in text:
         raise InputError(_BINARY)
     if not text.strip():
-        raise InputError("The file is empty.")
+        raise InputError(_("The file is empty."))
     return Decoded(unicodedata.normalize("NFC", with_lf(text)), pieces[0].code_page)
 
 
@@ -83,7 +103,10 @@ def decode_blocks(blocks: Iterable[bytes]) -> Iterator[Decoded]:
         decoder.decode(b"", final=True)
     except UnicodeError as error:
         raise InputError(
-            f"The file begins as {encoding.upper()}, but is damaged, cut off or goes on in another encoding."
+            _(
+                "The file begins as {encoding}, but is damaged, cut off or goes on in another encoding.",
+                encoding=encoding.upper(),
+            )
         ) from error
 
 

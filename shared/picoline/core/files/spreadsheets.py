@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from picoline.core.errors import TooLargeError
+from picoline.core.messages import _
 
 Value = str | int | float | bool | None
 MAX_CELL_LENGTH = 32_767
@@ -49,7 +50,13 @@ def xlsx_bytes(sheets: Sequence[Sheet]) -> bytes:
 
     for sheet in sheets:
         if len(sheet.rows) >= MAX_ROWS:
-            raise TooLargeError(f"{sheet.name} has more rows than Excel's {MAX_ROWS:,}. Export it as CSV.")
+            raise TooLargeError(
+                _(
+                    "{name} has more rows than Excel's {most:,}. Export it as CSV.",
+                    name=sheet.name,
+                    most=MAX_ROWS,
+                )
+            )
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"in_memory": True, "nan_inf_to_errors": True}) as workbook:
         for sheet in sheets:

@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import Field
 
 from picoline.core.errors import ConflictError, InputError, NotFoundError
+from picoline.core.messages import _
 from picoline.core.ports.inbox import Inbox, SignedUpload
 from picoline.core.ports.store import GLOBAL
 from picoline.core.projects import Projects
@@ -61,9 +62,9 @@ class Arrivals:
     def sign(self, project_id: str, file_name: str) -> tuple[str, SignedUpload]:
         """The upload's id, and where to PUT the file. The object's name holds none of the caller's text."""
         if self._inbox is None:
-            raise ConflictError("This server has no upload bucket. Send the file as a multipart upload.")
+            raise ConflictError(_("This server has no upload bucket. Send the file as a multipart upload."))
         if not 0 < len(file_name.strip()) <= MAX_FILE_NAME_LENGTH:
-            raise InputError(f"A file's name must have 1 to {MAX_FILE_NAME_LENGTH} characters.")
+            raise InputError(_("A file's name must have 1 to {most} characters.", most=MAX_FILE_NAME_LENGTH))
         ticket = _Ticket(space=project_id, id=uuid.uuid4().hex, file_name=file_name.strip())
         signed = self._inbox.sign_upload(
             f"{project_id}/{_SIGNED_FOLDER}{ticket.id}",
@@ -77,7 +78,7 @@ class Arrivals:
         """What became of a signed upload, or None while nothing has arrived."""
         ticket = self._ticket(project_id, upload_id)
         if ticket is None:
-            raise NotFoundError("Upload not found")
+            raise NotFoundError(_("Upload not found"))
         if ticket.arrival_id is None:
             return None
         return self._records.get(Arrival, project_id, ticket.arrival_id)
@@ -87,7 +88,7 @@ class Arrivals:
 
     def receive(self, bucket: str, name: str, generation: str | None) -> Arrival:
         """Register the object, or record why not. Only an outage is raised, so that the event comes again."""
-        folder, _, path = name.partition("/")
+        folder, _slash, path = name.partition("/")
         inbox = self._inbox if self._inbox and self._inbox.bucket == bucket else None
         project = self._projects.find(folder) if inbox and "/" in name else None
         arrival = Arrival(
@@ -101,13 +102,13 @@ class Arrivals:
             return known
         ticket = None
         if inbox is None:
-            arrival.reason = "This is not Picoline's upload bucket."
+            arrival.reason = _("This is not Picoline's upload bucket.")
         elif "/" not in name:
-            arrival.reason = "The object is in no project's folder. Name it <project id>/<file name>."
+            arrival.reason = _("The object is in no project's folder. Name it <project id>/<file name>.")
         elif project is None:
-            arrival.reason = "The folder is not a project's id, or the project was deleted."
+            arrival.reason = _("The folder is not a project's id, or the project was deleted.")
         elif name.endswith("/"):
-            arrival.reason = "This is a folder, not a file."
+            arrival.reason = _("This is a folder, not a file.")
         else:
             if path.startswith(_SIGNED_FOLDER):
                 ticket = self._ticket(project.id, path.removeprefix(_SIGNED_FOLDER))
@@ -119,7 +120,7 @@ class Arrivals:
             content = inbox.read(arrival.name, arrival.generation, max_bytes=MAX_FILE_BYTES)
             protocol = self._protocols.register(arrival.space, Upload(content, Provenance(name=file_name)))
         except NotFoundError:
-            arrival.reason = "The object was deleted or replaced before it could be read."
+            arrival.reason = _("The object was deleted or replaced before it could be read.")
         except InputError as error:
             arrival.reason = str(error)
         else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.criteria.annotating import Annotator
 from picoline.criteria.records import CriteriaType, Item
 
@@ -43,18 +44,24 @@ def _row(number: int, line: str) -> Row:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", "it cannot be parsed")
-        raise InputError(f"Line {number} is not JSON ({reason}). Each line must be one object.") from error
+        reason = getattr(error, "msg", _("it cannot be parsed"))
+        raise InputError(
+            _(
+                "Line {number} is not JSON ({reason}). Each line must be one object.",
+                number=number,
+                reason=reason,
+            )
+        ) from error
     if not isinstance(fields, dict):
-        raise InputError(f'Line {number} must be an object with "id", "type" and "text".')
+        raise InputError(_('Line {number} must be an object with "id", "type" and "text".', number=number))
     row_id, text = fields.get("id"), fields.get("text")
     criteria_type = _TYPES.get(str(fields.get("type")).strip().lower())
     if not isinstance(row_id, str | int):
-        raise InputError(f'Line {number} needs an "id" that is text or a whole number.')
+        raise InputError(_('Line {number} needs an "id" that is text or a whole number.', number=number))
     if criteria_type is None:
-        raise InputError(f'Line {number} needs a "type" of "inclusion" or "exclusion".')
+        raise InputError(_('Line {number} needs a "type" of "inclusion" or "exclusion".', number=number))
     if not isinstance(text, str) or not text.strip():
-        raise InputError(f'Line {number} needs a "text" that is not empty.')
+        raise InputError(_('Line {number} needs a "text" that is not empty.', number=number))
     return Row(
         row_id, Item(id=str(row_id), text=text.encode(errors="replace").decode(), criteria_type=criteria_type)
     )

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from picoline.core.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _
 from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.bus import JobRef
 from picoline.core.storage import Listing, Record, Records, derived_id, newest_first, now
@@ -22,7 +23,9 @@ EXTRACT = "extract"
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise TooLargeError(f"The file is too large: the limit is {MAX_FILE_BYTES // 1024**2} MB.")
+        raise TooLargeError(
+            _("The file is too large: the limit is {most} MB.", most=MAX_FILE_BYTES // 1024**2)
+        )
 
 
 class Provenance(BaseModel):
@@ -94,7 +97,7 @@ class Protocols:
         """Keep the file and emit ProtocolUploaded. The same bytes in the same project are one protocol."""
         check_size(len(upload.content))
         if not upload.content:
-            raise InputError("The file is empty.")
+            raise InputError(_("The file is empty."))
         sha256 = hashlib.sha256(upload.content).hexdigest()
         protocol_id = protocol_id_of(project_id, sha256)
         if known := self._records.get(Protocol, project_id, protocol_id):
@@ -118,7 +121,7 @@ class Protocols:
     def get(self, project_id: str, protocol_id: str) -> Protocol:
         protocol = self._records.get(Protocol, project_id, protocol_id)
         if protocol is None:
-            raise NotFoundError("Protocol not found")
+            raise NotFoundError(_("Protocol not found"))
         return protocol
 
     def page(self, project_id: str, *, after: str | None, limit: int) -> Listing[Protocol]:
@@ -130,7 +133,7 @@ class Protocols:
         found = [job for job in jobs if job]
         if len(found) < len(protocols):
             # A protocol is committed with its job, so only deleting the project parts them.
-            raise NotFoundError("Project not found")
+            raise NotFoundError(_("Project not found"))
         return found
 
     def current_job(self, protocol: Protocol) -> Job:

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from picoline.core.errors import InputError, NoCriteriaError
+from picoline.core.messages import _
 from picoline.criteria.intake.text import TextDocument
 
 _T = TypeVar("_T")
-_KINDS: dict[type, str] = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
-_EXPECTED = "Download the study as JSON from ClinicalTrials.gov, or give its NCT number."
+_KINDS: dict[type, str] = {dict: _("an object"), list: _("a list"), str: _("text"), bool: _("true or false")}
+_EXPECTED = _("Download the study as JSON from ClinicalTrials.gov, or give its NCT number.")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class RegistryEntry:
     def document(self) -> TextDocument:
         document = TextDocument(self.eligibility)
         if not document.text.strip():
-            raise NoCriteriaError(f"The registry record of {self.nct} holds no eligibility criteria text.")
+            raise NoCriteriaError(
+                _("The registry record of {nct} holds no eligibility criteria text.", nct=self.nct)
+            )
         return document
 
 
@@ -43,7 +46,7 @@ def read_record(record: object) -> RegistryEntry:
     study = _only_study(record)
     nct = _text(study, "protocolSection.identificationModule.nctId").upper()
     if not re.fullmatch(r"NCT[0-9]{8}", nct):
-        raise InputError("The registry record has no valid NCT number in identificationModule.nctId.")
+        raise InputError(_("The registry record has no valid NCT number in identificationModule.nctId."))
     title = (
         _text(study, "protocolSection.identificationModule.officialTitle")
         or _text(study, "protocolSection.identificationModule.briefTitle")
@@ -69,9 +72,17 @@ def _only_study(record: object) -> dict[str, Any]:
     if not isinstance(studies, list) or not all(
         isinstance(s, dict) and "protocolSection" in s for s in studies
     ):
-        raise InputError(f"This JSON is not a ClinicalTrials.gov API v2 study record. {_EXPECTED}")
+        raise InputError(
+            _("This JSON is not a ClinicalTrials.gov API v2 study record. {reason}", reason=_EXPECTED)
+        )
     if len(studies) != 1:
-        raise InputError(f"This JSON lists {len(studies)} studies, and exactly one is needed. {_EXPECTED}")
+        raise InputError(
+            _(
+                "This JSON lists {count} studies, and exactly one is needed. {reason}",
+                count=len(studies),
+                reason=_EXPECTED,
+            )
+        )
     return dict(studies[0])
 
 
@@ -94,9 +105,13 @@ def _field(record: object, path: str, kind: type[_T]) -> _T | None:
     value = record
     for key in path.split("."):
         if not isinstance(value, dict):
-            raise InputError(f"The registry record is damaged: what holds {key} should be an object.")
+            raise InputError(
+                _("The registry record is damaged: what holds {key} should be an object.", key=key)
+            )
         if (value := value.get(key)) is None:
             return None
     if not isinstance(value, kind):
-        raise InputError(f"The registry record is damaged: {path} should be {_KINDS[kind]}.")
+        raise InputError(
+            _("The registry record is damaged: {path} should be {phrase}.", path=path, phrase=_KINDS[kind])
+        )
     return value

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.pages import Line, Overview, Page, Word
 from picoline.criteria.intake.html_text import strip_html, unescape_entities
 from picoline.criteria.intake.pasted_characters import repair
@@ -26,14 +27,20 @@ class TextDocument:
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise TooLargeError(f"The text has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}.")
+            raise TooLargeError(
+                _(
+                    "The text has {count:,} characters; the limit is {most:,}.",
+                    count=len(text),
+                    most=MAX_CHARACTERS,
+                )
+            )
         rows = list(_rows(repair(unescape_entities(strip_html(text)))))
         lines = tuple(
             Line(1, words, top=index * LINE_HEIGHT, bottom=(index + 1) * LINE_HEIGHT, size=LINE_HEIGHT)
             for index, runs in enumerate(rows)
             if (words := _words(runs))
         )
-        self.text = "\n".join("".join(part for part, _ in runs) for runs in rows).strip("\n")
+        self.text = "\n".join("".join(part for part, _bold in runs) for runs in rows).strip("\n")
         """The text without markup, its indents and blank lines kept."""
         width = max((line.x1 for line in lines), default=0.0)
         self._page = Page(1, max(width, 80 * COLUMN_WIDTH), max(len(rows), 1) * LINE_HEIGHT, lines)
@@ -43,7 +50,7 @@ class TextDocument:
 
     def read(self, number: int) -> Page:
         if number != 1:
-            raise InputError(f"Plain text has one page, so there is no page {number}.")
+            raise InputError(_("Plain text has one page, so there is no page {number}.", number=number))
         return self._page
 
 
@@ -76,5 +83,5 @@ def _words(runs: list[_Run]) -> tuple[Word, ...]:
         Word(
             word[0], word.start() * COLUMN_WIDTH, word.end() * COLUMN_WIDTH, bold=bool(weights[word.start()])
         )
-        for word in re.finditer(r"\S+", "".join(part for part, _ in runs))
+        for word in re.finditer(r"\S+", "".join(part for part, _bold in runs))
     )

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, Self
 
+from picoline.core.messages import _
 from picoline.core.ports.registry import Registry
 from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.intake.registry import RegistryEntry, read_record
@@ -30,14 +31,18 @@ class FetchedTrial:
 
     def registry_text(self, unusable: str | None) -> Upload:
         """`unusable` is what was wrong with the posted protocol, if there is one."""
-        warning = (
-            f"{self.why_no_protocol(unusable)} "
-            "These criteria are the registry's, which often lists only the main ones."
+        warning = _(
+            "{reason} These criteria are the registry's, which often lists only the main ones.",
+            reason=self.why_no_protocol(unusable),
         )
         content = json.dumps(self.record, sort_keys=True).encode()
         return Upload(content, Provenance(name=self.entry.nct, warnings=[warning]))
 
     def why_no_protocol(self, unusable: str | None) -> str:
         if unusable and self.entry.protocol_file:
-            return f"The posted protocol {self.entry.protocol_file} could not be used: {unusable}"
-        return "No protocol is posted for this trial."
+            return _(
+                "The posted protocol {name} could not be used: {reason}",
+                name=self.entry.protocol_file,
+                reason=unusable,
+            )
+        return _("No protocol is posted for this trial.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from picoline.core.messages import _
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import NumericThreshold
 from picoline.criteria.rules import ages, variables, windows
@@ -39,7 +40,7 @@ class Limits:
 
     def distinct_thresholds(self) -> list[NumericThreshold]:
         first: dict[object, NumericThreshold] = {}
-        for _, limit in self.thresholds:
+        for _span, limit in self.thresholds:
             first.setdefault(
                 (limit.variable, limit.comparator, limit.value, limit.upper_value, limit.unit), limit
             )
@@ -62,7 +63,9 @@ def read_limits(source: Source, *, about_age: bool = False) -> Limits:
         aged = ages.is_age(text, quantity, age) or (about_age and quantity.unit == "years")
         age = quantity if aged else None
         if quantity.unreadable:
-            limits.flags.append(Flag.UNACCOUNTED_NUMBER.because(f'"{quote}" follows an unreadable sign'))
+            limits.flags.append(
+                Flag.UNACCOUNTED_NUMBER.because(_('"{quote}" follows an unreadable sign', quote=quote))
+            )
         elif not aged and windows.is_window(text, quantity):
             found = windows.window(source, quantity)
             if limits.windows and _ALTERNATIVE.fullmatch(text, floor, max(floor, quantity.start)):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from picoline.core.messages import _
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Item
 from picoline.criteria.structure.markers import Reading, read_marker
@@ -38,9 +39,14 @@ def _gaps(nodes: Sequence[Node], section: Section, seen: set[Reading]) -> list[s
             )
             if not reordered and (problem := _gap_before(node, node.reading, last, seen)):
                 node.flags.append(Flag.NUMBERING_GAP.because(problem))
-                where = f" on page {node.rows[0].line.page}" if section.paginated else ""
+                where = _(" on page {page}", page=node.rows[0].line.page) if section.paginated else ""
                 warnings.append(
-                    f"In the {section.criteria_type} criteria{where}, {problem}: check for a missing item."
+                    _(
+                        "In the {phrase} criteria{where_phrase}, {reason}: check for a missing item.",
+                        phrase=section.criteria_type,
+                        where_phrase=where,
+                        reason=problem,
+                    )
                 )
             seen.add(node.reading)
             last = node
@@ -60,13 +66,13 @@ def _gap_before(node: Node, reading: Reading, last: Node | None, seen: set[Readi
         return None
     if last is None or last.reading is None or last.reading.style != reading.style:
         runs_on = Reading(reading.style, reading.value - 1) in seen
-        return None if runs_on else f"the numbering starts at {node.label}"
+        return None if runs_on else _("the numbering starts at {label}", label=node.label)
     step = reading.value - last.reading.value
     if step == 1 or (step == 0 and node.label != last.label):
         return None
     if node.group != last.group and Reading(reading.style, reading.value - 1) in seen:
         return None
-    return f"the numbering goes from {last.label} to {node.label}"
+    return _("the numbering goes from {last} to {label}", last=last.label, label=node.label)
 
 
 def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
@@ -78,16 +84,25 @@ def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
             text, page = text_of(block), block[0].line.page
             if cue("redaction").fullmatch(text):
                 warnings.append(
-                    f'Page {page} has a redaction ("{text}") that may hide '
-                    f"{each.section.criteria_type} criteria."
+                    _(
+                        'Page {page} has a redaction ("{text}") that may hide {phrase} criteria.',
+                        page=page,
+                        text=text,
+                        phrase=each.section.criteria_type,
+                    )
                 )
             else:
                 by_page.setdefault(page, []).append(text)
         for page, texts in by_page.items():
-            where = f" on page {page}" if each.section.paginated else ""
+            where = _(" on page {page}", page=page) if each.section.paginated else ""
             text = quote(" ".join(texts)) if each.section.paginated else f'"{" ".join(texts)}"'
             warnings.append(
-                f"Text among the {each.section.criteria_type} criteria{where} belongs to no item: {text}"
+                _(
+                    "Text among the {phrase} criteria{where_phrase} belongs to no item: {text}",
+                    phrase=each.section.criteria_type,
+                    where_phrase=where,
+                    text=text,
+                )
             )
     return warnings
 
@@ -100,17 +115,29 @@ def item_warnings(items: Sequence[Item]) -> list[str]:
     warnings = []
     if unreadable := [item for item in items if Flag.UNREADABLE_GLYPH.among(item.flags)]:
         warnings.append(
-            f"A character could not be read in {len(unreadable)} of the criteria{_pages(unreadable)}."
+            _(
+                "A character could not be read in {count} of the criteria{phrase}.",
+                count=len(unreadable),
+                phrase=_pages(unreadable),
+            )
         )
     if scanned := [item for item in items if Flag.FROM_SCAN.among(item.flags)]:
         warnings.append(
-            f"Criteria were read from a scan{_pages(scanned)}: check signs and numbers against the page."
+            _(
+                "Criteria were read from a scan{phrase}: check signs and numbers against the page.",
+                phrase=_pages(scanned),
+            )
         )
     for missing in sorted({"inclusion", "exclusion"} - {item.criteria_type for item in items}):
-        warnings.append(f"No {missing} criteria were found.")
+        warnings.append(_("No {phrase} criteria were found.", phrase=missing))
     return warnings
+
+
+def pages_phrase(pages: Sequence[int]) -> str:
+    numbers = ", ".join(map(str, pages))
+    return _("pages {numbers}", numbers=numbers) if pages[1:] else _("page {numbers}", numbers=numbers)
 
 
 def _pages(items: Iterable[Item]) -> str:
     pages = sorted({box.page for item in items for box in item.boxes})
-    return f" (page{'s' * (len(pages) > 1)} {', '.join(map(str, pages))})" if pages else ""
+    return _(" ({phrase})", phrase=pages_phrase(pages)) if pages else ""

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from picoline.core.errors import NoCriteriaError
+from picoline.core.messages import _
 from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import Run, extents_on, heading_hint, joins, run_of, runs_in_prose
@@ -21,9 +22,9 @@ _SPELLING_PAGES = 15
 _FULL_LIST = 10
 """A numbered section with this many items needs no comparing with unnumbered copies."""
 _SECOND_BEST = {
-    "synopsis": ("a synopsis", Flag.FROM_SYNOPSIS),
-    "appendix": ("an appendix", Flag.UNCERTAIN_BOUNDARY),
-    "amendment": ("a list of amendments", Flag.UNCERTAIN_BOUNDARY),
+    "synopsis": (_("a synopsis"), Flag.FROM_SYNOPSIS),
+    "appendix": (_("an appendix"), Flag.UNCERTAIN_BOUNDARY),
+    "amendment": (_("a list of amendments"), Flag.UNCERTAIN_BOUNDARY),
 }
 
 
@@ -65,7 +66,7 @@ def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
     if not any(_is_formal(*each) for each in runs):
         headed = {
             line.page
-            for run, _ in runs
+            for run, _setting in runs
             if len(run.types) == 2
             for each in run.outlines
             for line in each.section.lines
@@ -77,7 +78,7 @@ def _candidates(pages: Pages) -> list[tuple[Run, Setting]]:
         ]
     if not runs:
         raise NoCriteriaError(
-            "No eligibility criteria were found: the document lists no inclusion or exclusion criteria."
+            _("No eligibility criteria were found: the document lists no inclusion or exclusion criteria.")
         )
     return runs
 
@@ -112,12 +113,17 @@ def _doubted(run: Run, setting: Setting, warnings: list[str]) -> list[Outline]:
     if setting not in _SECOND_BEST:
         return run.outlines
     source, flag = _SECOND_BEST[setting]
-    kinds = " and ".join(sorted(run.types, reverse=True))
+    kinds = _("inclusion and exclusion") if len(run.types) > 1 else "".join(run.types)
     warnings.append(
-        f"The {kinds} criteria come from {source} (page {run.page}), "
-        "as no formal section lists them. They may be incomplete."
+        _(
+            "The {phrase} criteria come from {source_phrase} (page {page}), as no "
+            "formal section lists them. They may be incomplete.",
+            phrase=kinds,
+            source_phrase=source,
+            page=run.page,
+        )
     )
-    reason = flag.because(f"taken from {source}")
+    reason = flag.because(_("taken from {source_phrase}", source_phrase=source))
     return [
         replace(each, section=replace(each.section, flags=(*each.section.flags, reason)))
         for each in run.outlines

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from picoline.core.errors import NoCriteriaError
+from picoline.core.messages import _
 from picoline.core.ports.pages import UNREADABLE
 from picoline.criteria.flags import Flag
 from picoline.criteria.records import Box, Item
@@ -33,10 +34,15 @@ def assemble(outlines: Sequence[Outline], vocabulary: Vocabulary, scanned: Colle
             else:
                 number = f" {node.label}" if node.label else ""
                 warnings.append(
-                    f'The {each.section.criteria_type} item{number} only says "{text}" and is left out.'
+                    _(
+                        'The {phrase} item{number} only says "{text}" and is left out.',
+                        phrase=each.section.criteria_type,
+                        number=number,
+                        text=text,
+                    )
                 )
     if not items:
-        raise NoCriteriaError("No eligibility criteria were found: the section for them lists none.")
+        raise NoCriteriaError(_("No eligibility criteria were found: the section for them lists none."))
     return Cut(items, warnings + loose_text_warnings(outlines) + item_warnings(items))
 
 
@@ -69,11 +75,11 @@ def _add(
         return
     flags = [*section.flags, *node.flags]
     if node.marker == COMMA:
-        flags.append(Flag.UNCERTAIN_BOUNDARY.because("cut from a sentence at its commas"))
+        flags.append(Flag.UNCERTAIN_BOUNDARY.because(_("cut from a sentence at its commas")))
     if UNREADABLE in text:
-        flags.append(Flag.UNREADABLE_GLYPH.because("a character could not be read"))
+        flags.append(Flag.UNREADABLE_GLYPH.because(_("a character could not be read")))
     if any(row.line.page in scanned for row in node.rows):
-        flags.append(Flag.FROM_SCAN.because("read by OCR, so check signs and numbers"))
+        flags.append(Flag.FROM_SCAN.because(_("read by OCR, so check signs and numbers")))
     parts = [_text(child, vocabulary) for child in node.children if not child.is_note]
     item = Item(
         id=f"c{len(items) + 1}",

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from picoline.core.messages import _
 from picoline.criteria.structure.candidates import Run
+from picoline.criteria.structure.checks import pages_phrase
 from picoline.criteria.structure.headings import is_mention, split_number, title_kind
 from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.vocabulary import cue
@@ -21,13 +23,19 @@ def leftover_warnings(pages: Pages, chosen: Sequence[Run]) -> list[str]:
     headed = (n for n in later if _heads_a_list(pages.text(n)) and pages.text(n) not in texts)
     if listed := [number for number in headed if not _is_amendment(pages, number)]:
         warnings.append(
-            f"More criteria are headed on {_named(listed)} and were left out: "
-            "check for another cohort or a sub-study."
+            _(
+                "More criteria are headed on {phrase} and were left out: "
+                "check for another cohort or a sub-study.",
+                phrase=_named(listed),
+            )
         )
     unread = [number for number in later if number in pages.scanned and not pages.is_read(number)]
     if unread and used & pages.scanned:
         warnings.append(
-            f"The scan was not read from page {unread[0]} on: check it for another cohort's criteria."
+            _(
+                "The scan was not read from page {page} on: check it for another cohort's criteria.",
+                page=unread[0],
+            )
         )
     return warnings
 
@@ -52,5 +60,5 @@ def _is_amendment(pages: Pages, number: int) -> bool:
 
 
 def _named(numbers: Sequence[int]) -> str:
-    shown = ", ".join(map(str, numbers[:_MOST_NAMED])) + " and others" * (len(numbers) > _MOST_NAMED)
-    return f"page{'s' * (len(numbers) > 1)} {shown}"
+    shown = pages_phrase(numbers[:_MOST_NAMED])
+    return _("{phrase} and others", phrase=shown) if numbers[_MOST_NAMED:] else shown

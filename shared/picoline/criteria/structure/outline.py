@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
+from picoline.core.messages import _
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.continuations import OpenItems, table_row_of
 from picoline.criteria.structure.headings import split_number, stands_out
@@ -185,7 +186,7 @@ class _Cutter(OpenItems):
             node = Node(block)
             node.stands_alone = bool(self.stack and self.stack[0].marker) and not text.endswith(":")
             if node.stands_alone:
-                node.flags.append(Flag.UNCERTAIN_BOUNDARY.because("unmarked text in a marked list"))
+                node.flags.append(Flag.UNCERTAIN_BOUNDARY.because(_("unmarked text in a marked list")))
             self._open(node, 0)
         else:
             self.result.loose.append(block)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from picoline.core.errors import NoCriteriaError
+from picoline.core.messages import _
 from picoline.core.ports.pages import Line
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import extents_on, run_of
@@ -16,7 +17,7 @@ from picoline.criteria.structure.prose import introduced_lists
 from picoline.criteria.structure.sections import Cut, Section
 from picoline.criteria.structure.vocabulary import cue
 
-_UNTYPED = Flag.UNCERTAIN_TYPE.because("no heading says whether this is an inclusion or an exclusion")
+_UNTYPED = Flag.UNCERTAIN_TYPE.because(_("no heading says whether this is an inclusion or an exclusion"))
 
 
 def cut_pasted(pages: Pages, known_criteria: bool) -> Cut:
@@ -31,7 +32,7 @@ def cut_pasted(pages: Pages, known_criteria: bool) -> Cut:
     outlines += run_of(extents, paginated=False).outlines
     if not any(each.nodes for each in outlines):
         raise NoCriteriaError(
-            "No eligibility criteria were found: the text lists no inclusion or exclusion criteria."
+            _("No eligibility criteria were found: the text lists no inclusion or exclusion criteria.")
         )
     for extent, start in zip(extents, [*starts[1:], float("inf")], strict=False):
         if extent.successor is None and extent.end[0] == 1:
@@ -41,14 +42,17 @@ def cut_pasted(pages: Pages, known_criteria: bool) -> Cut:
             skipped.append(lines[extent.end[1] : end])
     cut = assemble(outlines, Vocabulary(lambda: pages.text(1)))
     warnings = [
-        f"Text outside the lists was not read as criteria: {quote(' '.join(line.text for line in part))}"
+        _(
+            "Text outside the lists was not read as criteria: {value}",
+            value=quote(" ".join(line.text for line in part)),
+        )
         for part in skipped
         if part
     ]
     if any(_UNTYPED in item.flags for item in cut.items):
         warnings.insert(
             0,
-            "Text has no inclusion or exclusion heading and was read as inclusion: check each item.",
+            _("Text has no inclusion or exclusion heading and was read as inclusion: check each item."),
         )
     return Cut(cut.items, warnings + cut.warnings)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
+from picoline.core.messages import _
 from picoline.core.ports.pages import Line
 from picoline.criteria.structure.headings import (
     Heading,
@@ -88,7 +89,11 @@ class Ending(Progress):
         elif self._item:
             goes_on = self._numbering_goes_on(each for each in after if each.bold == self._item[1].bold)
         if goes_on or self.doubtful is line:
-            return f'The list under "{line.text}" on page {line.page} was not read as criteria.'
+            return _(
+                'The list under "{text}" on page {page} was not read as criteria.',
+                text=line.text,
+                page=line.page,
+            )
         return ""
 
     def _is_labelled_like_root(self, line: Line, marker: Marker | None) -> bool:

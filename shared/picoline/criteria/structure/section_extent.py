@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from picoline.core.messages import _
 from picoline.core.ports.pages import Line
 from picoline.criteria.structure.headings import Heading, criteria_heading, split_number
 from picoline.criteria.structure.markers import read_marker
@@ -54,8 +55,10 @@ def follow(pages: Pages, at: Position, heading: Heading, root: Heading) -> Exten
         else:
             ending.take(line)
     if at[0] + MOST_PAGES < pages.count:
-        extent.doubt = (
-            f'No end was found to "{heading.text}" within {MOST_PAGES} pages: check its last items.'
+        extent.doubt = _(
+            'No end was found to "{text}" within {most} pages: check its last items.',
+            text=heading.text,
+            most=MOST_PAGES,
         )
     extent.end = (min(pages.count, at[0] + MOST_PAGES) + 1, 0)
     return extent

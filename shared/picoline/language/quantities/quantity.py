@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from picoline.core.messages import _
 from picoline.language.cues import behind, pattern
 from picoline.language.quantities import names
 from picoline.language.quantities.comparators import (
@@ -109,11 +110,15 @@ def _settle_separator(text: str, quantity: Quantity) -> Quantity:
     small, large = sorted((number.value, number.other_reading))
     per_small_volume = unit.endswith(("mm^3", "µL")) and not unit.startswith("×")
     if "," in written and unit.startswith(("×ULN", "×LLN", "×10^9")):
-        return replace(quantity, value=small, doubt=f"read as {small:g}, but could be {large:g}")
+        return replace(quantity, value=small, doubt=_doubt(small, large))
     if "," in written and not per_small_volume and large % 50:
-        return replace(quantity, doubt=f"read as {large:g}, but could be {small:g}")
+        return replace(quantity, doubt=_doubt(large, small))
     if "." in written and per_small_volume:
-        return replace(quantity, value=large, doubt=f"read as {large:g}, but could be {small:g}")
+        return replace(quantity, value=large, doubt=_doubt(large, small))
     if "." in written and large % 500 == 0:
-        return replace(quantity, doubt=f"read as {small:g}, but could be {large:g}")
+        return replace(quantity, doubt=_doubt(small, large))
     return quantity
+
+
+def _doubt(read: float, other: float) -> str:
+    return _("read as {read}, but could be {other}", read=f"{read:g}", other=f"{other:g}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats.importing import MAX_BYTES, read_file
 from picoline.literature.library.service import Added, Library
@@ -28,13 +29,13 @@ def add_file(
         for article in read_file(stream, warn, max_bytes=max_bytes):
             yield article
         if article is None and warnings:
-            raise InputError(f"No record could be read. {' '.join(warnings[:2])}")
+            raise InputError(_("No record could be read. {reasons}", reasons=" ".join(warnings[:2])))
 
     try:
         result = library.add(project_id, articles(), source=name)
     except InputError as error:
-        error.args = (f"{name}: {error}",)
+        error.args = (_("{name}: {reason}", name=name, reason=error),)
         raise
     if problems > _MOST_WARNINGS:
-        warnings.append(f"{problems - _MOST_WARNINGS:,} more records have problems.")
+        warnings.append(_("{count:,} more records have problems.", count=problems - _MOST_WARNINGS))
     return Added(result.added, result.duplicates, [f"{name}: {text}" for text in warnings + result.warnings])

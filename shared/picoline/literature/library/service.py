@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from picoline.core.errors import InputError, NotFoundError, PicolineError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.storage import Listing, Records, now, retry_on_conflict
 from picoline.literature.library.draft import Draft, size_of
@@ -58,7 +59,7 @@ class Library:
             except PicolineError as error:
                 log = self._store(log, waiting, warnings) if waiting else log
                 if isinstance(error, InputError) and log.read:
-                    error.args = (f"{error} {_kept(log)}",)
+                    error.args = (_with_what_is_kept(error, log),)
                 raise
             if article is None:
                 break
@@ -67,7 +68,7 @@ class Library:
                 log, waiting = self._store(log, waiting, warnings), []
         log = self._store(log, waiting, warnings, last=True)
         if len(warnings) > _MOST_WARNINGS:
-            warnings[_MOST_WARNINGS:] = ["Further warnings are left out."]
+            warnings[_MOST_WARNINGS:] = [_("Further warnings are left out.")]
         return Added(log.added, log.duplicates, warnings)
 
     def get_many(self, project_id: str, ids: Sequence[str]) -> list[Article | None]:
@@ -80,7 +81,7 @@ class Library:
     def entry(self, project_id: str, entry_id: str) -> Entry:
         if entry := self._records.get(Entry, project_id, entry_id):
             return entry
-        raise NotFoundError("Article not found")
+        raise NotFoundError(_("Article not found"))
 
     def by_pmids(self, project_id: str, pmids: Sequence[str]) -> list[Article | None]:
         """In the order asked, with None for a PMID that is not held."""
@@ -159,13 +160,23 @@ class Library:
             log.read += 1
             if size > MAX_ARTICLE_BYTES:
                 log.skipped += 1
-                notes.append(f"{_named(article)} was left out: it is over {MAX_ARTICLE_BYTES // 1000} KB.")
+                notes.append(
+                    _(
+                        "{article} was left out: it is over {most} KB.",
+                        article=_named(article),
+                        most=MAX_ARTICLE_BYTES // 1000,
+                    )
+                )
             elif held := draft.add(article, keys, size, log.source):
                 log.duplicates += 1
                 if titles_disagree(held, article):
                     notes.append(
-                        f"{_named(article)} was merged into {_named(held)}: "
-                        "the titles differ, but the PMID or DOI is the same."
+                        _(
+                            "{article} was merged into {held}: the titles differ, "
+                            "but the PMID or DOI is the same.",
+                            article=_named(article),
+                            held=_named(held),
+                        )
                     )
             else:
                 log.added += 1
@@ -179,10 +190,13 @@ def _named(article: Article) -> str:
     return f'"{article.title[:80]}"' + (f" (PMID {article.pmid})" if article.pmid else "")
 
 
-def _kept(log: Import) -> str:
-    return (
-        f"What came before that is kept: {log.added:,} added, {log.duplicates:,} already there. "
-        "Adding the whole file again is safe."
+def _with_what_is_kept(error: InputError, log: Import) -> str:
+    return _(
+        "{reason} What came before that is kept: {added:,} added, {duplicates:,} "
+        "already there. Adding the whole file again is safe.",
+        reason=error,
+        added=log.added,
+        duplicates=log.duplicates,
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from picoline.core.errors import InputError, TooLargeError
 from picoline.core.frameworks import Framework, FrameworkField, framework_named
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.folding import key
 from picoline.language.rendering import Language
@@ -74,14 +75,20 @@ class QueryBuilder:
         )
         placed = key(" ".join(fields.values()))
         if unplaced := [name for name in concepts if key(name) not in placed]:
-            warnings.append(f"In no field of {framework.name}, so not searched: {_quoted(unplaced)}.")
+            warnings.append(
+                _(
+                    "In no field of {framework}, so not searched: {words}.",
+                    framework=framework.name,
+                    words=_quoted(unplaced),
+                )
+            )
         return self._from_fields(framework, fields, rct_filter, warnings, asked=True)
 
     def from_topic(self, english_text: str) -> Built:
         """A short, precise search that demands every concept in the text but those `ruled_out`."""
         reading = read_topic(_limited(english_text), self._vocabulary)
         facets = reading.facets or read_qualifiers(english_text, self._vocabulary).facets
-        demands = [("Topic", facet) for facet in facets]
+        demands = [(_("Topic"), facet) for facet in facets]
         strategy, cuts = assemble(self._expander.precise, demands, [])
         left_out = reading.left_out if reading.facets else []
         return Built(strategy, cuts, left_out=left_out)
@@ -113,7 +120,12 @@ class QueryBuilder:
         for field, reading in readings.items():
             warnings += _left_out(field.label, reading)
             if not reading.facets:
-                warnings.append(f"{field.label} has nothing to search for, so it does not narrow the search.")
+                warnings.append(
+                    _(
+                        "{phrase} has nothing to search for, so it does not narrow the search.",
+                        phrase=field.label,
+                    )
+                )
         demands = [(field.label, facet) for field, reading in readings.items() for facet in reading.facets]
         strategy, cuts = assemble(
             self._expander.sensitive, demands, self._exclusions(framework, fields, warnings)
@@ -133,7 +145,10 @@ class QueryBuilder:
         for field in usable:
             if (reading := self._read(field, fields)).facets:
                 warnings.append(
-                    f"{field.label} is searched, since the usual fields have nothing to search for."
+                    _(
+                        "{phrase} is searched, since the usual fields have nothing to search for.",
+                        phrase=field.label,
+                    )
                 )
                 return {field: reading}
         return {
@@ -148,7 +163,7 @@ class QueryBuilder:
         parts = (part.strip() for text in texts for part in re.split(r"[,;\n]|\b(?:or|and)\b", text))
         phrases = [part for part in parts if any(letter.isalnum() for letter in part)]
         if phrases:
-            warnings.append("NOT also removes relevant papers that mention an excluded phrase in passing.")
+            warnings.append(_("NOT also removes relevant papers that mention an excluded phrase in passing."))
         return phrases
 
     def _english(self, text: str, language: Language | None, warnings: list[str]) -> str:
@@ -156,9 +171,11 @@ class QueryBuilder:
             return text
         rendering = self._translators.to_english(_limited(text), language)
         if rendering.untranslated:
-            warnings.append(f"Could not be translated, so not searched: {_quoted(rendering.untranslated)}.")
+            warnings.append(
+                _("Could not be translated, so not searched: {words}.", words=_quoted(rendering.untranslated))
+            )
             if not any(letter.isalnum() for letter in rendering.english):
-                raise InputError(f"{warnings[-1]} Give the words in English.")
+                raise InputError(_("{reason} Give the words in English.", reason=warnings[-1]))
         return rendering.english
 
 
@@ -166,26 +183,43 @@ def _checked(framework: Framework, fields: Mapping[str, str]) -> dict[str, str]:
     given = {key: text.strip() for key, text in fields.items() if text.strip()}
     if unknown := [key for key in given if key not in framework.keys]:
         raise InputError(
-            f"{framework.name} has no field {unknown[0][:40]!r}. Its fields are {', '.join(framework.keys)}."
+            _(
+                "{framework} has no field {key}. Its fields are {keys}.",
+                framework=framework.name,
+                key=repr(unknown[0][:40]),
+                keys=", ".join(framework.keys),
+            )
         )
     return given
 
 
 def _limited(text: str) -> str:
     if len(text) > MAX_TEXT_LENGTH:
-        raise TooLargeError(f"A question or field may have at most {MAX_TEXT_LENGTH:,} characters.")
+        raise TooLargeError(
+            _("A question or field may have at most {most:,} characters.", most=MAX_TEXT_LENGTH)
+        )
     return text
 
 
 def _left_out(label: str, reading: Reading) -> list[str]:
     if not reading.left_out:
         return []
-    return [f"{label}: left out {_quoted(reading.left_out)}, which would lose papers. Screen for it instead."]
+    return [
+        _(
+            "{phrase}: left out {words}, which would lose papers. Screen for it instead.",
+            phrase=label,
+            words=_quoted(reading.left_out),
+        )
+    ]
 
 
 def _unknown(demands: list[Demand]) -> list[str]:
-    words = [u.text for _, facet in demands for each in facet for u in each if not u.is_known]
-    return [f"Not in MeSH, so searched only as words: {_quoted(words)}. Add any synonyms."] if words else []
+    words = [u.text for _label, facet in demands for each in facet for u in each if not u.is_known]
+    return (
+        [_("Not in MeSH, so searched only as words: {words}. Add any synonyms.", words=_quoted(words))]
+        if words
+        else []
+    )
 
 
 def _quoted(texts: list[str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Concept
 from picoline.search.builder.expansion import Expansion
 from picoline.search.builder.facets import Facet
@@ -39,9 +40,11 @@ def assemble(
     expand: Callable[[Unit], Expansion], demands: list[Demand], excluded: list[str]
 ) -> tuple[Strategy, list[str]]:
     if not demands:
-        raise InputError("There is nothing to search for. Name a condition, a treatment or a topic.")
-    if sum(len(each) for _, facet in demands for each in facet) + len(excluded) > MAX_CONCEPTS:
-        raise TooLargeError(f"A search is built from at most {MAX_CONCEPTS} concepts. Shorten the fields.")
+        raise InputError(_("There is nothing to search for. Name a condition, a treatment or a topic."))
+    if sum(len(each) for _label, facet in demands for each in facet) + len(excluded) > MAX_CONCEPTS:
+        raise TooLargeError(
+            _("A search is built from at most {most} concepts. Shorten the fields.", most=MAX_CONCEPTS)
+        )
     expand = cache(expand)
     for most_names in _NAMES_PER_CONCEPT:
         lines = _Lines(expand, most_names)
@@ -49,19 +52,21 @@ def assemble(
         search = all_of(parts)
         if excluded:
             phrases = (_text(form) for text in excluded for form in spellings(text))
-            search = Not(search, lines.add(any_of(phrases), "Exclusions"))
+            search = Not(search, lines.add(any_of(phrases), _("Exclusions")))
         strategy = lines.finish(search)
         if sum(isinstance(n, Term) and n.truncated for n in walk(strategy.resolved())) <= _MOST_WILDCARDS:
             return strategy, lines.warnings
-    raise TooLargeError("These fields need more wildcards than PubMed allows. Shorten them.")
+    raise TooLargeError(_("These fields need more wildcards than PubMed allows. Shorten them."))
 
 
 def with_rct_filter(strategy: Strategy) -> Strategy:
     if any(line.node == RCT_FILTER for line in strategy.lines):
         return strategy
     last = len(strategy.lines)
-    trials = Line(last + 1, RCT_FILTER, "Cochrane filter for randomised trials")
-    return Strategy((*strategy.lines, trials, Line(last + 2, all_of([Ref(last), Ref(last + 1)]), "Trials")))
+    trials = Line(last + 1, RCT_FILTER, _("Cochrane filter for randomised trials"))
+    return Strategy(
+        (*strategy.lines, trials, Line(last + 2, all_of([Ref(last), Ref(last + 1)]), _("Trials")))
+    )
 
 
 @dataclass
@@ -87,13 +92,19 @@ class _Lines:
 
     def finish(self, search: Node) -> Strategy:
         if search != Ref(len(self._lines)):
-            self.add(search, "Search")
+            self.add(search, _("Search"))
         return Strategy(tuple(self._lines))
 
     def _concept(self, unit: Unit, label: str) -> Ref:
         found = self.expand(unit)
         if len(found.phrases) > self.most_names:
-            self.warnings.append(f"Only the first {self.most_names} names for “{unit.text}” are searched.")
+            self.warnings.append(
+                _(
+                    "Only the first {most} names for “{text}” are searched.",
+                    most=self.most_names,
+                    text=unit.text,
+                )
+            )
         parts: list[Node] = [*map(_indexed, found.concepts), *map(_text, found.phrases[: self.most_names])]
         if found.together:
             parts.append(all_of(any_of(map(_text, word)) for word in found.together))

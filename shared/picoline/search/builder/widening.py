@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.folding import key
 from picoline.language.thesaurus import entries, wider_entry
@@ -52,30 +53,32 @@ class Widening:
             unnamed = (each for facet in measured.facets for each in facet if each[-1].kind == "word")
             self._add_target(target or list(unnamed))
         elif target and (not conditions(self.people) or _PREVENTING.search(outcome)):
-            self._allow(self.people, target, "studies may be described by the condition in the outcome")
+            self._allow(self.people, target, _("studies may be described by the condition in the outcome"))
         elif self._is_only_an_age_group() and is_chemical:
             self.people.left_out += [unit.text for facet in self.people.facets for unit in _units(facet)]
             self.people.facets = []
             return []
         self._add_relatives(
-            self.people, relatives.of_condition, "authors may name only the wider disease or its site"
+            self.people, relatives.of_condition, _("authors may name only the wider disease or its site")
         )
         self._add_relatives(
-            self.intervention, relatives.of_intervention, "authors may name only the wider class"
+            self.intervention, relatives.of_intervention, _("authors may name only the wider class")
         )
         if not is_test and self._names_a_class_without_members():
             is_chemical = False  # Words for any harm, with words for any drug, would match every trial.
-            why = "the drugs of this class are not known here. Add their names in its place"
+            why = _("the drugs of this class are not known here. Add their names in its place")
             self._allow(self.intervention, _named("drug trials"), why)
         self._add_comparators()
         if is_test:
             wording = "diagnostic markers" if is_chemical else "test accuracy"
-            self._allow(self.intervention, _named(wording), "abstracts often omit some of the tests compared")
+            self._allow(
+                self.intervention, _named(wording), _("abstracts often omit some of the tests compared")
+            )
         elif is_chemical and _HARMS.search(outcome):
-            self._allow(self.people, _named("drug harms"), "a drug's harms count in any population")
+            self._allow(self.people, _named("drug harms"), _("a drug's harms count in any population"))
         if "pharmacokinetic" in outcome.lower():
             self._allow(
-                self.people, _named("healthy volunteers"), "pharmacokinetics is often studied in them"
+                self.people, _named("healthy volunteers"), _("pharmacokinetics is often studied in them")
             )
         return self._warnings
 
@@ -84,11 +87,11 @@ class Widening:
         if len(self.people.facets) > 1:
             self.people.facets = [[each for facet in self.people.facets for each in facet]]
             self._warnings.append(
-                "Any one part of the population is enough, since this is a study of a test."
+                _("Any one part of the population is enough, since this is a study of a test.")
             )
         wider = (entry for unit in _units(target) if (entry := wider_entry(unit.text)))
         syndromes = [[Unit(entry.names[0], "condition", entry=entry)] for entry in wider]
-        self._allow(self.people, target + syndromes, "studies of a test name what it detects")
+        self._allow(self.people, target + syndromes, _("studies of a test name what it detects"))
 
     def _add_relatives(
         self, reading: Reading, find: Callable[[Unit, Vocabulary], list[Unit]], why: str
@@ -102,7 +105,7 @@ class Widening:
         reading = read_field(self.texts.get("comparison", ""), self.vocabulary, about_people=False)
         named = (each for facet in reading.facets for each in facet)
         active = [each for each in named if all(unit.kind == "agent" for unit in each)]
-        self._allow(self.intervention, active, "a study may be described by its active comparator")
+        self._allow(self.intervention, active, _("a study may be described by its active comparator"))
 
     def _names_a_class_without_members(self) -> bool:
         """Trials name the drug and seldom its class, so the class's name alone would lose most of them."""
@@ -136,7 +139,11 @@ class Widening:
             ):
                 facet.append(each)
                 added.append(f"“{' '.join(unit.text for unit in each)}”")
-        if added and (warning := f"Also searched: {', '.join(added)}, since {why}.") not in self._warnings:
+        if (
+            added
+            and (warning := _("Also searched: {added}, since {reason}.", added=", ".join(added), reason=why))
+            not in self._warnings
+        ):
             self._warnings.append(warning)
 
 
@@ -145,7 +152,7 @@ def name_the_prevented(people: Reading, outcome: str, vocabulary: Vocabulary) ->
     if people.facets or not (prevented := conditions(read_field(outcome, vocabulary, about_people=True))):
         return []
     people.facets = [prevented]
-    return ["The question names no particular population, so the condition in its outcome is searched."]
+    return [_("The question names no particular population, so the condition in its outcome is searched.")]
 
 
 def _units(facet: Facet) -> Iterator[Unit]:

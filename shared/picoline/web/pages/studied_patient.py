@@ -70,7 +70,7 @@ def check(app: App, project: Project, body: PatientForm) -> Response:
 
 
 def _lab(place: int, name: str, value: str, unit: str, uln: str) -> dict[str, object]:
-    label = _("Measurement {place}", place=place)
+    label = _("Measurement {count}", count=place)
     if not name.strip() or not value.strip():
         raise InputError(_("{reason}: Give both its name and its value.", reason=label))
     return {

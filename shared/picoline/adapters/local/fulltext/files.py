@@ -10,6 +10,7 @@ from pathlib import Path
 
 from picoline.adapters.local.fulltext.tables import Tables
 from picoline.core.errors import InputError, ServiceError
+from picoline.core.messages import _
 from picoline.core.ports.fulltext import FORMAT, Feed, Index, StaleIndexError, T
 
 log = logging.getLogger(__name__)
@@ -31,9 +32,9 @@ class SqliteFullText:
 
     def read(self, project_id: str, feed: Feed, use: Callable[[Index], T]) -> T:
         if not project_id.replace("-", "").replace("_", "").isalnum():
-            raise InputError("That is not a project's id.")
+            raise InputError(_("That is not a project's id."))
         path = self._root / project_id / FILE_NAME
-        for _ in range(_ATTEMPTS):
+        for _attempt in range(_ATTEMPTS):
             identity = self._prepare(path)
             try:
                 return _read(path, feed, use)
@@ -45,7 +46,9 @@ class SqliteFullText:
                     _discard(path, identity)
                 elif code not in _REMOVED_MEANWHILE:
                     break
-        raise ServiceError(f"The library's search index cannot be used: {failure}.") from failure
+        raise ServiceError(
+            _("The library's search index cannot be used: {cause}.", cause=failure)
+        ) from failure
 
     def _prepare(self, path: Path) -> os.stat_result:
         try:
@@ -60,7 +63,7 @@ class SqliteFullText:
                     old.unlink(missing_ok=True)
         except (OSError, sqlite3.Error) as error:
             raise ServiceError(
-                f"The folder of the library's search index cannot be used: {error}."
+                _("The folder of the library's search index cannot be used: {cause}.", cause=error)
             ) from error
         return identity
 
@@ -69,7 +72,7 @@ def _read(path: Path, feed: Feed, use: Callable[[Index], T]) -> T:
     with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
         tables = Tables(database)
         if tables.format() not in (0, FORMAT):
-            raise StaleIndexError("it is from another version of Picoline")
+            raise StaleIndexError(_("it is from another version of Picoline"))
         if not tables.format():
             database.execute("BEGIN IMMEDIATE")
             if not tables.format():

@@ -8,6 +8,7 @@ from itertools import islice
 from picoline.core.errors import ConflictError
 from picoline.core.jobs.queue import JobQueue
 from picoline.core.jobs.record import Job
+from picoline.core.messages import _
 from picoline.core.ports.embeddings import Shelf
 from picoline.core.storage import Record, Records, derived_id
 from picoline.literature.library.by_meaning import EMBED
@@ -47,7 +48,11 @@ class Backlog:
         """Embed a few articles now and leave the rest to a job. Returns warnings."""
         chain = self._chain(shelf.project_id)
         job = self._records.get(Job, chain.space, chain.job_id)
-        warnings = [f"Embedding in the background was interrupted: {job.error}"] if job and job.error else []
+        warnings = (
+            [_("Embedding in the background was interrupted: {reason}", reason=job.error)]
+            if job and job.error
+            else []
+        )
         try:
             if job is None or job.status == "done":
                 list(islice(self._indexer.steps(shelf), _STEPS_WHILE_ASKED))
@@ -61,7 +66,7 @@ class Backlog:
 
     def run(self, job: Job) -> Sequence[Record]:
         deadline = time.monotonic() + JOB_SECONDS
-        for _ in self._indexer.steps(self._indexer.shelf(job.space)):
+        for _step in self._indexer.steps(self._indexer.shelf(job.space)):
             if time.monotonic() >= deadline:
                 return self._chain(job.space).extended()
         return []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.ports.embeddings import Shelf
 from picoline.literature.library.by_meaning.backlog import Backlog
@@ -39,11 +40,17 @@ class Meaning:
         ranking.pending = total - ranking.count
         if ranking.pending:
             ranking.warnings.append(
-                f"{ranking.pending:,} of {total:,} articles are not embedded yet, so they were not searched. "
-                "Ask again in a few minutes."
+                _(
+                    "{pending:,} of {total:,} articles are not embedded yet, so they "
+                    "were not searched. Ask again in a few minutes.",
+                    pending=ranking.pending,
+                    total=total,
+                )
             )
         elif self._indexer.is_behind(shelf):
-            ranking.warnings.append("The library's latest changes are not embedded yet. Ask again shortly.")
+            ranking.warnings.append(
+                _("The library's latest changes are not embedded yet. Ask again shortly.")
+            )
         neighbours = vectors.nearest(shelf, wanted, limit)
         articles = self._library.get_many(project_id, [neighbour.id for neighbour in neighbours])
         ranking.articles = [
@@ -56,7 +63,7 @@ class Meaning:
     def _catch_up(self, shelf: Shelf, total: int, progress: Progress) -> None:
         if self._indexer.is_behind(shelf):
             progress(self._indexer.vectors.count(shelf), total)
-        for _ in self._indexer.steps(shelf):
+        for _step in self._indexer.steps(shelf):
             progress(self._indexer.vectors.count(shelf), total)
 
 
@@ -74,7 +81,7 @@ class _Found(Protocol):
 class Keywords:
     def __init__(self, search: Callable[[str, str, int], _Found], *, how_to_turn_on: str) -> None:
         self._search = search
-        self._notice = f"Ranked by keywords, not by meaning. {how_to_turn_on}"
+        self._notice = _("Ranked by keywords, not by meaning. {reason}", reason=how_to_turn_on)
 
     def rank(self, project_id: str, question: str, limit: int, wait: Progress | None) -> Ranking:
         found = self._search(project_id, question, limit)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from picoline.core.fingerprint import fingerprint
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article, MeshTag
 from picoline.core.ports.fulltext import Column, Entry, StaleIndexError, Update
 from picoline.literature.library.by_words.words import as_one_word, joined, words
@@ -113,13 +114,13 @@ def updates(library: Library, project_id: str, after: str | None) -> Iterator[Up
     """The last change is read again: a store that was reset or restored no longer has it."""
     before, last, checksum, *made_by = json.loads(after) if after else (None, None, None)
     if after and made_by != [_made_by()]:
-        raise StaleIndexError("its words were cut by another version of Picoline")
+        raise StaleIndexError(_("its words were cut by another version of Picoline"))
     changes = library.changes(project_id, before)
     differing = None
     if after:
         again = next(changes, None)
         if again is None or again.cursor != last:
-            raise StaleIndexError("it is ahead of the library")
+            raise StaleIndexError(_("it is ahead of the library"))
         differing = again.id if _checksum(again.article) != checksum else None
     for change in changes:
         cursor = json.dumps([last, change.cursor, _checksum(change.article), _made_by()])
@@ -128,7 +129,7 @@ def updates(library: Library, project_id: str, after: str | None) -> Iterator[Up
         # A later change to the same article explains the difference.
         differing = None if change.id == differing else differing
     if differing:
-        raise StaleIndexError("it was made from another library")
+        raise StaleIndexError(_("it was made from another library"))
 
 
 @cache

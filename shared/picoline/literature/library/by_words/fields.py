@@ -1,5 +1,6 @@
 """Where each of PubMed's fields is found in a stored record."""
 
+from picoline.core.messages import _
 from picoline.core.ports.fulltext import Column
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.literature.library.by_words.entries import doi_tag, tag
@@ -27,9 +28,10 @@ NEEDS = {
     Field.PMID: "pmid", Field.DOI: "doi", Field.SOURCE_ID: "si",
 }  # fmt: skip
 NAMES = {
-    "ab": "abstract", "ot": "keywords", "mh": "MeSH headings", "majr": "major topics", "sh": "subheadings",
-    "nm": "substances", "au": "authors", "ta": "journal", "la": "language", "pmid": "PMID", "doi": "DOI",
-    "si": "registry number", "pt": "publication type", "dp": "publication date",
+    "ab": "abstract", "ot": "keywords", "mh": _("MeSH headings"), "majr": _("major topics"),
+    "sh": _("subheadings"), "nm": _("substances"), "au": _("authors"), "ta": "journal",
+    "la": "language", "pmid": "PMID", "doi": "DOI", "si": "registry number",
+    "pt": _("publication type"), "dp": _("publication date"),
 }  # fmt: skip
 OFTEN_ABSENT = {"ot", "nm", "si"}
 """PubMed's own records often lack these, so only a library with none at all is worth a warning."""
@@ -92,7 +94,9 @@ def publication_types(name: str, vocabulary: Vocabulary) -> list[str]:
 
 def caveat(term: Term) -> str | None:
     if missing := sorted(term.fields & _NOT_KEPT):
-        return f"The library does not keep the {missing[0]} field, so terms in it match nothing."
+        return _(
+            "The library does not keep the {phrase} field, so terms in it match nothing.", phrase=missing[0]
+        )
     if Field.DRUG_ACTION in term.fields:
-        return "A pharmacological action finds only the drugs that the installed MeSH lists under it."
+        return _("A pharmacological action finds only the drugs that the installed MeSH lists under it.")
     return None

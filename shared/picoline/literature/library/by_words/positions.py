@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from picoline.core.errors import TooLargeError
+from picoline.core.messages import _
 from picoline.literature.library.by_words.words import fits, patterns, stem
 from picoline.search.syntax.tree import Near, Node, Term, children, walk
 
@@ -83,16 +84,16 @@ def _near(parts: list[list[Span]], node: Near) -> list[Span]:
         for next_, rest in _choices(everyone, parts, node)
         for start, end in parts[next_]
     }
-    for _ in parts[1:]:
+    for _part in parts[1:]:
         if len(states) > _MOST_ARRANGEMENTS:
-            raise TooLargeError("A proximity search has too many words. Use fewer, or a smaller distance.")
+            raise TooLargeError(_("A proximity search has too many words. Use fewer, or a smaller distance."))
         states = {
             (start, stop, gaps + begin - end, rest)
             for start, end, gaps, left in states
             for next_, rest in _choices(left, parts, node)
             for begin, stop in _starting_within(parts[next_], end, node.gap - gaps)
         }
-    return sorted({(start, end) for start, end, _, _ in states})
+    return sorted({(start, end) for start, end, *_rest in states})
 
 
 def _choices(left: tuple[int, ...], parts: list[list[Span]], node: Near) -> list[tuple[int, tuple[int, ...]]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.ports.fulltext import FullText, Index, T
 from picoline.core.ports.vocabulary import Vocabulary
@@ -53,10 +54,12 @@ class LibrarySearch:
         ]
         concepts = [_with_plural(word) for word in wanted[:MAX_KEYWORDS]]
         if not concepts:
-            raise InputError("There is no word to search for.")
+            raise InputError(_("There is no word to search for."))
         found = self._page(project_id, any_of(concepts), concepts, limit, 0)
         if len(wanted) > MAX_KEYWORDS:
-            found.warnings.append(f"Only the first {MAX_KEYWORDS} different words were searched for.")
+            found.warnings.append(
+                _("Only the first {most} different words were searched for.", most=MAX_KEYWORDS)
+            )
         return found
 
     def count(self, project_id: str, node: Node) -> int:
@@ -83,7 +86,9 @@ class LibrarySearch:
         self, project_id: str, node: Node, concepts: list[Node] | None, limit: int, offset: int
     ) -> Found:
         if not 0 <= limit <= MAX_LIMIT or offset < 0:
-            raise InputError(f"The limit must be from 0 to {MAX_LIMIT:,}, and the offset at least 0.")
+            raise InputError(
+                _("The limit must be from 0 to {most:,}, and the offset at least 0.", most=MAX_LIMIT)
+            )
 
         def page(index: Index) -> tuple[int, list[str], list[str]]:
             matcher = Matcher(index, self._vocabulary)

@@ -7,21 +7,22 @@ from itertools import chain
 from typing import IO
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats import json_records, nbib, ris
 from picoline.literature.library.formats.streams import MEGABYTE, Rejoined, blocks_of, lines_of, text_of
 from picoline.literature.library.formats.values import Warn
 
 MAX_BYTES = 4096 * MEGABYTE
-_ACCEPTED = "Export the references as RIS, PubMed format (.nbib), PubMed XML or JSON Lines."
+_ACCEPTED = _("Export the references as RIS, PubMed format (.nbib), PubMed XML or JSON Lines.")
 _SNIFFED = 65_536
 _OTHER_FORMATS = (
-    (re.compile(r"<!doctype html|<html", re.I), "a web page"),
+    (re.compile(r"<!doctype html|<html", re.I), _("a web page")),
     (re.compile(r"<xml>\s*<records>"), "EndNote XML"),
     (re.compile(r"^@\w{1,20} ?\{", re.M), "BibTeX"),
-    (re.compile(r"^%0 ", re.M), "EndNote's tagged format"),
-    (re.compile(r"^FN (?:Clarivate|Thomson|ISI)"), "Web of Science plain text"),
-    (re.compile(r"\A[^\n]{0,500}\btitle\"?[,;\t]", re.I), "a table"),
+    (re.compile(r"^%0 ", re.M), _("EndNote's tagged format")),
+    (re.compile(r"^FN (?:Clarivate|Thomson|ISI)"), _("Web of Science plain text")),
+    (re.compile(r"\A[^\n]{0,500}\btitle\"?[,;\t]", re.I), _("a table")),
 )
 
 
@@ -41,20 +42,22 @@ def read_file(stream: IO[bytes], warn: Warn, *, max_bytes: int = MAX_BYTES) -> I
     elif opening and "<PubmedArticle" not in head:
         yield from opening[1].read(lines_of(text_of(whole, warn)), warn)
     elif name := next((name for sign, name in _OTHER_FORMATS if sign.search(head[:2000])), None):
-        raise InputError(f"This is {name}, which cannot be imported. {_ACCEPTED}")
+        raise InputError(
+            _("This is {phrase}, which cannot be imported. {reason}", phrase=name, reason=_ACCEPTED)
+        )
     elif head.lstrip().startswith("<"):
         from picoline.pubmed_xml import read_articles
 
         yield from read_articles(io.BufferedReader(Rejoined(whole)))
     else:
-        raise InputError(f"No references were found in it. {_ACCEPTED}")
+        raise InputError(_("No references were found in it. {reason}", reason=_ACCEPTED))
 
 
 def _head(first: bytes) -> str:
     try:
-        head = next(text_of([first], lambda _: None))[:_SNIFFED]
+        head = next(text_of([first], lambda _warning: None))[:_SNIFFED]
     except InputError as error:
         raise InputError(f"{str(error).partition('. ')[0].rstrip('.')}. {_ACCEPTED}") from error
     if not head.strip():
-        raise InputError("The file is empty.")
+        raise InputError(_("The file is empty."))
     return head

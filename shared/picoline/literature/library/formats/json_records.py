@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats import values
 from picoline.literature.library.formats.streams import MAX_RECORD_LENGTH, lines_of
@@ -36,9 +37,16 @@ def read(pieces: Iterator[str], warn: Warn) -> Iterator[Article]:
         except ValidationError as error:
             problem = error.errors()[0]
             field = problem["loc"][0] if problem["loc"] else "text"
-            warn(f"{place} was left out: its {field} cannot be {str(problem['input'])[:40]!r}.")
+            warn(
+                _(
+                    "{place_reason} was left out: its {field} cannot be {value}.",
+                    place_reason=place,
+                    field=field,
+                    value=repr(str(problem["input"])[:40]),
+                )
+            )
         except InputError as error:
-            warn(f"{place} was left out: {error}.")
+            warn(_("{place_reason} was left out: {reason}.", place_reason=place, reason=error))
 
 
 def write(articles: Iterable[Article]) -> Iterator[str]:
@@ -52,7 +60,7 @@ def _by_line(pieces: Iterable[str], warn: Warn) -> Iterator[tuple[str, Any]]:
     broken = None
     for number, line in enumerate(lines_of(pieces), start=1):
         if broken:
-            warn(f"Line {broken} was left out: it is not valid JSON.")
+            warn(_("Line {broken} was left out: it is not valid JSON.", broken=broken))
             broken = None
         if line.strip() and not line.lstrip().startswith(("#", "//", "```")):
             try:
@@ -60,9 +68,9 @@ def _by_line(pieces: Iterable[str], warn: Warn) -> Iterator[tuple[str, Any]]:
             except (ValueError, RecursionError):
                 broken = number
             else:
-                yield f"Line {number}", row
+                yield _("Line {count}", count=number), row
     if broken:
-        raise InputError(f"The file is cut off in line {broken}.")
+        raise InputError(_("The file is cut off in line {broken}.", broken=broken))
 
 
 def _listed(pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
@@ -79,16 +87,16 @@ def _listed(pieces: Iterable[str]) -> Iterator[tuple[str, Any]]:
             except (ValueError, RecursionError):
                 break  # The next piece may complete it.
             count += 1
-            yield f"Record {count}", row
+            yield _("Record {count}", count=count), row
         if len(text := text[position:]) > MAX_RECORD_LENGTH:
             break
     if text or is_open:
-        raise InputError(f"The JSON is cut off or damaged at record {count + 1}.")
+        raise InputError(_("The JSON is cut off or damaged at record {number}.", number=count + 1))
 
 
 def _article(row: Any) -> Article:
     if not isinstance(row, dict):
-        raise InputError("it is not an object")
+        raise InputError(_("it is not an object"))
     named = ((name.strip().lower(), value) for name, value in row.items())
     fields = {name: _text(value) for name, value in named if name in _FIELDS and value not in (None, "")}
     for name in _LISTS:
@@ -104,7 +112,7 @@ def _article(row: Any) -> Article:
     )
     article = Article.model_validate({"pmid": None, "title": ""} | fields)
     if values.is_blank(article):
-        raise InputError("it has no title, PMID or DOI")
+        raise InputError(_("it has no title, PMID or DOI"))
     if not article.mesh_tags and any("/" in entry or "*" in entry for entry in article.mesh):
         article = article.model_copy(update=values.mesh_fields(article.mesh))
     if RETRACTED_TYPE in article.publication_types:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats import values
 from picoline.literature.library.formats.tagged import JUNK, Tagged, articles_from
@@ -67,7 +68,12 @@ def _records(lines: Iterable[str], warn: Warn) -> Iterator[Tagged]:
     if record:
         # PubMed ends every record with its source.
         if "SO" not in record and (had_source or "OWN" in record):
-            warn(f'The last record, at line {record.line_number}, has no "SO" line. The file may be cut off.')
+            warn(
+                _(
+                    'The last record, at line {line}, has no "SO" line. The file may be cut off.',
+                    line=record.line_number,
+                )
+            )
         yield record
 
 

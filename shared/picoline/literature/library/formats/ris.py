@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats import values
 from picoline.literature.library.formats.tagged import JUNK, Tagged, articles_from
@@ -91,7 +92,12 @@ def _records(lines: Iterable[str], warn: Warn) -> Iterator[Tagged]:
         elif record:
             record.extend(line)
     if record:
-        warn(f'The last record, at line {record.line_number}, has no "ER" line. The file may be cut off.')
+        warn(
+            _(
+                'The last record, at line {line}, has no "ER" line. The file may be cut off.',
+                line=record.line_number,
+            )
+        )
         yield record
 
 

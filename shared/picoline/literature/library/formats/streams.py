@@ -10,6 +10,7 @@ from typing import IO, Any
 
 from picoline.core.errors import InputError, TooLargeError
 from picoline.core.files.decoding import decode_blocks, with_lf
+from picoline.core.messages import _
 from picoline.literature.library.formats.values import Warn
 
 MEGABYTE = 1024 * 1024
@@ -45,7 +46,7 @@ def blocks_of(stream: IO[bytes], max_bytes: int) -> Iterator[bytes]:
     for block in _unpacked(blocks) if first.startswith(b"\x1f\x8b") else blocks:
         if (total := total + len(block)) > max_bytes:
             raise TooLargeError(
-                f"The file holds more than the limit of {max_bytes // MEGABYTE:,} MB. Split it."
+                _("The file holds more than the limit of {most:,} MB. Split it.", most=max_bytes // MEGABYTE)
             )
         yield block
 
@@ -76,7 +77,9 @@ def lines_of(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def too_long() -> TooLargeError:
-    return TooLargeError(f"A record is longer than the limit of {MAX_RECORD_LENGTH // MEGABYTE} MB.")
+    return TooLargeError(
+        _("A record is longer than the limit of {most} MB.", most=MAX_RECORD_LENGTH // MEGABYTE)
+    )
 
 
 def _unpacked(blocks: Iterator[bytes]) -> Iterator[bytes]:
@@ -91,9 +94,9 @@ def _unpacked(blocks: Iterator[bytes]) -> Iterator[bytes]:
     except EOFError as error:
         if gathered:
             yield bytes(gathered)
-        raise InputError("The gzip file is cut off. Download it again.") from error
+        raise InputError(_("The gzip file is cut off. Download it again.")) from error
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise InputError("The gzip file is damaged. Download it again.") from error
+        raise InputError(_("The gzip file is damaged. Download it again.")) from error
     if gathered:
         yield bytes(gathered)
 

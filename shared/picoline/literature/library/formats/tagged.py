@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.literature.library.formats.streams import MAX_RECORD_LENGTH, too_long
 from picoline.literature.library.formats.values import Warn, composed, is_blank, one_line
@@ -57,6 +58,11 @@ def articles_from(
     for record in records:
         article = convert(record)
         if is_blank(article):
-            warn(f"The record at line {record.line_number} was left out: it has no title, PMID or DOI.")
+            warn(
+                _(
+                    "The record at line {line} was left out: it has no title, PMID or DOI.",
+                    line=record.line_number,
+                )
+            )
         else:
             yield article

@@ -103,7 +103,7 @@ def test_in_hebrew_a_dropped_file_is_searched_and_its_markup_stays_text(workbenc
 
     search(page, MARKUP, by="meaning")
     expect(page.locator("#results h3")).to_have_text([MARKUP])
-    expect(page.locator("#results .notice")).to_contain_text("Ranked by keywords")
+    expect(page.locator("#results .notice")).to_contain_text("הדירוג הוא לפי מילות מפתח")
     workbench.assert_markup_is_text()
     workbench.assert_accessible()
 

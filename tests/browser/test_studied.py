@@ -111,7 +111,7 @@ def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench
         page.locator(f"[name={name}]").last.fill(typed)
     value.fill("1,125")
     value.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Write a plain number")
+    expect(page.get_by_role("alert")).to_contain_text("מדד 1: כתבו מספר פשוט")
     workbench.forgive(422)
     value.fill("28,5")
     value.press("Enter")

@@ -6,7 +6,7 @@ from string import Formatter
 import polib
 import pytest
 
-from picoline.core.messages import LOCALES, translated
+from picoline.core.messages import LOCALES, say, translated
 from tests.templates import called, marked_calls, modules, templates
 
 DOMAINS = ["pages", "chats", "messages", "frameworks"]
@@ -88,3 +88,17 @@ def test_every_message_is_found_again_from_its_english(language):
         values = {name: 7 if name in numbers else f"<{name}>" for name in placeholders(template)}
         text, wanted = template.format_map(values), wordings(entry)[-1].format_map(values)
         assert translated(text, language, phrase=True) == wanted
+
+
+@pytest.mark.parametrize(
+    ("language", "stored"),
+    [
+        ("en", ["Here is how I read your question:", "Let us start again.", "We will leave “X” empty."]),
+        ("cs", ["Vaší otázce rozumím takto:", "Začneme znovu.", "Pole „X“ necháme prázdné."]),
+        ("he", ["כך הבנתי את השאלה:", "נתחיל מחדש.", 'השדה "X" יישאר ריק.']),
+    ],
+)
+def test_the_lines_by_which_the_chat_reads_stored_replies_stay_as_released(language, stored):
+    read_back = ["Here is how I read your question:", "Let us start again.", "We will leave “{label}” empty."]
+    assert {(each,) for each in read_back} <= templates()["chats"]
+    assert [say(language, each, label="X") for each in read_back] == stored

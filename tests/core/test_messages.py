@@ -112,7 +112,7 @@ def test_the_work_is_bounded_however_the_text_nests(piece, monkeypatch):
     tries, original = [], messages._translation
     monkeypatch.setattr(messages, "_translation", lambda *a, **k: tries.append(1) or original(*a, **k))
     assert len(translated("Nothing is left. " + piece * 100_000, "cs")) > 100_000
-    assert len(tries) < 1500
+    assert len(tries) < 400
 
 
 def test_english_reads_no_catalogue():

@@ -43,3 +43,35 @@ def test_only_the_assets_are_served_as_assets(site):
         site.test_client().get(f"/assets?name={name}").status_code for name in ("app.js", "../site.py")
     ]
     assert statuses == [200, 404]
+
+
+@pytest.mark.parametrize(
+    ("headers", "detail"),
+    [
+        ({"Accept-Language": "cs"}, "name: String should have at least 1 character."),
+        ({"Picoline-Language": "en"}, "Name: Fill this in."),
+        ({"Picoline-Language": "cs"}, "Název: Vyplňte toto pole."),
+        ({"Picoline-Language": "xx"}, "Name: Fill this in."),
+    ],
+)
+def test_only_a_pages_script_gets_a_refusal_in_the_readers_words(client, headers, detail):
+    client.post("/language", data={"language": "he"})
+    assert client.post("/api/v1/projects", json={"name": ""}, headers=headers).json == {"detail": detail}
+
+
+def test_a_program_gets_english_errors_and_warnings_whatever_the_browser_prefers(client, project_id):
+    client.post("/language", data={"language": "he"})
+    czech, address = {"Accept-Language": "cs"}, f"/api/v1/projects/{project_id}/strategy"
+    assert client.get(address, headers=czech).json["detail"].startswith("This project has no search")
+    reply = client.put(address, json={"text": "gout[tiab] AND"}, headers=czech)
+    assert reply.json["warnings"] == ["Line 1: AND has nothing after it, and was ignored."]
+
+
+def test_a_name_that_a_person_gave_a_line_stays(client, project_id):
+    address = f"/api/v1/projects/{project_id}/strategy"
+    revision = client.put(address, json={"text": "gout[tiab]"}).json["revision"]
+    for label in ("Line of therapy", "Old: Population", "on insulin", "A → B", "title"):
+        line = {"text": "gout[tiab]", "label": label, "revision": revision}
+        revision = client.put(f"{address}/lines/1", json=line).json["revision"]
+        page = client.get(f"/projects/{project_id}/search", headers={"Accept-Language": "cs"})
+        assert f"<bdi>{label}</bdi>" in page.text

@@ -27,7 +27,8 @@ _PLURALS = {"cs": "nplurals=3; plural=n==1 ? 0 : n>=2 && n<=4 ? 1 : 2;", "he": "
 _DEEPEST = 7
 _IN_A_LIST = 2
 """The depth left to an item: too little for a list of its own, which bounds the work."""
-_MOST_LISTED = 100
+_BETWEEN_PHRASES = re.compile("([,;] |/)")
+_BETWEEN_SENTENCES = re.compile("((?<=[.?]) )")
 _LONGEST_ITEM = 4
 """In pieces, for an item of a list that itself holds commas or sentences."""
 
@@ -130,7 +131,7 @@ def _templates(language: str) -> list[_Template]:
 
 def _translation(text: str, language: str, depth: int, *, pieces: bool = False) -> str | None:
     shown = _by_template(text, language, depth, pieces=pieces) if depth > 0 else text
-    if shown == text and not pieces and depth > _IN_A_LIST:
+    if shown == text and depth > _IN_A_LIST:
         shown = _listed(text, language, pieces=False)  # sentence by sentence
     return None if shown == text else shown
 
@@ -164,7 +165,7 @@ def _filled(wording: str, values: Mapping[str, object], language: str, depth: in
 
 
 def _listed(text: str, language: str, *, pieces: bool) -> str:
-    parts = re.split("([,;] |/)" if pieces else r"((?<=[.?]) )", text, maxsplit=_MOST_LISTED)
+    parts = _BETWEEN_PHRASES.split(text, 60) if pieces else _BETWEEN_SENTENCES.split(text, 10)
     done: list[str] = []
     while parts:
         runs = range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)

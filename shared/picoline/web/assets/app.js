@@ -60,7 +60,9 @@ const picoline = (() => {
   function showError(place, message) {
     place.querySelector(":scope > .form-error")?.remove();
     if (!message) return;
-    const notice = Object.assign(document.createElement("p"), { className: "notice bad form-error", dir: "auto" });
+    // Not "auto", since a Hebrew message may begin with a Latin name.
+    const dir = /\p{Script=Hebrew}/u.test(message) ? document.dir : "ltr";
+    const notice = Object.assign(document.createElement("p"), { className: "notice bad form-error", dir });
     notice.setAttribute("role", "alert");
     notice.textContent = message;
     place.append(notice);

@@ -8,9 +8,11 @@ from pydantic import Field
 
 from picoline.core.errors import InputError
 from picoline.core.jobs.record import JobStatus
+from picoline.core.messages import translated
 from picoline.core.projects import Project
 from picoline.criteria.intake.protocols import Protocol
 from picoline.studied.reports import Format, labels
+from picoline.web import languages
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routes import comparison as api
@@ -126,5 +128,5 @@ def _usable(topics: list[str]) -> tuple[list[str], str | None]:
         try:
             check_topics(topics[: count + 1])
         except InputError as error:
-            return topics[:count], str(error).removeprefix("about: ")
+            return topics[:count], translated(str(error), languages.chosen()).removeprefix("about: ")
     return topics, None

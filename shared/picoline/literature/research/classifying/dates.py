@@ -5,6 +5,7 @@ from calendar import monthrange
 from datetime import date, timedelta
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.literature.research.classifying.text import CUES, NUMBER, Text, number_of
 
 Period = tuple[date, date]
@@ -121,7 +122,7 @@ def _days(written: str) -> Period:
     try:
         first = date(year, rest[0], rest[1] if len(rest) > 1 else 1)
     except ValueError as error:
-        raise InputError(f"There is no such date as {written}.") from error
+        raise InputError(_("There is no such date as {written}.", written=written)) from error
     return first, first if len(rest) > 1 else first.replace(day=monthrange(year, first.month)[1])
 
 

@@ -61,7 +61,7 @@ resource "google_monitoring_alert_policy" "metric" {
   }
 
   documentation {
-    content = "${each.value.advice} See docs/operating.md."
+    content = "${each.value.advice} See docs/deploying.md."
   }
 }
 
@@ -90,6 +90,6 @@ resource "google_monitoring_alert_policy" "failed_jobs" {
   }
 
   documentation {
-    content = "The job's record holds the reason. See docs/operating.md."
+    content = "The job's record holds the reason. See docs/deploying.md."
   }
 }

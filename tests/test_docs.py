@@ -33,7 +33,7 @@ NOT_RUN = {
     r"gcloud |terraform |cp infra/": "deploys to Google Cloud",
     r"\./check\b|python -m tests\.benchmarks\.": "is this suite, or a benchmark",
 }
-PYTHON_NOT_RUN = {"api.md": "sketches a route that does not exist", "local-cloud.md": "needs the emulators"}
+PYTHON_NOT_RUN = {"architecture.md": "sketches a route that does not exist"}
 
 _FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 _PROGRAM = re.compile(r"(?<![^\s(])(?:\./run|picoline)(?=\s|$)")
@@ -209,3 +209,10 @@ def test_relative_links_lead_to_a_file_and_its_heading(page):
 def test_the_readme_links_every_page():
     linked = {path for path, _ in links(PAGES[0])}
     assert [page.name for page in PAGES[1:] if page.resolve() not in linked] == []
+
+
+@each_page
+def test_the_source_paths_of_a_page_exist(page):
+    paths = re.findall(r"`((?:\w+/)+\w+\.(?:py|toml|json|js|txt)|(?:\w+/){2,})`", page.read_text("utf-8"))
+    homes = (ROOT, ROOT / "shared" / "picoline")
+    assert not [path for path in paths if not any((home / path).exists() for home in homes)]

@@ -1,15 +1,16 @@
 """The `picoline` command, and how its failures become exit statuses."""
 
+import atexit
 import io
 import logging
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from picoline.cli.common import exit_status, report
-from picoline.cli.lazy import LazyGroup
 from picoline.core.errors import PicolineError
 
 _COMMANDS = (
@@ -32,9 +33,14 @@ _COMMANDS = (
 )
 
 
-class _Commands(LazyGroup):
-    module_prefix = "picoline.cli."
-    names = _COMMANDS
+class _Commands(click.Group):
+    """Each is `command` in the module of its name, imported only when called to keep start-up light."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"picoline.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -58,4 +64,18 @@ def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     # Pydantic would otherwise read every installed package's metadata, looking for plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    picoline(prog_name="picoline")
+    statuses: list[object] = []
+    atexit.register(_leave, statuses)  # Registered first, so it runs after the others and after all threads.
+    try:
+        picoline(prog_name="picoline")
+    except SystemExit as end:
+        statuses.append(end.code)
+        raise
+
+
+def _leave(statuses: list[object]) -> None:
+    """Freeing every module and object, only to end the process, is a tenth of a short command."""
+    if statuses and isinstance(statuses[0], int):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])

@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 from picoline.criteria.intake.protocols import Provenance, Upload
-from picoline.criteria.review.requests import Edit
+from picoline.criteria.review.requests import Edit, Write
 from tests.browser.conftest import MARKUP
 
 PASTED = b"Inclusion criteria\n1. Age >= 18 years\n2. Able to walk\nExclusion criteria\n1. Gout\n"
@@ -105,6 +105,75 @@ def test_another_reviewers_change_is_shown_and_nothing_typed_is_lost(workbench):
     expect(page.locator(SELECTED + " .wording")).to_have_text(MARKUP)
     workbench.assert_markup_is_text()
     workbench.forgive(409)
+
+
+def test_limits_are_changed_with_the_wording_added_and_dropped_and_a_reading_is_marked_wrong(workbench):
+    page = workbench.open(f"protocols/{stored(workbench, PASTED, 'pasted.txt').protocol_id}")
+    limits, save = page.locator(SELECTED + " .accent"), page.get_by_role("button", name="Save")
+
+    def edit():
+        page.get_by_role("button", name="Edit").click()
+        expect(save).to_be_visible()
+
+    edit()
+    page.locator("#editor textarea").fill("Aged at least 18 years and BMI < 40")
+    page.get_by_label("Value", exact=True).fill("21")
+    page.get_by_role("button", name="Add a limit").click()
+    page.keyboard.type("eGFR")
+    page.get_by_label("Value", exact=True).last.fill("45")
+    save.click()
+    expect(limits).to_have_text(["Age ≥ 21 years", "BMI < 40", "eGFR ≥ 45"])
+    expect(page.locator(SELECTED)).to_contain_text("Set by a reviewer")
+    expect(page.locator("#actions")).not_to_have_attribute("aria-busy", "true")
+    edit()
+    page.locator("#editor textarea").fill("BMI < 40 and age 18 years or more")
+    page.get_by_label("Keep this limit").nth(1).uncheck()
+    save.click()
+    expect(limits).to_have_text(["Age ≥ 21 years", "eGFR ≥ 45"])
+    expect(page.locator(SELECTED)).to_contain_text("dropped “BMI < 40”")
+    for count in (1, 0):
+        expect(page.locator("#actions")).not_to_have_attribute("aria-busy", "true")
+        page.keyboard.press("w")
+        expect(page.locator(".meaning.wrong")).to_have_count(count)
+        workbench.assert_accessible()
+
+
+def test_saving_does_not_undo_a_rejection_from_another_tab_unasked(workbench):
+    batch = stored(workbench, PASTED, "pasted.txt")
+    page = workbench.open(f"protocols/{batch.protocol_id}")
+    page.get_by_role("button", name="Edit").click()
+    page.locator("#editor textarea").fill("Age >= 21 years")
+    key = batch.criteria[0].id
+    workbench.app.reviews.reject(workbench.project_id, batch.batch_id, key, "second", Write(revision=0))
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#revive")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#revive input")).to_be_focused()
+    assert [criterion.id for criterion in current(workbench, batch).rejected_criteria] == [key]
+    page.locator("#revive input").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(SELECTED + ".edited")).to_contain_text("Age ≥ 21 years")
+    workbench.forgive(409)
+
+
+@pytest.mark.parametrize(
+    ("language", "excluded", "denied", "indifferent"),
+    [
+        ("en", "Excluded when:", "it is NOT true that:", "Makes no difference:"),
+        ("cs", "Vyřazuje, když platí:", "NENÍ pravda, že:", "Nerozhoduje:"),
+        ("he", "לא ייכלל במחקר אם מתקיים:", "לא נכון ש:", "אינו משפיע:"),
+    ],
+)
+def test_an_exclusions_logic_says_whom_it_keeps_out(workbench, language, excluded, denied, indifferent):
+    unread = "The sponsor will later tell sites how many of them may stay"
+    more = f"2. Must have eGFR >= 30\n3. Asthma with or without eczema\n4. Stroke. {unread}\n"
+    batch = stored(workbench, PASTED + more.encode(), "pasted.txt")
+    workbench.speak(language)
+    page = workbench.open(f"protocols/{batch.protocol_id}?order=document")
+    demand, either, _ = (page.locator(f"#criterion-{c.id} .meaning > div") for c in batch.criteria[3:])
+    expect(demand).to_have_text(f"{excluded} {denied} eGFR ≥ 30")
+    expect(either).to_contain_text([f"{excluded} Asthma", f"{indifferent} eczema"])
+    expect(page.locator(".wording mark").last).to_contain_text("sponsor will later tell")
 
 
 def test_doubtful_items_come_first_until_document_order_is_chosen(workbench):

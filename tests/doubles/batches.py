@@ -25,6 +25,7 @@ def small_batch(**changes):
         "extraction_model": "rules",
         "source": "gout.pdf",
         "source_kind": "pdf",
+        "abbreviations": {},
         "created_at": datetime(2025, 1, 2, tzinfo=UTC),
         "warnings": ["Exclusion 1 is missing."],
         "criteria": [

@@ -222,6 +222,14 @@ def test_a_batch_with_its_review_and_history(api, gout, protocols):
     assert (approved["status"], approved["review"]["approved_by"]) == ("approved", "ada")
 
 
+def test_a_stored_batch_gains_logic_with_its_reviewers_numbers_named(api, gout, protocols):
+    criteria = api(f"{gout}/batches/{protocols['criteria.txt']['batch_id']}/criteria")["criteria"]
+    leaves = [criterion["meaning"]["logic"] for criterion in criteria]
+    assert [leaf["by"] for leaf in leaves] == ["rules", "reviewer", "rules", "reviewer"]
+    assert (leaves[1]["interval"]["low"], leaves[3]["interval"]["high"]) == (9.5, 30)
+    assert [criterion["review"]["edits"] for criterion in criteria] == [[]] * 4
+
+
 def test_a_stored_edit_can_be_undone(api, gout, protocols):
     path = f"{gout}/batches/{protocols['criteria.txt']['batch_id']}"
     api(f"{path}/criteria/c2/undo", revision=2)

@@ -1,6 +1,6 @@
 import pytest
 
-from picoline.criteria.intake.protocols import StoredBatch
+from picoline.criteria.intake.protocols import Provenance, StoredBatch, Upload
 from tests.doubles.batches import small_batch
 
 
@@ -58,3 +58,36 @@ def test_a_bad_edit_names_its_field(client, url, body, field):
 def test_what_does_not_exist_is_not_found(client, url):
     assert client.post(f"{url}/criteria/nope/approve", json={"revision": 0}).status_code == 404
     assert client.get(f"{url}x/history").status_code == 404
+
+
+def test_the_comparison_and_the_patient_check_use_an_edit_and_name_it(app, client, project_id):
+    text = "Inclusion criteria\n1. Platelets ≥ 100 × 10^9/L\nExclusion criteria\n1. eGFR < 30\n2. Gout\n"
+    project = f"/api/v1/projects/{project_id}"
+    old, new = (
+        app.criteria.extract(project_id, Upload(each.encode(), Provenance(name="trial.txt")))
+        for each in (text, text + "3. Asthma\n")
+    )
+    platelets, kidneys, gout = (f"{project}/batches/{old.batch_id}/criteria/{c.id}" for c in old.criteria)
+    lower = old.criteria[0].numeric_thresholds[0].model_dump() | {"value": 70}
+    reply = client.patch(platelets, json={"revision": 0, "numeric_thresholds": [lower]})
+    assert reply.json["criterion"]["meaning"]["logic"]["by"] == "reviewer"
+    client.patch(kidneys, json={"revision": 0, "numeric_thresholds": []})
+    client.patch(gout, json={"revision": 0, "reading_wrong": True})
+    client.post(f"{platelets}/approve", json={"revision": 1})
+    client.post(f"{project}/batches/{old.batch_id}/diff/{new.batch_id}/carry-reviews")
+
+    for batch in (old, new):
+        chosen = {"protocol_ids": [batch.protocol_id]}
+        table = client.post(f"{project}/comparison", json={**chosen, "about": ["platelets"]}).json
+        cells = {row["topic"].lower(): row["cells"][0] for row in table["rows"]}
+        assert (cells["platelets"]["range"]["low"], cells["platelets"]["read_by"]) == (70, "reviewer")
+        assert cells["kidney function"]["verdict"] == "not_stated"
+        labs = [{"name": "platelets", "value": 80, "unit": "×10^9/L"}, {"name": "eGFR", "value": 20}]
+        patient = {"labs": labs, "conditions": ["gout"]}
+        check = client.post(f"{project}/eligibility", json={**chosen, "patient": patient}).json
+        (trial,) = check["trials"]
+        assert [row["status"] for row in trial["criteria"][:3]] == ["met", "not_met", "unknown"]
+        assert trial["criteria"][0]["read_by"] == "reviewer"
+        for result in (table, check):
+            told = " ".join(result["warnings"])
+            assert all(f"Reviewer ada {did}" in told for did in ("changed", "dropped “eGFR < 30”", "marked"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from picoline.cli.drawing import NARROWEST, Drawable, paragraph, render, text
+from picoline.criteria.logic.plain_words import logic_phrase
 from picoline.criteria.phrases import (
     LOGIC,
     flag_phrase,
@@ -76,6 +77,8 @@ def _remarks(criterion: Criterion) -> Iterator[Drawable]:
         yield from paragraph(line, "» ", "magenta")
     if criterion.rejected:
         return
+    if criterion.review and criterion.review.edits and criterion.meaning and not criterion.meaning.wrong:
+        yield from paragraph(logic_phrase(criterion.meaning.logic), "» Now met by: ", "magenta")
     facts = [
         *map(limit_phrase, criterion.numeric_thresholds),
         *map(window_phrase, criterion.temporal_constraints),

@@ -7,6 +7,7 @@ from picoline.core.ports.pages import Highlight
 from picoline.criteria.phrases import (
     LOGIC,
     REJECTED,
+    edit_lines,
     flag_phrase,
     in_doubt,
     limit_phrase,
@@ -16,7 +17,7 @@ from picoline.criteria.phrases import (
     review_lines,
     window_phrase,
 )
-from picoline.criteria.records import Batch, Criterion, CriterionReview
+from picoline.criteria.records import Batch, Criterion, CriterionReview, NumericThreshold
 
 _COLORS = {"inclusion": (0.66, 0.87, 1.0), "exclusion": (1.0, 0.76, 0.6)}
 _DOUBT_COLOR = (1.0, 0.95, 0.4)
@@ -32,10 +33,11 @@ _CRITERIA = _columns(
     category=16, assertion_status=17, negated=10, confidence=12, flags=36, criteria_type=14,
     source_section=24, label=7, id=12, parent_id=12, extraction_model=18, batch_warnings=16,
     decision=11, reviewed_by=22, reviewed_at=26, review_note=30, extracted_text=50, batch_status=15,
+    reviewer_edits=50,
 )  # fmt: skip
 _LIMITS = _columns(
     source=18, item=20, variable=26, comparator=13, value=10, upper_value=13, lower_inclusive=16,
-    upper_inclusive=16, unit=16, quote=44, page=7, criterion_id=14,
+    upper_inclusive=16, unit=16, quote=44, page=7, criterion_id=14, set_by=12,
 )  # fmt: skip
 _SUMMARY = _columns(source=18, field=18, value=110)
 
@@ -122,6 +124,7 @@ def _review_cells(criterion: Criterion) -> dict[str, Value]:
         "reviewed_at": review.at.isoformat(timespec="seconds") if review.at else None,
         "review_note": review.note,
         "extracted_text": review.original.text if review.original else None,
+        "reviewer_edits": "\n".join(edit_lines(criterion)),
     }
     if criterion.rejected:
         # No filter on type or limits, and no cell copied alone, may pass it off as live.
@@ -136,8 +139,14 @@ def _limit_rows(batch: Batch) -> Iterator[list[Value]]:
             continue
         origin = {"source": batch.source, "item": name, "page": criterion.page, "criterion_id": criterion.id}
         for limit in criterion.numeric_thresholds:
-            cells = origin | dict(limit)
+            cells = origin | dict(limit) | {"set_by": "reviewer" if _is_reviewers(limit, criterion) else None}
             yield [cells[column.title] for column in _LIMITS]
+
+
+def _is_reviewers(limit: NumericThreshold, criterion: Criterion) -> bool:
+    review = criterion.review or CriterionReview()
+    is_reworded = review.original is not None and limit.quote not in review.original.text
+    return review.added or is_reworded or any(edit.now == limit for edit in review.edits)
 
 
 def _summary_rows(batch: Batch) -> Iterator[list[Value]]:

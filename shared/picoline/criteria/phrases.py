@@ -8,6 +8,8 @@ from picoline.core.messages import _
 from picoline.criteria.records import (
     Batch,
     Criterion,
+    Limit,
+    LimitEdit,
     Logic,
     NumericThreshold,
     RegistryLimits,
@@ -18,6 +20,7 @@ REJECTED = "[REJECTED]"
 
 
 LOGIC: dict[Logic, str] = {"all": _("all of"), "any": _("any of"), "except": _("except")}
+_DERIVED = ("review", "meaning", "confidence")
 _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<", "==": "="}
 
 
@@ -42,6 +45,33 @@ def window_phrase(window: TemporalConstraint) -> str:
         return " ".join(filter(None, (window.duration, window.relation, window.reference_point)))
     phrase = f"{window.relation.replace('_', ' ')} {window.duration}"
     return f"{phrase} ({window.reference_point})" if window.reference_point else phrase
+
+
+def any_limit_phrase(limit: Limit) -> str:
+    return limit_phrase(limit) if isinstance(limit, NumericThreshold) else window_phrase(limit)
+
+
+def edit_lines(criterion: Criterion) -> list[str]:
+    """What a reviewer did to its limits, its windows and its reading."""
+    review = criterion.review
+    if review is None or criterion.rejected:
+        return []
+    by = review.marked_wrong
+    wrong = [_("Reviewer {by} marked the reading as wrong, so it decides nothing.", by=by)] if by else []
+    return [*map(_edit_line, review.edits), *wrong]
+
+
+def _edit_line(edit: LimitEdit) -> str:
+    was, now = (any_limit_phrase(limit) if limit else "" for limit in (edit.was, edit.now))
+    if not (by := edit.by):
+        if was and now:
+            return _("A reviewer changed “{was}” to “{now}”.", was=was, now=now)
+        return _("A reviewer dropped “{was}”.", was=was) if was else _("A reviewer added “{now}”.", now=now)
+    if was and now:
+        return _("Reviewer {by} changed “{was}” to “{now}”.", by=by, was=was, now=now)
+    if was:
+        return _("Reviewer {by} dropped “{was}”.", by=by, was=was)
+    return _("Reviewer {by} added “{now}”.", by=by, now=now)
 
 
 def flag_phrase(flag: str) -> str:
@@ -98,12 +128,14 @@ def review_lines(criterion: Criterion) -> list[str]:
     if review.added and review.decision != "added":
         lines.append("Added in review")
     if original := review.original:
-        changed = [name for name, value in original if name != "review" and value != getattr(criterion, name)]
+        changed = [
+            name for name, value in original if name not in _DERIVED and value != getattr(criterion, name)
+        ]
         if original.text != criterion.text:
             lines.append(f"Extracted as: {original.text}")
-        elif fields := [name.replace("_", " ") for name in changed if name != "confidence"]:
+        elif fields := [name.replace("_", " ") for name in changed]:
             lines.append(f"Changed in review: {', '.join(fields)}")
-    return lines
+    return [*lines, *edit_lines(criterion)]
 
 
 def status_phrase(batch: Batch) -> str:

@@ -15,6 +15,7 @@ Comparator = Literal[">=", "<=", ">", "<", "==", "range"]
 Relation = Literal["within", "before", "after", "at_least"]
 AssertionStatus = Literal["PRESENT", "ABSENT", "HYPOTHETICAL", "HISTORICAL", "CONDITIONAL"]
 Decision = Literal["pending", "approved", "edited", "added", "rejected"]
+_QUOTE = "An exact part of the criterion's text. Empty for a reviewer's that the text does not state."
 
 
 class Box(BaseModel):
@@ -37,14 +38,25 @@ class NumericThreshold(BaseModel):
     lower_inclusive: bool | None = Field(default=None, description="Set for a range only.")
     upper_inclusive: bool | None = Field(default=None, description="Set for a range only.")
     unit: str | None = None
-    quote: str = Field(description="An exact part of the criterion's text.")
+    quote: str = Field(description=_QUOTE)
 
 
 class TemporalConstraint(BaseModel):
     duration: str = Field(description='Such as "6 months".')
     relation: Relation
     reference_point: str | None = None
-    quote: str = Field(description="An exact part of the criterion's text.")
+    quote: str = Field(description=_QUOTE)
+
+
+Limit = NumericThreshold | TemporalConstraint
+
+
+class LimitEdit(BaseModel):
+    """A limit or time window that a reviewer added, changed or dropped."""
+
+    was: Limit | None = Field(default=None, description="As read from the text. Null if it was added.")
+    now: Limit | None = Field(default=None, description="Null if it was dropped.")
+    by: str | None = Field(default=None, description="Null where only the batch's history says who.")
 
 
 class Item(BaseModel):
@@ -85,6 +97,8 @@ class CriterionReview(BaseModel):
     position: int = Field(default=0, description="Its place in document order, rejected criteria counted.")
     added: bool = Field(default=False, description="A reviewer wrote it; the extraction did not find it.")
     rejected_with: str | None = Field(default=None, description="The rejected criterion that it is under.")
+    edits: list[LimitEdit] = Field(default=[], description="The limits and windows that are a reviewer's.")
+    marked_wrong: str | None = Field(default=None, description="Who marked its logic as a wrong reading.")
     original: "Criterion | None" = Field(default=None, description="As extracted, where that differs.")
 
 

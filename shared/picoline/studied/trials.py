@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from textwrap import shorten
 
 from picoline.core.messages import _
 from picoline.criteria.intake.protocols import Protocol, Protocols
+from picoline.criteria.phrases import edit_lines
 from picoline.criteria.records import Batch
 from picoline.criteria.review.service import Reviews
 from picoline.studied.linking.service import LinkedTrials
@@ -100,7 +102,18 @@ class Trials:
 
 
 def _named(batches: Sequence[Batch]) -> list[Trial]:
-    return [Trial(name, batch) for name, batch in zip(unique_names(batches), batches, strict=True)]
+    names = unique_names(batches)
+    return [Trial(name, _with_edits_told(batch)) for name, batch in zip(names, batches, strict=True)]
+
+
+def _with_edits_told(batch: Batch) -> Batch:
+    """A quote does not show a reviewer's limit, and a dropped one leaves no other trace in a result."""
+    told = [
+        _("In the criterion “{words}”: {reason}", words=shorten(each.text, 60, placeholder="…"), reason=line)
+        for each in batch.criteria
+        for line in edit_lines(each)
+    ]
+    return batch.model_copy(update={"warnings": [*batch.warnings, *told]})
 
 
 def unique_names(batches: Sequence[Batch]) -> list[str]:

@@ -22,10 +22,10 @@ def test_new_text_is_annotated_anew_and_the_extraction_stays(desk):
     assert desk.reviews.extracted_batch("p", "batch") == small_batch()
 
 
-def test_a_limit_the_reviewer_gave_does_not_outlive_its_text(desk):
-    desk.do("edit", "i1a", numeric_thresholds=[{"comparator": ">", "value": 6.8, "quote": "6.8"}])
+def test_a_limit_the_reviewer_gave_outlives_its_text(desk):
+    desk.do("edit", "i1a", numeric_thresholds=[{"comparator": ">", "value": 6.8, "quote": "≥ 6.8"}])
     assert limits(desk.do("edit", "i1a", negated=True)) == [(">", 6.8)]
-    assert limits(desk.do("edit", "i1a", text="High urate")) == []
+    assert limits(desk.do("edit", "i1a", text="High urate")) == [(">", 6.8)]
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from picoline.criteria.records import Batch, BatchReview, Criterion, CriterionReview, Decision
-from picoline.criteria.review.editing import under_new_parent
+from picoline.criteria.records import (
+    Batch,
+    BatchReview,
+    Criterion,
+    CriterionReview,
+    Decision,
+    LimitEdit,
+    NumericThreshold,
+)
+from picoline.criteria.review.editing import Edited, edits_in, under_new_parent
 from picoline.criteria.review.stored import Verdict
 
 
@@ -24,6 +32,9 @@ def applied(extracted: Sequence[Criterion], verdicts: Mapping[str, Verdict]) -> 
     """Every criterion as it now stands, rejected ones too, by id and in document order."""
     originals = {criterion.id: criterion for criterion in extracted}
     current: dict[str, Criterion] = {}
+    extended = {
+        v.content.parent_id for v in verdicts.values() if v.content and v.anchor_id and not v.withdrawn
+    }
     for placed in _with_additions(extracted, verdicts):
         verdict = verdicts.get(placed.id)
         if verdict and verdict.withdrawn:
@@ -31,13 +42,18 @@ def applied(extracted: Sequence[Criterion], verdicts: Mapping[str, Verdict]) -> 
         original = originals.get(placed.id)
         criterion = verdict.content if verdict and verdict.content else placed
         parent = current.get(placed.parent_id or "")
-        if parent:
-            criterion = _following(parent, criterion, verdict, originals)
         review = _review(verdict, parent)
+        review.edits = _edits(verdict, original, parent)
+        if parent:
+            criterion, review.edits = _following(parent, criterion, review.edits, verdict, originals)
         review.position = len(current)
         review.added = original is None
-        review.original = None if criterion is original or criterion == original else original
-        current[placed.id] = criterion.model_copy(update={"review": review})
+        meaning = original.meaning if original else None
+        if criterion is not original and criterion.model_copy(update={"meaning": meaning}) != original:
+            review.original = original
+        current[placed.id] = criterion.model_copy(update={"review": review, "meaning": meaning})
+        if meaning and (placed.id in extended or not _as_the_model_saw(placed.id, current, originals)):
+            current[placed.id].meaning = None
     return current
 
 
@@ -69,9 +85,32 @@ def _with_additions(extracted: Sequence[Criterion], verdicts: Mapping[str, Verdi
     return ordered
 
 
+def _as_the_model_saw(key: str, current: Mapping[str, Criterion], originals: Mapping[str, Criterion]) -> bool:
+    """Whether a stored reading still holds: a sub-item was read under its parents' words."""
+    now, was = current[key], originals[key]
+    same = (now.criteria_type, now.logic) == (was.criteria_type, was.logic) and not now.rejected
+    while same and (same := now.text == was.text) and now.parent_id and now.parent_id in current:
+        now, was = current[now.parent_id], originals[now.parent_id]
+    return same
+
+
+def _edits(verdict: Verdict | None, original: Criterion | None, parent: Criterion | None) -> list[LimitEdit]:
+    if verdict is None or verdict.content is None:
+        return []
+    if verdict.edits is not None:
+        return verdict.edits
+    found = edits_in(verdict.content, original, parent.text if parent else None)
+    # With `read_under`, such a verdict's limits are the rules' own, and only its windows may not be.
+    return [e for e in found if not verdict.read_under or not isinstance(e.was or e.now, NumericThreshold)]
+
+
 def _following(
-    parent: Criterion, criterion: Criterion, verdict: Verdict | None, originals: Mapping[str, Criterion]
-) -> Criterion:
+    parent: Criterion,
+    criterion: Criterion,
+    edits: list[LimitEdit],
+    verdict: Verdict | None,
+    originals: Mapping[str, Criterion],
+) -> Edited:
     """A sub-item under its parent's present type and text."""
     original, first_parent = originals.get(criterion.id), originals.get(parent.id, parent)
     moved = parent.criteria_type != first_parent.criteria_type
@@ -79,7 +118,7 @@ def _following(
     if kind != criterion.criteria_type:
         criterion = criterion.model_copy(update={"criteria_type": kind})
     read_under = verdict.read_under if verdict and verdict.content else first_parent.text
-    return criterion if read_under is None else under_new_parent(criterion, read_under, parent.text)
+    return under_new_parent(criterion, edits, read_under or parent.text, parent.text)
 
 
 def _review(verdict: Verdict | None, parent: Criterion | None) -> CriterionReview:
@@ -87,6 +126,7 @@ def _review(verdict: Verdict | None, parent: Criterion | None) -> CriterionRevie
     if verdict and verdict.decided:
         review.decision, review.note = verdict.decision, verdict.note
         review.by, review.at = verdict.decided.by, verdict.decided.at
+        review.marked_wrong = verdict.marked_wrong
     if parent and parent.rejected:
         above = review_of(parent)
         review.rejected_with = above.rejected_with or parent.id

@@ -106,11 +106,10 @@ class Draft:
     def _with_content(self, current: Criterion, edit: Edit, decision: Decision) -> Verdict:
         parent = self.criteria.get(current.parent_id or "")
         verdict = self._decided(current.id, decision, edit.note)
-        content = edited(current, edit.given(), parent)
-        kept_own = verdict.content and verdict.read_under is None and content.text == current.text
-        own_limits = edit.numeric_thresholds is not None or kept_own
-        verdict.content = content
-        verdict.read_under = parent.text if parent and not own_limits else None
+        verdict.content, verdict.edits = edited(current, edit, parent, self._stamp.by)
+        verdict.read_under = parent.text if parent else None
+        if edit.reading_wrong is not None:
+            verdict.marked_wrong = self._stamp.by if edit.reading_wrong else None
         return verdict
 
     def _writable(self, criterion_id: str, write: Write) -> Criterion:

@@ -9,6 +9,7 @@ from picoline.criteria.records import (
     AssertionStatus,
     Category,
     CriteriaType,
+    Limit,
     Logic,
     NumericThreshold,
     TemporalConstraint,
@@ -31,8 +32,15 @@ class Approval(Write):
     approve_rest: bool = Field(default=False, description="Also approve every undecided criterion.")
 
 
+class LimitChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    was: Limit | None = Field(default=None, description="As the criterion has it now. Null adds one.")
+    now: Limit | None = Field(default=None, description="Null drops it.")
+
+
 class Edit(Write):
-    """A field left out is kept, or redone by the rules if it is an annotation and the text changes."""
+    """A field left out is kept. New text is annotated anew, and keeps a reviewer's limits and windows."""
 
     text: Text | None = None
     criteria_type: CriteriaType | None = None
@@ -43,6 +51,10 @@ class Edit(Write):
     conditions: list[Text] | None = Field(default=None, max_length=100)
     assertion_status: AssertionStatus | None = None
     negated: bool | None = None
+    limit_changes: list[LimitChange] | None = Field(
+        default=None, max_length=200, description="Changes single limits and windows, and leaves the others."
+    )
+    reading_wrong: bool | None = Field(default=None, description="While true, its logic decides nothing.")
 
     def given(self) -> dict[str, object]:
         names = self.model_fields_set & (Edit.model_fields.keys() - Write.model_fields.keys())

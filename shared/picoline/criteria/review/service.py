@@ -45,7 +45,7 @@ class Reviews:
         """The batch as it now stands. Rejected criteria are in `rejected_criteria`, not in `criteria`."""
         batch = self.extracted_batch(project_id, batch_id)
         ledger = Ledger.read(self._records, project_id, batch_id)
-        return self._meanings().of_batch(project_id, reviewed(batch, ledger.head.review, ledger.verdicts()))
+        return self._read(project_id, reviewed(batch, ledger.head.review, ledger.verdicts()))
 
     def extracted_batch(self, project_id: str, batch_id: str) -> Batch:
         stored = self._records.get(StoredBatch, project_id, batch_id)
@@ -130,6 +130,22 @@ class Reviews:
         result.pending = outcome.review.counts.get("pending", 0)
         return result
 
+    def _read(self, project_id: str, batch: Batch) -> Batch:
+        from picoline.criteria.review.overlay import overlaid
+
+        return overlaid(self._meanings().of_batch(project_id, batch))
+
+    def _with_meaning(
+        self, project_id: str, batch: Batch, criteria: Mapping[str, Criterion], key: str
+    ) -> Criterion:
+        """Only its own family is read, so that a write takes no longer in a long protocol."""
+        tops: dict[str | None, str] = {}
+        for each in criteria.values():
+            tops[each.id] = tops.get(each.parent_id, each.id)
+        family = [each for each in criteria.values() if tops[each.id] == tops[key] and not each.rejected]
+        read = self._read(project_id, batch.model_copy(update={"criteria": family})).criteria
+        return next((each for each in read if each.id == key), criteria[key])
+
     @retry_on_conflict
     def _commit(
         self,
@@ -141,7 +157,8 @@ class Reviews:
         change: Callable[[Draft], Changes],
         carried_from: str | None = None,
     ) -> Outcome:
-        extracted = self.extracted_batch(project_id, batch_id).criteria
+        batch = self.extracted_batch(project_id, batch_id)
+        extracted = batch.criteria
         ledger = Ledger.read(self._records, project_id, batch_id)
         head, verdicts = ledger.head, ledger.verdicts()
         stamp = Stamp(revision=head.review.revision + 1, by=by, at=now())
@@ -165,5 +182,7 @@ class Reviews:
             (key,) = changes
             entry.before, entry.after = draft.criteria.get(key), criteria.get(key)
             event.replaced = verdicts.get(key)
-        self._records.commit(head, event, *ledger.put(changes, stamp.revision))
-        return Outcome(criterion=entry.after, review=head.review)
+        parts = ledger.put(changes, stamp.revision)
+        after = entry.after and self._with_meaning(project_id, batch, criteria, entry.after.id)
+        self._records.commit(head, event, *parts)
+        return Outcome(criterion=after, review=head.review)

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from picoline.core.storage import Record
-from picoline.criteria.records import BatchReview, Criterion, Decision
+from picoline.criteria.records import BatchReview, Criterion, Decision, LimitEdit
 
 Action = Literal["approve", "edit", "reject", "add", "undo", "approve_batch", "reopen", "carry_over"]
 
@@ -29,7 +29,10 @@ class Verdict(BaseModel):
     content: Criterion | None = None
     """Set once it is edited, or if it was added."""
     read_under: str | None = None
-    """The parent's text when the rules read `content`'s limits. None if the reviewer gave them."""
+    """The parent's text when `content`'s limits were read. None: they do not follow the parent."""
+    edits: list[LimitEdit] | None = None
+    """What is the reviewer's among those limits. None where only `content` was stored."""
+    marked_wrong: str | None = None
     anchor_id: str | None = None
     """For an added criterion: it stands after this one and its sub-items."""
     withdrawn: bool = False

@@ -6,8 +6,12 @@ const reviewEditor = (() => {
   const fields = form.elements;
   const readings = document.getElementById("readings");
   const theirs = document.getElementById("theirs");
+  const revive = document.getElementById("revive");
+  const adding = document.getElementById("adding");
   const LISTS = ["numeric_thresholds", "temporal_constraints"];
   let mode, opened, revision;
+
+  const isKept = (row) => row.querySelector("[type=checkbox]").checked;
 
   function open(wanted, criterion, name) {
     [mode, opened, revision] = [wanted, criterion, criterion.review.revision];
@@ -20,24 +24,37 @@ const reviewEditor = (() => {
     const rows = LISTS.flatMap((list) => criterion[list].map((reading) => rowOf(list, reading)));
     readings.replaceChildren(...(mode === "edit" ? rows : []));
     [form.hidden, theirs.hidden] = [false, true];
+    askToRevive(criterion);
     fitFields();
     fields.text.focus();
   }
 
   function rowOf(list, reading) {
     const row = document.getElementById(list).content.firstElementChild.cloneNode(true);
-    row.dataset.list = list;
-    for (const input of row.querySelectorAll("[data-field]")) input.value = reading[input.dataset.field] ?? "";
+    row.was = reading;
+    if (reading) for (const input of row.querySelectorAll("[data-field]")) input.value = reading[input.dataset.field] ?? "";
+    else row.querySelector("[data-field=variable]")?.setAttribute("required", "");
     return row;
+  }
+
+  // Saving an edit undoes a rejection, so that takes a tick.
+  function askToRevive({ review }) {
+    const box = revive.querySelector("input");
+    revive.hidden = box.disabled = mode !== "edit" || review.decision !== "rejected";
+    box.checked = false;
   }
 
   // A sub-item has its parent's type, and only a range has an upper end.
   function fitFields() {
     fields.criteria_type.disabled = Boolean(opened.parent_id) || (mode === "add" && fields.place.value === "parent_id");
     if (fields.criteria_type.disabled) fields.criteria_type.value = opened.criteria_type;
-    for (const upper of readings.querySelectorAll("[data-field=upper_value]")) {
-      upper.hidden = upper.parentElement.querySelector("select").value !== "range";
+    for (const row of readings.children) {
+      for (const input of row.querySelectorAll("[data-field]")) input.disabled = !isKept(row);
+      const upper = row.querySelector("[data-field=upper_value]");
+      if (upper) upper.hidden = !(upper.required = row.querySelector("select").value === "range");
     }
+    adding.hidden = [...readings.children].every((row) => row.was);
+    for (const hint of adding.children) hint.hidden = hint.dataset.type !== fields.criteria_type.value;
   }
 
   function readingOf(row, was) {
@@ -55,11 +72,11 @@ const reviewEditor = (() => {
   // Only what was changed is sent: the rules redo the rest, and another reviewer's changes to it stay.
   function changes() {
     const now = { text: fields.text.value, criteria_type: fields.criteria_type.value, logic: fields.logic.value || null };
-    for (const list of LISTS) {
-      const rows = [...readings.querySelectorAll(`[data-list=${list}]`)];
-      now[list] = rows.flatMap((row, at) => (row.querySelector(":checked[type]") ? [readingOf(row, opened[list][at])] : []));
-    }
-    const changed = Object.entries(now).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(opened[name]));
+    const changed = Object.entries(now).filter(([name, value]) => value !== opened[name]);
+    const limits = [...readings.children]
+      .map((row) => ({ was: row.was, now: isKept(row) ? readingOf(row, row.was ?? { quote: "" }) : null }))
+      .filter(({ was, now }) => JSON.stringify(was) !== JSON.stringify(now));
+    if (limits.length) changed.push(["limit_changes", limits]);
     return changed.length ? Object.fromEntries(changed) : { text: now.text };
   }
 
@@ -81,8 +98,14 @@ const reviewEditor = (() => {
     revision = current.review.revision;
     theirs.querySelector("bdi").textContent = current.text;
     theirs.hidden = false;
+    askToRevive(current);
   }
 
+  form.addEventListener("click", ({ target }) => {
+    if (!target.dataset.add) return;
+    readings.appendChild(rowOf(target.dataset.add, null)).querySelector("input[data-field]").focus();
+    fitFields();
+  });
   form.addEventListener("change", fitFields);
   form.addEventListener("reset", () => (form.hidden = true));
   form.addEventListener("keydown", (event) => {

@@ -48,6 +48,8 @@
   function fitButtons() {
     const isClosed = standing().status === "approved" || !editor.hidden;
     for (const action of ["approve", "edit", "reject", "add"]) button(action).disabled = isClosed || Boolean(selected.review.rejected_with);
+    button("wrong").disabled = isClosed || selected.review.decision === "rejected";
+    button("wrong").ariaPressed = Boolean(selected.review.marked_wrong);
     button("undo").disabled = isClosed || !toUndo();
     button("next").disabled = button("previous").disabled = !editor.hidden;
   }
@@ -78,6 +80,13 @@
     });
   }
 
+  function toggleWrong({ id, review }) {
+    return picoline.whileBusy(actions, async () => {
+      await write("PATCH", `/criteria/${id}`, { revision: review.revision, reading_wrong: !review.marked_wrong });
+      await picoline.refresh();
+    });
+  }
+
   function decideAll(action, fields) {
     return picoline.whileBusy(actions, async () => {
       await write("POST", `/${action}`, { revision: Number(standing().revision), ...fields });
@@ -99,6 +108,7 @@
     approve: () => decide("approve", selected),
     reject: () => decide("reject", selected),
     undo: () => decide("undo", toUndo()),
+    wrong: () => toggleWrong(selected),
     edit: () => compose("edit"),
     add: () => compose("add"),
     finish: ({ ask }) => (!ask || confirm(ask)) && decideAll("approve", { approve_rest: Boolean(ask) }),

@@ -10,6 +10,8 @@ from pydantic import Field
 
 from picoline.core.projects import Project
 from picoline.criteria import phrases
+from picoline.criteria.logic.plain_words import asked_and_allowed
+from picoline.criteria.logic.tree import Unread, leaves
 from picoline.criteria.records import Criterion
 from picoline.web.failures import without_locations
 from picoline.web.paging import PageQuery, page_token
@@ -42,8 +44,6 @@ class Group:
 
 @routes.get(_PROTOCOL)
 def review(app: App, project: Project, protocol_id: str, query: View) -> Response:
-    from picoline.criteria.phrases import in_doubt
-
     protocol = app.protocols.get(project.id, protocol_id)
     job = app.protocols.current_job(protocol)
     if job.status != "done":
@@ -67,7 +67,10 @@ def review(app: App, project: Project, protocol_id: str, query: View) -> Respons
         children=children,
         paths=phrases.paths(criteria),
         phrases=phrases,
-        in_doubt=in_doubt,
+        marked=_marked,
+        leaves=leaves,
+        asked_and_allowed=asked_and_allowed,
+        term=app.clinical.get,
         history=history,
         older=page_token(after),
     )
@@ -83,6 +86,14 @@ def image(app: App, project: Project, protocol_id: str, number: int) -> Response
         "Page-Count": str(drawn.page_count),
     }
     return Response(drawn.png, mimetype="image/png", headers=headers)
+
+
+def _marked(criterion: Criterion) -> list[tuple[str, bool]]:
+    """Its text in runs, each with whether it was left unread."""
+    found = leaves(criterion.meaning.logic) if criterion.meaning else ()
+    unread = {place for leaf in found if isinstance(leaf, Unread) for place in range(*leaf.span)}
+    runs = groupby(enumerate(criterion.text), key=lambda letter: letter[0] in unread)
+    return [("".join(letter for _place, letter in run), is_unread) for is_unread, run in runs]
 
 
 def _children(criteria: Sequence[Criterion]) -> dict[str | None, list[Criterion]]:

@@ -38,6 +38,7 @@ def extracted(text, kind="text"):
         extraction_model="rules",
         source="trial.txt",
         source_kind=kind,
+        abbreviations={},
         created_at=datetime(2025, 1, 1, tzinfo=UTC),
         warnings=extraction.warnings,
         criteria=extraction.criteria,

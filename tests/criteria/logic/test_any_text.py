@@ -1,5 +1,7 @@
 """Whatever the words, the grammar gives a reading that accounts for them."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,13 +12,14 @@ from picoline.studied.patient.records import Lab, Patient
 from tests.doubles.trials import clinical_terms, trial
 
 TOPICS = ["stroke", "asthma", "diabetes", "type 2 diabetes", "warfarin", "pregnancy", "obesity", "cancer"]
-WORDS = [
-    *TOPICS,
-    *["anticoagulants", "melanoma", "eGFR", "BMI", "age", "≥ 30", "< 45 mL/min", "18 to 65 years", "140/90 mmHg", "grade 2", "within 6 months"],
-    *["for at least a year", "and", "or", "but", "not", "no", "without", "except", "unless", "if", "with", "who", "that", "such as", "defined as", "of", "in"],
-    *["history of", "active", "planned", "severe", "renal", "non-", "other", "must", "must not", "is", "are eligible", "are excluded", "use of"],
-    *["women", "patients", "adults", "the following", "Cohort A:", "Note:", "at screening", "negative", "zorbing", ",", ";", ":", ".", "(", ")", "/"],
-]
+WORDS = TOPICS + re.split(
+    r"\s*\|\s*",
+    """anticoagulants | melanoma | eGFR | BMI | age | ≥ 30 | < 45 mL/min | 18 to 65 years | 140/90 mmHg
+    | grade 2 | within 6 months | for at least a year | and | or | but | not | no | without | except | unless
+    | if | with | who | that | such as | defined as | of | in | history of | active | planned | severe | renal
+    | non- | other | must | must not | is | are eligible | are excluded | use of | women | patients | adults
+    | the following | Cohort A: | Note: | at screening | negative | zorbing | , | ; | : | . | ( | ) | /""",
+)
 sentences = st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join)
 lines = st.builds("{} {}".format, st.sampled_from("+-"), sentences)
 families = st.builds(

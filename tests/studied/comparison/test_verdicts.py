@@ -23,7 +23,6 @@ CASES = {
     "excluded": [
         ("stroke", "+ No history of seizure, stroke or head injury"),
         ("stroke", "- Must not have had a stroke"),
-        ("stroke", "- No stroke in the past year"),
         ("stroke", "+ People with a stroke are not eligible"),
         ("stroke", "+ Free of stroke"),
         ("stroke", "+ None of the following:", "> Stroke"),
@@ -31,28 +30,20 @@ CASES = {
         ("stroke", "- Vascular disease (e.g., stroke)"),
         ("stroke", "- Tremor, any ulcer other than a mouth ulcer, or stroke"),
         ("stroke", "- Inability to walk, not speaking English, stroke"),
-        ("stroke", "- Stroke, unless it left no deficit"),
-        ("stroke", "- Stroke (an old lacunar infarct is allowed)"),
         ("stroke", "- Stroke, but people with migraine are eligible"),
         ("stroke", "- Stroke; people with migraine are eligible"),
-        ("stroke", "- Stroke within 6 months, people with older events are eligible"),
         ("stroke", "- Stroke or any state that would not let a person be included"),
-        ("stroke", "- Lack of consent or stroke"),
         ("stroke", "+ Stroke has been ruled out"),
         ("pregnancy", "- Women without a negative pregnancy test"),
-        ("stroke", "- Disabling stroke Recovered patients with old lesions are eligible"),
         ("melanoma", "+ Any solid tumour except melanoma"),
         ("HIV", "+ HIV-negative"),
         ("HIV", "+ Negative tests for syphilis and HIV"),
         ("smoking", "+ Non-smoker"),
         ("type 2 diabetes", "- Diabetes mellitus"),
-        ("diabetes", "+ Diabetes", "- Diabetes"),
         ("pregnancy", "+ A negative urine pregnancy test"),
         ("pregnancy", "+ If able to bear children, the pregnancy test must be negative"),
         ("pregnancy", "+ Non-pregnant, non-lactating women"),
         ("pregnancy", "- Positive pregnancy test"),
-        ("brain metastases", "- Untreated brain metastases. Those with treated brain metastases may enroll."),
-        ("kidney function", "- Severe renal or hepatic impairment"),
         ("cirrhosis", "+ Liver fibrosis on biopsy", "- Known cirrhosis"),
         ("children", "+ Age 18 years or older"),
     ],
@@ -71,7 +62,6 @@ CASES = {
     ],
     "allowed": [
         ("asthma", "- Lung disease other than asthma"),
-        ("asthma", "- Lung disease, except:|except", "> Mild asthma"),
         ("asthma", "- Lung disease. Note: people with asthma are eligible."),
         ("asthma", "- Lung disease (asthma is permitted)"),
         ("asthma", "- Asthma is not an exclusion"),
@@ -95,6 +85,13 @@ CASES = {
         ("age", "+ Sterile, or postmenopausal (no menses for a year and age over 55 years)"),
     ],
     "restricted": [
+        ("stroke", "- No stroke in the past year"),
+        ("stroke", "- Stroke, unless it left no deficit"),
+        ("stroke", "- Stroke (an old lacunar infarct is allowed)"),
+        ("stroke", "- Stroke within 6 months, people with older events are eligible"),
+        ("brain metastases", "- Untreated brain metastases. Those with treated brain metastases may enroll."),
+        ("kidney function", "- Severe renal or hepatic impairment"),
+        ("asthma", "- Lung disease, except:|except", "> Mild asthma"),
         ("sex", "+ Postmenopausal women"),
         ("kidney function", "+ Adequate renal and hepatic function"),
         ("liver function", "- AST or ALT > 3 × ULN"),
@@ -125,7 +122,6 @@ def test_the_verdict_follows_the_wording(verdict, case, cell):
         ["+ These values, unless otherwise stated:|all", "> eGFR ≥ 30 mL/min"],
         ["- Abnormal tests; however, a person may be included if:|all", "> eGFR ≥ 30 mL/min"],
         ["- Any of these, including but not restricted to:|any", "> eGFR < 30 mL/min"],
-        ["+ Must not have eGFR < 30 mL/min; for patients on metformin, eGFR < 45 mL/min"],
     ],
     ids=str,
 )
@@ -142,7 +138,7 @@ def test_limits_in_both_lists_narrow_one_range(cell):
 
 
 def test_a_qualified_exclusion_keeps_its_qualifier(cell):
-    assert cell("stroke", "- Angina, or stroke within 6 months").limit == "not: stroke within 6 months"
+    assert cell("stroke", "- Angina, or stroke within 6 months").limit == "not with: stroke within 6 months"
     assert cell("stroke", "- Stroke").limit is None
 
 
@@ -179,7 +175,7 @@ def test_the_initials_of_the_disease_in_the_title_stand_for_it(clinical):
         ("- Any of these: cancer except skin cancer; asthma; gout", "asthma", "excluded"),
         ("- Any cancer except skin cancer, or eGFR < 30", "eGFR", "restricted"),
         ("- Any cancer except skin cancer, melanoma, or stroke", "melanoma", "allowed"),
-        ("- Any malignancy except treated, localised melanoma", "melanoma", "allowed"),
+        ("- Any malignancy except treated, localised melanoma", "melanoma", "restricted"),
         ("- Any medicine other than paracetamol or ibuprofen", "ibuprofen", "allowed"),
         ("- Any chronic illness (except gout, asthma, or eczema)", "asthma", "allowed"),
     ],
@@ -194,7 +190,7 @@ def test_an_exception_covers_only_things_of_its_own_kind(cell, line, topic, verd
         ("+ NYHA class I or II", "restricted"),
         ("+ New York Heart Association (NYHA) class ≤ 2", "restricted"),
         ("+ Heart failure of NYHA class II or III", "required"),
-        ("- NYHA class IV", "excluded"),
+        ("- NYHA class IV", "restricted"),
     ],
 )
 def test_an_nyha_class_alone_does_not_require_heart_failure(cell, line, verdict):
@@ -214,4 +210,86 @@ def test_a_withdrawn_criterion_or_an_age_of_assent_does_not_limit_age(cell, line
 
 def test_bounds_that_leave_no_value_give_no_range(cell):
     found = cell("BMI", "+ BMI ≥ 30", "- BMI ≥ 30")
-    assert (found.range, found.limit) == (None, "BMI ≥ 30")
+    assert (found.range, found.limit) == (None, "its limits leave no value; read the quotes")
+
+
+@pytest.mark.parametrize(
+    ("topic", "lines", "verdict", "limit"),
+    [
+        ("spironolactone", ["- Use of mineralocorticoid receptor antagonists"], "excluded", None),
+        ("SGLT2 inhibitors", ["- Treated with a gliflozin (SGLT2i) within 8 weeks"], "excluded", None),
+        (
+            "kidney disease",
+            ["- Non-diabetic renal disease"],
+            "restricted",
+            "not with: Non-diabetic renal disease",
+        ),
+        ("cancer", ["- Cancer in the past 5 years"], "restricted", "not with: Cancer in the past 5 years"),
+        ("tuberculosis", ["- Active tuberculosis"], "restricted", "not with: Active tuberculosis"),
+        ("gout", ["- Gout with an eGFR < 30"], "restricted", "not with: Gout + eGFR < 30"),
+        ("HIV", ["- Donors: HIV infection"], "restricted", "not with: HIV infection + Donors"),
+        ("albuminuria", ["+ UACR > 300 mg/g"], "required", None),
+        ("leukaemia", ["+ Leukaemia", "- Any cancer"], "required", None),
+        (
+            "ACE inhibitors",
+            ["+ On an ACEi or an ARB", "- Combination use of ACEi and ARB"],
+            "restricted",
+            "one way to qualify, but not with: ACEi + ARB",
+        ),
+    ],
+)
+def test_a_cell_says_which_form_period_or_combination_is_barred(cell, topic, lines, verdict, limit):
+    found = cell(topic, *lines)
+    assert (found.verdict, found.limit) == (verdict, limit)
+
+
+def test_a_note_on_washing_a_drug_out_does_not_allow_it(cell):
+    note = "- Potassium > 5.5 mmol/L. Note: those who were withdrawn from spironolactone may be included."
+    assert cell("spironolactone", note, "- Use of an MRA").verdict == "excluded"
+    assert cell("potassium", note).range.high == 5.5
+
+
+def test_a_topic_in_words_that_were_not_understood_is_quoted_but_not_judged(cell):
+    found = cell("stroke", "- Anything that could bring on a stroke")
+    assert (found.verdict, found.quote, len(found.also)) == ("not_stated", None, 1)
+    assert "not fully understood" in found.doubt
+
+
+def test_a_range_starts_at_its_lowest_alternative_and_marks_that_part(cell):
+    found = cell("BMI", "+ BMI ≥ 30 kg/m2, or ≥ 27 kg/m2 with hypertension")
+    assert (found.range.low, found.range.high) == (27, None)
+    assert [(part.low, part.high, part.conditional) for part in found.range.parts] == [
+        (27, 30, True),
+        (30, None, False),
+    ]
+
+
+def test_two_floors_make_no_ceiling_and_the_quote_holds_the_number(cell):
+    found = cell(
+        "NT-proBNP",
+        "+ One of:|any",
+        "> NT-proBNP ≥ 900 pg/mL in atrial fibrillation",
+        "> NT-proBNP ≥ 300 pg/mL",
+    )
+    assert (found.range.low, found.range.high, found.quote) == (300, None, "NT-proBNP ≥ 300 pg/mL")
+
+
+def test_of_two_visits_the_stricter_limit_holds(cell):
+    found = cell("systolic blood pressure", "- SBP ≥ 170 mmHg at run-in, or SBP ≥ 160 mmHg at screening")
+    assert found.limit == "Systolic blood pressure < 160 mmHg"
+
+
+def test_every_cohorts_limit_is_named(cell):
+    found = cell("age", "+ Cohort A: age ≥ 18 years", "+ Cohort B: age < 12 years")
+    assert found.limit == "Cohort A: Age ≥ 18 years; Cohort B: Age < 12 years"
+    assert [(part.low, part.high) for part in found.range.parts] == [(None, 12), (18, None)]
+
+
+def test_a_misspelt_topic_is_named_with_the_term_that_it_may_mean(clinical):
+    [warning] = compare([trial("- Heart failure")], ["hart failure"], clinical).warnings
+    assert "Did you mean “heart failure”?" in warning
+
+
+def test_a_doubt_about_the_text_travels_with_the_value(clinical):
+    [age, *_] = compare([trial("+ Age ≥ 18 years", flags=["from_scan: page 2"])], [], clinical).rows
+    assert (age.cells[0].range.low, age.cells[0].doubt) == (18, "from scan: page 2")

@@ -34,7 +34,7 @@ def status(text, kind="inclusion", **facts):
         ("ALT ≤ 3 x ULN", ["ALT=90 U/L (ULN 30)"], "met"),
         ("AST and ALT ≤ 3 x ULN", ["ALT=20 U/L (ULN 30)"], "unknown"),
         ("AST and ALT ≤ 3 x ULN", ["ALT=91 U/L (ULN 30)"], "not_met"),
-        ("AST or ALT ≤ 3 x ULN", ["ALT=91 U/L (ULN 30)", "AST=9 U/L (ULN 30)"], "unknown"),
+        ("AST or ALT ≤ 3 x ULN", ["ALT=91 U/L (ULN 30)", "AST=9 U/L (ULN 30)"], "not_met"),
         ("BMI ≥ 25 and able to swim", ["BMI=30"], "unknown"),
         ("BMI ≥ 25 and able to swim", ["BMI=20"], "not_met"),
         ("BMI ≥ 25 or able to swim", ["BMI=20"], "unknown"),
@@ -63,7 +63,7 @@ def test_a_limit_is_decided_only_when_the_whole_criterion_is(text, labs, expecte
         ("Diabetes", {"conditions": ["asthma"]}, "unknown"),
         ("Diabetes", {"conditions": ["prediabetes"]}, "unknown"),
         ("Cancer", {"conditions": ["lipoma"]}, "unknown"),
-        ("Prior cancer", {"conditions": ["melanoma"]}, "unknown"),
+        ("Prior cancer", {"conditions": ["melanoma"]}, "met"),
         ("Acute pancreatitis", {"conditions": ["pancreatitis"]}, "unknown"),
         ("Severe asthma", {"conditions": ["asthma"]}, "unknown"),
         ("Severe asthma", {"without": ["asthma"]}, "not_met"),
@@ -78,6 +78,20 @@ def test_a_limit_is_decided_only_when_the_whole_criterion_is(text, labs, expecte
         ("Pancreatitis within 6 months", {"conditions": ["pancreatitis"]}, "unknown"),
         ("Patients must not have asthma", {"conditions": ["asthma"]}, "met"),
         ("Use of anticoagulants", {"drugs": ["warfarin"]}, "met"),
+        ("Chronic kidney disease", {"conditions": ["CKD"]}, "met"),
+        ("An SGLT2 inhibitor within 8 weeks", {"drugs": ["empagliflozin"]}, "met"),
+        ("An ARB", {"drugs": ["sacubitril/valsartan"]}, "met"),
+        ("Stroke within 6 months", {"conditions": ["stroke 3 years ago"]}, "not_met"),
+        ("Stroke within 6 months", {"conditions": ["CVA 2 months ago"]}, "met"),
+        ("Stroke within 90 days", {"conditions": ["stroke 3 months ago"]}, "unknown"),
+        ("Stroke within 6 months", {"conditions": ["stroke in 2009"]}, "not_met"),
+        ("Cancer within 5 years", {"conditions": ["melanoma 9 years ago"]}, "unknown"),
+        ("Cancer except melanoma", {"conditions": ["lymphoma"]}, "met"),
+        ("Cancer except melanoma", {"conditions": ["melanoma"]}, "unknown"),
+        ("NYHA class III or IV heart failure", {"conditions": ["heart failure NYHA III"]}, "met"),
+        ("Pregnant or breast-feeding or planning to become pregnant", {"conditions": ["pregnant"]}, "met"),
+        ("Younger than 18 years of age or older than 95 years of age", {"age": 16}, "met"),
+        ("eGFR < 25 mL/min/1.73 m² at either screening or randomization", {"labs": ["eGFR=18"]}, "met"),
         ("Allergy to warfarin", {"drugs": ["warfarin"]}, "unknown"),
         ("Allergy to warfarin", {"without": ["warfarin"]}, "unknown"),
         ("Pregnant or nursing", {"sex": "male"}, "not_met"),
@@ -91,7 +105,7 @@ def test_a_limit_is_decided_only_when_the_whole_criterion_is(text, labs, expecte
         ("Age ≥ 75 years", {"age": 75}, "met"),
         ("Age 12 to 15.5 years", {"age": 15}, "unknown"),
         ("Age 12 to 15.5 years", {"age": 15.2}, "met"),
-        ("Female or asthma", {"sex": "female", "without": ["asthma"]}, "unknown"),
+        ("Female or asthma", {"sex": "female", "without": ["asthma"]}, "met"),
         ("Age < 18 months", {"age": 1}, "unknown"),
     ],
 )
@@ -143,7 +157,7 @@ def test_a_doubtful_extraction_is_unknown():
 
 def test_the_registrys_fields_count_but_cannot_make_a_patient_eligible():
     limits = RegistryLimits(minimum_age="18 Years", maximum_age="65 Years", sex="FEMALE")
-    assert "Maximum age" in check(registry=limits, age=66).trials[0].reason
+    assert "Age ≤ 65 years" in check(registry=limits, age=66).trials[0].reason
     assert check(registry=limits, sex="male").trials[0].outcome == "ineligible"
     fits = check(registry=limits, age=65, sex="female").trials[0]
     assert (fits.outcome, fits.counts["met"]) == ("unknown", 3)
@@ -169,3 +183,37 @@ def test_facts_that_settle_nothing_are_named():
 def test_unclear_facts_are_refused(facts):
     with pytest.raises(InputError):
         check(**facts)
+
+
+def test_a_patient_needs_only_one_cohort_and_is_told_which():
+    cohorts = ["+ Cohort A: age ≥ 18 years", "+ Cohort B: age < 12 years"]
+    child, teenager = (check(*cohorts, age=age).trials[0] for age in (8, 15))
+    assert (child.outcome, child.reason.endswith("Only in: Cohort B.")) == ("eligible", True)
+    assert (teenager.outcome, [row.rules_out for row in teenager.criteria]) == ("ineligible", [True, True])
+
+
+def test_the_trials_own_disease_is_not_barred_by_a_wider_exclusion():
+    lines = ["+ Leukaemia", "- Any other cancer"]
+    assert check(*lines, conditions=["leukaemia"]).trials[0].outcome == "unknown"
+    assert check(*lines, conditions=["leukaemia", "melanoma"]).trials[0].outcome == "ineligible"
+
+
+def test_items_that_lost_their_indent_under_one_of_rule_nobody_out():
+    lines = ["+ At least one of these:", "+ Gout", "+ Asthma"]
+    assert check(*lines, without=["gout"]).trials[0].outcome == "unknown"
+
+
+def test_an_unknown_criterion_names_the_fact_to_supply_or_the_words_not_understood():
+    lines = ["+ eGFR ≥ 30", "- eGFR < 20 or dialysis", "+ ALT ≤ 3 x ULN", "- Gout that could harm"]
+    [result] = check(*lines, labs=["ALT=20 U/L"], conditions=["gout"]).trials
+    assert [row.reason for row in result.criteria] == [
+        "Needs: eGFR.",
+        "Needs: eGFR; dialysis.",
+        "Needs: the upper limit of normal for ALT.",
+        "Not understood: “that could harm”.",
+    ]
+    assert (result.ask_next[0].fact, result.ask_next[0].criteria) == ("eGFR", 2)
+
+
+def test_women_only_rules_out_a_man():
+    assert check("+ Women only", sex="male").trials[0].reason == "The patient's “male” does not fit “female”."

@@ -89,7 +89,7 @@ def _shared_head(core: Pieces, following: Pieces, context: Context) -> list[Piec
 
 def _share_forward(items: Sequence[Item]) -> None:
     """ "History of A, B or C". A degree is shared too, unless the writer repeats such words."""
-    for before, item in zip(items, items[1:], strict=False):
+    for before, item in pairwise(items):
         if not item.is_fresh and not item.is_measured:
             if before.time_leads and not item.time:
                 item.time, item.time_leads = before.time, True
@@ -157,7 +157,7 @@ def _share_back(items: Sequence[Item], context: Context) -> None:
 
 
 def _window_in(item: Item) -> Time | None:
-    """A window that ends a tail may be the whole list's: "stroke, or any event that harms the heart, in 90 days"."""
+    """A window that ends a tail may be the list's: "stroke, or any event that harms, in 90 days"."""
     last = item.tails[-1] if item.tails else None
     return (
         last.pieces[-1].time
@@ -171,8 +171,8 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
     if tail.role in ("that", "judged"):
         if item.joint == "or" and following.after_comma:  # The list before it was closed.
             return False
-        is_vague = not (one and other) or not has(tail.pieces, "use")
-        return (is_vague or context.akin(one, other)) and not (
+        is_akin = not (one and other and has(tail.pieces, "use")) or context.akin(one, other)
+        return is_akin and not (
             following.after_comma and has(following.core, *DEGREES) and tail.role == "judged"
         )
     if tail.role == "except":

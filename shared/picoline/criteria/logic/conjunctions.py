@@ -1,0 +1,113 @@
+"""How "and", "or" and commas join the items of a list, and how far along it a "not" reaches."""
+
+from collections.abc import Sequence
+
+from picoline.criteria.logic.context import Context
+from picoline.criteria.logic.items import PEOPLE, Item
+from picoline.criteria.logic.limits import fitted
+from picoline.criteria.logic.pieces import has
+from picoline.criteria.logic.tree import (
+    Logic,
+    Measure,
+    all_of,
+    any_of,
+    leaves,
+)
+
+
+def joined(parts: Sequence[tuple[Item, Logic]], context: Context) -> Logic:
+    """Commas bind most loosely, then "or", then "and"."""
+    items = [item for item, _ in parts]
+    conjunctions = _conjunctions(items, context)
+    if not context.against and (last := _ends_in_a_choice(parts, conjunctions)):
+        return fitted(all_of([joined(parts[:last], context), any_of(logic for _, logic in parts[last:])]))
+    loose: list[list[Logic]] = [[]]
+    run: list[list[Logic]] = []
+    for (item, logic), conjunction in zip(parts, conjunctions, strict=True):
+        if item.after_comma and run and not item.joint.startswith("each"):
+            loose[-1].append(_either(run))
+            loose += [[]] if conjunction == "or" else []
+            run = []
+        if item.joint.startswith("each") and run:  # They share one limit, which holds for each.
+            run[-1][-1] = context.stricter(run[-1][-1], logic)
+        elif conjunction == "or" or not run:
+            run.append([logic])
+        else:
+            run[-1].append(logic)
+    loose[-1].append(_either(run))
+    return _either(loose)
+
+
+def _ends_in_a_choice(parts: Sequence[tuple[Item, Logic]], conjunctions: Sequence[str]) -> int:
+    """ "A and B or C" asks for A, unless C is another limit on what A measures. Returns B's place, or 0."""
+    last = max((at for at, item in enumerate(parts) if item[0].joint == "and" == conjunctions[at]), default=0)
+    choices = parts[last + 1 :]
+    if not last or not choices or any(item.after_comma or item.joint != "or" for item, _ in choices):
+        return 0
+    before, after = (
+        {leaf.name for _, logic in side for leaf in leaves(logic) if isinstance(leaf, Measure)}
+        for side in (parts[:last], choices)
+    )
+    return 0 if before & after or "or" in conjunctions[1:last] else last
+
+
+def _either(groups: Sequence[Sequence[Logic]]) -> Logic:
+    return fitted(any_of(fitted(all_of(group)) for group in groups))
+
+
+def _conjunctions(items: Sequence[Item], context: Context) -> list[str]:
+    """A bare comma takes the conjunction that closes its list."""
+    of_things = (
+        len({item.kind for item in items}) == 1
+        and items[0].kind is not None
+        and not any(has([*item.lead, *item.core], "not", "non", "negative", "free") for item in items)
+    )
+    following = "or" if context.against or context.alternatives or of_things else "and"
+    is_a_combination = any(has([*item.lead, *item.core[:1]], "together") for item in items)
+    found = []
+    for at in reversed(range(len(items))):
+        said = {"slash": "or", "but": "and"}.get(items[at].joint, items[at].joint)
+        if items[at].joint == "and" and at and not is_a_combination and _enumerates(items, at, context):
+            said = "or"
+        following = said if said in ("and", "or") else following
+        found.append(following)
+    return found[::-1]
+
+
+def _enumerates(items: Sequence[Item], at: int, context: Context) -> bool:
+    """Among exclusions, "pregnant and breastfeeding women" are two groups, not one."""
+    before, item = items[at - 1], items[at]
+    if all(has(each.core, *PEOPLE) and not each.is_measured for each in (before, item)):
+        return True
+    if not (context.against or context.alternatives):
+        # "Leukaemia, lymphoma and myeloma" are no one patient's.
+        is_list = before.after_comma and not before.joint and not any(each.is_fresh for each in items[1:])
+        return is_list and all(each.kind == "condition" and not each.is_measured for each in items)
+    if before.after_comma and not before.joint:
+        return True
+    if item.kind == "drug" and len(items) == 2 and context.against:  # They may be barred only together.
+        return False
+    is_clause = has(item.lead, "verb", "not", "must", "that", "with")
+    return not (is_clause or item.is_measured or before.is_measured) and item.kind == before.kind
+
+
+def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
+    """ "No A, B or C" denies all three. "No A, age ≥ 18" and "A, not B, C" deny one."""
+    closing = next((at for at in range(start + 1, len(items)) if items[at].joint), start)
+    for at in range(start + 1, len(items)):
+        item = items[at]
+        is_new = item.is_fresh or item.is_measured
+        if (
+            has(item.lead, "not", "must", "person")
+            or (has(item.lead, "verb") and item.joint != "or")
+            or item.joint == "but"
+            or (start and item.is_measured)
+        ):
+            return at
+        if item.joint == "and" and (is_new or item.kind != items[at - 1].kind):
+            return at
+        if item.after_comma and not item.joint and at > closing and (is_new or closing > start):
+            return at
+        if context.against and (item.kind != items[start].kind or (start and item.after_comma)):
+            return at
+    return len(items)

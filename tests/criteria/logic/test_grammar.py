@@ -1,0 +1,124 @@
+"""How the rules read a criterion. A concept stands in <>, and words that were not understood in “”."""
+
+import pytest
+
+from picoline.criteria.logic.plain_words import leaf_phrase
+from picoline.criteria.logic.tree import All, Allowed, Any, Fact, If, Not, SubItem
+from tests.doubles.trials import clinical_terms, trial
+
+
+def shown(logic):
+    match logic:
+        case All() | Any():
+            return f"{logic.kind}[{'; '.join(map(shown, logic.parts))}]"
+        case Not() | Allowed():
+            return f"{logic.kind} {shown(logic.part)}"
+        case If():
+            return f"if {shown(logic.who)}: {shown(logic.then)}"
+        case SubItem():
+            return f"#{logic.criterion_id}"
+        case Fact(concept=str()):
+            time = (
+                ""
+                if logic.time.when == "now"
+                else f" {logic.time.when} {logic.time.days or 0:.0f}".removesuffix(" 0")
+            )
+            but = f" but {', '.join(map(shown, logic.but))}" if logic.but else ""
+            name = clinical_terms().get(logic.concept).name
+            return f"{' '.join([*logic.qualifiers, f'<{name}>'])}{time}{but}".lower()
+    return leaf_phrase(logic)
+
+
+def read(*lines):
+    return shown(trial(*lines).batch.criteria[0].meaning.logic)
+
+
+READINGS = {
+    # Coordination
+    "- Pregnant, breastfeeding or obese": "any[<pregnancy>; <breast feeding>; <obesity>]",
+    "- Pregnant and breastfeeding women": "any[<pregnancy>; all[<female>; <breast feeding>]]",
+    "- Combination use of warfarin and aspirin": "all[<warfarin>; <aspirin>]",
+    "+ Type 2 diabetes and gout or asthma": "all[<diabetes mellitus, type 2>; any[<gout>; <asthma>]]",
+    "+ Leukaemia, lymphoma and myeloma": "any[<leukemia>; <lymphoma>; <multiple myeloma>]",
+    "+ BMI ≥ 30, or ≥ 27 with hypertension": "any[BMI ≥ 30; all[BMI ≥ 27; <hypertension>]]",
+    "- Younger than 18 years of age or older than 95 years of age": "any[Age < 18 years; Age > 95 years]",
+    "- Blood pressure > 180/110 mmHg": "any[Systolic blood pressure > 180 mmHg; Diastolic blood pressure > 110 mmHg]",
+    # What a list shares
+    "- Severe renal or hepatic impairment": "any[severe <renal insufficiency>; severe <hepatic insufficiency>]",
+    "- Hepatitis B or C": "any[<hepatitis b>; <hepatitis c>]",
+    "- Alcohol or drug abuse": "any[<alcoholism>; <drug abuse>]",
+    "- Stroke or angina within 3 months": "any[<stroke> within 91; <angina pectoris> within 91]",
+    "- Major surgery within 4 weeks or radiotherapy within 2 weeks": "any[major <surgical procedures, operative> within 28; <radiotherapy> within 14]",
+    "- History of gout, asthma or current smoking": "any[<gout> ever; <asthma> ever; <smoking>]",
+    "- AST or ALT > 3 × ULN": "any[AST > 3 ×ULN; ALT > 3 ×ULN]",
+    "- Atrial fibrillation or atrial flutter with a pulse over 110": "any[all[<atrial fibrillation>; Heart rate > 110]; all[<atrial flutter>; Heart rate > 110]]",
+    # Negation, demands and bars
+    "+ Patient doesn't have diabetes": "not <diabetes mellitus>",
+    "+ No stroke, angina or gout": "not any[<stroke>; <angina pectoris>; <gout>]",
+    "+ Non-pregnant, non-lactating women": "if <female>: all[not <pregnancy>; <female>; not <breast feeding>]",
+    "+ A negative urine pregnancy test": "not <pregnancy>",
+    "+ Must have been off metformin": "not <metformin>",
+    "- Patients must not have asthma": "<asthma>",
+    "- Patients may not be taking warfarin or heparin": "any[<warfarin>; <heparin>]",
+    "- Neither diabetes nor gout": "not any[<diabetes mellitus>; <gout>]",
+    "- Warfarin is not allowed": "<warfarin>",
+    "+ People with gout are not eligible": "not <gout>",
+    "- No asthma": "“No asthma”",
+    # Brackets, examples and definitions
+    "- Significant liver disease (e.g., cirrhosis)": "any[significant <liver diseases>; <liver cirrhosis>]",
+    "- Uncontrolled illness, such as diabetes": "any[Uncontrolled illness; uncontrolled <diabetes mellitus>]",
+    "- Renal impairment, defined as eGFR < 20 or dialysis": "all[<renal insufficiency>; any[eGFR < 20; <renal dialysis>]]",
+    "+ eGFR ≥ 30 (CKD-EPI formula) at enrolment (visit 1)": "eGFR ≥ 30",
+    "- Severe hepatic impairment (Child-Pugh B or C)": "all[severe <hepatic insufficiency>; Child-Pugh score ≥ 7 and ≤ 15]",
+    "+ A score of 10 or more on the MMSE": "MMSE ≥ 10",
+    # Exceptions and notes
+    "- Cancer except melanoma, heart failure or stroke": "any[<neoplasms> but <melanoma>; <heart failure>; <stroke>]",
+    "- Bilirubin > 2 mg/dL unless due to Gilbert's syndrome": "all[Total bilirubin > 2 mg/dL; not due to <gilbert disease>]",
+    "- Lung disease. People with asthma are eligible.": "<lung diseases> but <asthma>",
+    "- Potassium > 5.5 mmol/L. Note: it may be retested once.": "Potassium > 5.5 mmol/L",
+    "+ Rhinitis with or without asthma": "all[<rhinitis>; allowed <asthma>]",
+    # Subgroups and cohorts
+    "- QTc > 450 ms for males and > 470 ms for females": "any[if <male>: QTc > 450 ms; if <female>: QTc > 470 ms]",
+    "+ ALT ≤ 3 × ULN (≤ 5 × ULN if liver metastases are present)": "any[ALT ≤ 3 ×ULN; if <liver metastases>: ALT ≤ 5 ×ULN]",
+    "+ Cohort A: age ≥ 18 years. Cohort B: age < 12 years": "all[if Cohort A: Age ≥ 18 years; if Cohort B: Age < 12 years]",
+    "- Donors: HIV infection": "if Donors: <hiv infections>",
+    "+ Women of childbearing potential must not be pregnant": "if all[<female>; <childbearing potential>]: not <pregnancy>",
+    # What is not the person's own, or not understood
+    "- Family history of stroke": "Family history of stroke",
+    "- Allergy to warfarin or heparin": "to warfarin or heparin <hypersensitivity>",
+    "- Asthma that could disturb the tests": "all[<asthma>; “that could disturb the tests”]",
+    "+ Subjects must avoid alcohol": "“avoid alcohol”",
+    "+ Age ≥ 18 years. The site is near a lake.": "all[Age ≥ 18 years; “site is near a lake”]",
+}
+
+
+@pytest.mark.parametrize(("line", "logic"), READINGS.items(), ids=list(READINGS))
+def test_a_criterion_is_read_into_its_logic(line, logic):
+    assert read(line) == logic
+
+
+@pytest.mark.parametrize(
+    ("lines", "logic"),
+    [
+        (["+ Women must be:|any", "> Sterile", "> Postmenopausal"], "if <female>: any[#1; #2]"),
+        (["+ None of the following:|all", "> Gout", "> Asthma"], "not any[#1; #2]"),
+        (["- Cancer, except:|except", "> Melanoma"], "all[<neoplasms>; not #1]"),
+        (["+ Adequate renal and hepatic function:|all", "> eGFR > 50", "> ALT < 80 U/L"], "all[#1; #2]"),
+        (["- HIV infection.", "> A test is not needed."], "any[<hiv infections>; #1]"),
+    ],
+)
+def test_sub_items_are_children(lines, logic):
+    assert read(*lines) == logic
+
+
+def test_a_lead_in_gives_its_time_and_its_measure_to_each_sub_item():
+    timed = trial("- Any of the following within 6 months:|any", "> Stroke", "> Angina").batch.criteria
+    measured = trial("+ Haemoglobin:|all", "> ≥ 9 g/dL in women").batch.criteria
+    assert shown(timed[1].meaning.logic) == "<stroke> within 183"
+    assert shown(measured[1].meaning.logic) == "if <female>: Haemoglobin ≥ 9 g/dL"
+
+
+def test_a_leaf_keeps_its_place_in_the_text_as_written():
+    text = "Registry\\-escaped:  eGFR \\< 30 or   dialysis"
+    logic = trial(f"- {text}").batch.criteria[0].meaning.logic
+    assert [text[slice(*leaf.span)] for leaf in logic.parts] == ["eGFR \\< 30", "dialysis"]

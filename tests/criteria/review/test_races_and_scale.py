@@ -5,6 +5,7 @@ import pytest
 
 from picoline.core.errors import ConflictError
 from picoline.criteria.review.ledger import Ledger
+from picoline.criteria.review.requests import Write
 from picoline.criteria.review.stored import Part
 from tests.doubles.batches import small_batch
 from tests.doubles.reviewing import Desk
@@ -90,10 +91,10 @@ def test_a_thousand_edited_criteria_take_few_and_small_records(monkeypatch):
     get, commit = store.get, store.commit
     monkeypatch.setattr(store, "get", lambda keys: read.extend(keys) or get(keys))
     monkeypatch.setattr(store, "commit", lambda puts, deletes: written.extend(puts) or commit(puts, deletes))
-    desk.do("reject", "c700", revision=1)
+    outcome = desk.reviews.reject("p", "batch", "c700", "ada", Write(revision=1))
     assert len(read) <= 7
     assert len(written) <= 4
-    assert desk.batch.review.counts == {"edited": 999, "rejected": 1}
+    assert outcome.review.counts == {"edited": 999, "rejected": 1}
 
 
 def test_approving_a_thousand_criteria_at_once_writes_three_records(monkeypatch):

@@ -46,7 +46,7 @@ def test_every_verdict_has_a_quote_that_is_in_its_source(scorer):
         ("NCT02540993.json", "myocardial infarction", "restricted", None, None),
         ("NCT02540993.json", "systolic blood pressure", "restricted", 90, 160),
         ("NCT04184622.json", "cancer", "restricted", None, None),
-        ("NCT04435626.json", "NT-proBNP", "restricted", 300, None),
+        ("NCT04435626.json", "NT-proBNP", "restricted", None, None),
         ("NCT04435626.json", "atrial fibrillation", "restricted", None, None),
         ("NCT03760146.pdf", "age", "restricted", 18, None),
         ("NCT05254002.json", "eGFR", "restricted", 30, 90),

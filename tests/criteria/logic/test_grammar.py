@@ -87,6 +87,7 @@ READINGS = {
     "- Family history of stroke": "Family history of stroke",
     "- Allergy to warfarin or heparin": "to warfarin or heparin <hypersensitivity>",
     "- Asthma that could disturb the tests": "all[<asthma>; “that could disturb the tests”]",
+    "+ High risk is defined by anaemia": "“High risk is defined by anaemia”",
     "+ Subjects must avoid alcohol": "“avoid alcohol”",
     "+ Age ≥ 18 years. The site is near a lake.": "all[Age ≥ 18 years; “site is near a lake”]",
 }

@@ -75,7 +75,7 @@ def test_an_edit_and_an_approval_of_the_batch_cannot_both_win(desk, monkeypatch)
 
 def test_a_thousand_edited_criteria_take_few_and_small_records(monkeypatch):
     desk = Desk(long_batch(1000))
-    desk.do("edit", "c0", text="A longer criterion about the liver. " * 25, note="Checked. " * 20)
+    desk.do("edit", "c0", revision=0, text="A longer criterion about the liver. " * 25, note="Checked. " * 20)
     ledger = Ledger.read(desk.app.records, "p", "batch")
     edit = ledger.verdicts()["c0"]
     edits = {
@@ -103,5 +103,5 @@ def test_approving_a_thousand_criteria_at_once_writes_three_records(monkeypatch)
     monkeypatch.setattr(
         desk.app.store, "commit", lambda puts, gone: written.extend(puts) or commit(puts, gone)
     )
-    assert desk.close(approve_rest=True).review.counts == {"approved": 1000}
+    assert desk.close(revision=0, approve_rest=True).review.counts == {"approved": 1000}
     assert len(written) == 3

@@ -88,10 +88,11 @@ def _with_additions(extracted: Sequence[Criterion], verdicts: Mapping[str, Verdi
 def _as_the_model_saw(key: str, current: Mapping[str, Criterion], originals: Mapping[str, Criterion]) -> bool:
     """Whether a stored reading still holds: a sub-item was read under its parents' words."""
     now, was = current[key], originals[key]
-    same = (now.criteria_type, now.logic) == (was.criteria_type, was.logic) and not now.rejected
-    while same and (same := now.text == was.text) and now.parent_id and now.parent_id in current:
-        now, was = current[now.parent_id], originals[now.parent_id]
-    return same
+    if now.rejected or (now.criteria_type, now.logic) != (was.criteria_type, was.logic):
+        return False
+    while key in current and current[key].text == originals[key].text:
+        key = current[key].parent_id or ""
+    return key not in current
 
 
 def _edits(verdict: Verdict | None, original: Criterion | None, parent: Criterion | None) -> list[LimitEdit]:

@@ -4,9 +4,12 @@ import pytest
 from fhir.resources.evidencevariable import EvidenceVariable
 
 import picoline
+from picoline.criteria.logic.tree import FEMALE, Fact, Meaning
 from picoline.criteria.records import RegistryLimits
 from picoline.criteria.standards import to_fhir, to_standard
 from tests.doubles.batches import small_batch
+
+GOUT, BURSITIS = "D006073", "D002062"
 
 
 def exported(kind, text, *sub_items):
@@ -21,9 +24,16 @@ def exported(kind, text, *sub_items):
     return characteristic
 
 
-def logic(characteristic):
-    combination = characteristic["definitionByCombination"]
-    return combination["code"], [part.get("exclude", False) for part in combination["characteristic"]]
+def sketch(part):
+    """Its definition on one line, with ? for what has none."""
+    said = "?"
+    if combination := part.get("definitionByCombination"):
+        said = f"{combination['code'][:3]}({', '.join(map(sketch, combination['characteristic']))})"
+    elif concept := part.get("definitionCodeableConcept"):
+        said = concept["coding"][0]["code"]
+    elif typed := part.get("definitionByTypeAndValue"):
+        said = "{type[text]}{valueQuantity[comparator]}{valueQuantity[value]}".format(**typed)
+    return f"not {said}" if part.get("exclude") else said
 
 
 @pytest.mark.parametrize(
@@ -47,65 +57,75 @@ def test_a_closed_range_is_a_range():
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("kind", "text", "expected"),
     [
-        "Must not have an eGFR < 35 mL/min",
-        "Hemoglobin < 8 g/dL or a transfusion",
-        "Hemoglobin ≥ 8 g/dL in women",
-        "Hemoglobin ≥ 8 g/dL within 5 days",
-        "Bilirubin ≤ 4 × ULN",
-        "Age 21 to <64 years",
+        ("Inclusion", "Must not have an eGFR < 35 mL/min", "all(not eGFR<35)"),
+        ("Inclusion", "eGFR ≥ 30", "eGFR>=30"),
+        ("Inclusion", "Age 21 to <64 years", "all(Age>=21, Age<64)"),
+        ("Inclusion", "Hemoglobin ≥ 8 g/dL in women", f"any(not {FEMALE}, Haemoglobin>=8)"),
+        ("Exclusion", "Hemoglobin < 8 g/dL in women", f"all({FEMALE}, Haemoglobin<8)"),
+        ("Inclusion", "Bilirubin ≤ 4 × ULN", "?"),
+        ("Inclusion", "Hemoglobin ≥ 8", "?"),
+        ("Exclusion", "Patients must not have gout", GOUT),
+        ("Exclusion", "Severe gout", f"all({GOUT}, ?)"),
+        ("Exclusion", "Gout or zebrapox", f"any({GOUT}, ?)"),
+        ("Exclusion", "Arthritis except gout", f"all(D001168, any(not {GOUT}, ?))"),
+        ("Inclusion", "Gout, with or without bursitis", GOUT),
     ],
 )
-def test_a_limit_that_is_not_the_whole_criterion_stays_as_wording(text):
-    characteristic = exported("Inclusion", text)
-    assert characteristic["description"] == text
-    assert "definitionByTypeAndValue" not in characteristic
+def test_the_definition_is_the_logic_and_the_description_the_wording(kind, text, expected):
+    characteristic = exported(kind, text)
+    assert (sketch(characteristic).removeprefix("not "), characteristic["description"]) == (expected, text)
 
 
 @pytest.mark.parametrize(
-    ("stem", "typed"), [("All of the following:", True), ("For smokers, all of:", False)]
+    ("text", "days"),
+    [("Gout within 2 weeks", {"low": -14, "high": 0}), ("History of gout", {"high": 0}), ("Gout", {})],
 )
-def test_a_limit_for_a_subgroup_is_not_given_as_a_limit_for_all(stem, typed):
-    parent = exported("Inclusion", stem, "Weight > 52 kg", "Gout")
-    assert ("definitionByTypeAndValue" in parent["definitionByCombination"]["characteristic"][0]) is typed
+def test_a_time_is_a_range_of_days(text, days):
+    [event] = exported("Exclusion", text).get("timeFromEvent", [{"range": {}}])
+    assert {end: quantity["value"] for end, quantity in event["range"].items()} == days
 
 
 @pytest.mark.parametrize(
     ("kind", "stem", "expected"),
     [
-        ("Inclusion", "One of the following:", ("any-of", [False, False])),
-        ("Inclusion", "All of the following:", ("all-of", [False, False])),
-        ("Exclusion", "Any of the following:", ("any-of", [False, False])),
-        ("Exclusion", "Any joint disease, except:", ("all-of", [False, True, True])),
-        ("Inclusion", "No joint disease, except:", ("any-of", [False, False, False])),
+        ("Inclusion", "One of the following:", f"any({GOUT}, {BURSITIS})"),
+        ("Inclusion", "All of the following:", f"all({GOUT}, {BURSITIS})"),
+        ("Exclusion", "Any of the following:", f"not any({GOUT}, {BURSITIS})"),
+        ("Exclusion", "Any joint disease, except:", f"not all(D007592, not {GOUT}, not {BURSITIS})"),
+        ("Inclusion", "No joint disease, except:", f"any(not D007592, {GOUT}, {BURSITIS})"),
+        ("Inclusion", "Must not have any of the following:", f"all(not {GOUT}, not {BURSITIS})"),
+        ("Inclusion", "For women, all of the following:", f"any(not {FEMALE}, all({GOUT}, {BURSITIS}))"),
     ],
 )
-def test_sub_items_are_negated_only_as_exceptions_to_an_exclusion(kind, stem, expected):
-    characteristic = exported(kind, stem, "Gout", "Bursitis")
-    assert logic(characteristic) == expected
-    assert characteristic["exclude"] is (kind == "Exclusion")
+def test_sub_items_are_parts_of_their_parent(kind, stem, expected):
+    assert sketch(exported(kind, stem, "Gout", "Bursitis")) == expected
+
+
+def with_meaning(meaning, **fields):
+    batch = small_batch()
+    batch.criteria[0] = batch.criteria[0].model_copy(update={"meaning": meaning, **fields})
+    return to_fhir(batch)["characteristic"][0]
 
 
 @pytest.mark.parametrize(
-    ("kind", "stem", "second"),
+    ("wrong", "flags", "expected"),
     [
-        ("Inclusion", "Must not have any of the following:", "Bursitis"),
-        ("Inclusion", "Two of the following:", "Bursitis"),
-        ("Inclusion", "Recovered from joint disease, except:", "Bursitis"),
-        ("Exclusion", "Arthritis. Patients are eligible if all of the following hold:", "Bursitis"),
-        ("Exclusion", "Joint disease:", "Bursitis is allowed"),
+        (True, [], "?"),
+        (False, ["from_scan: page 7"], "?"),
+        (False, ["model_unconfirmed: only the model reads it so"], "?"),
+        (False, ["engines_disagree: category: the rules read lab_values, the model other"], GOUT),
     ],
 )
-def test_sub_items_that_a_combination_could_flip_stay_in_the_wording(kind, stem, second):
-    characteristic = exported(kind, stem, "Gout", second)
-    assert "definitionByCombination" not in characteristic
-    assert characteristic["description"] == f"{stem}\n\n- (a) Gout\n- (b) {second}"
-
-
-def test_an_exclusion_worded_as_a_rule_is_pointed_out():
-    assert "Do not simply negate" in str(exported("Exclusion", "Patients must not have gout")["note"])
-    assert "Do not simply negate" not in str(exported("Exclusion", "Gout")["note"])
+def test_a_wrong_reading_or_a_doubtful_extraction_is_wording_only(wrong, flags, expected):
+    meaning = Meaning(
+        logic=Fact(span=(7, 11), name="gout", concept=GOUT, by="model"), by="model", wrong=wrong
+    )
+    characteristic = with_meaning(meaning, flags=flags)
+    assert sketch(characteristic) == expected
+    assert characteristic["description"].endswith("within 2 weeks of screening\n- Tophi")
+    assert ({"text": "Read by the model."} in characteristic["note"]) is (expected == GOUT)
 
 
 def test_markdown_cannot_swallow_a_sign():
@@ -120,6 +140,6 @@ def test_the_registry_fields_status_and_warnings_are_kept():
     *ages, sex = resource["characteristic"][2:]
     quantities = [age["definitionByTypeAndValue"]["valueQuantity"] for age in ages]
     assert [(q["comparator"], q["value"], q["code"]) for q in quantities] == [(">=", 1, "mo"), ("<=", 9, "a")]
-    assert sex["description"] == "Registry field, sex: FEMALE"
+    assert (sex["description"], sketch(sex)) == ("Registry field, sex: FEMALE", FEMALE)
     assert (resource["status"], to_fhir(small_batch())["status"]) == ("active", "draft")
     assert {"text": "Warning: Exclusion 1 is missing."} in resource["note"]

@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 from usdm_model.wrapper import Wrapper
 
+import picoline
 from picoline.criteria.records import RegistryLimits
 from picoline.criteria.standards import to_usdm
 from tests.doubles.batches import small_batch
@@ -49,3 +50,25 @@ def test_identifiers_differ_when_the_numbering_restarts():
     version = version_of(batch)
     assert [c.identifier for c in version.studyDesigns[0].eligibilityCriteria] == ["IN01", "EX01", "EX02"]
     assert any("one cohort only" in note.text for note in version.notes)
+
+
+def test_the_logic_is_in_the_items_extension_attributes():
+    def plain(attribute):
+        coded = attribute.valueCode and attribute.valueCode.code
+        measured = (q := attribute.valueQuantity) and (q.value, q.unit.standardCode.code)
+        inner = [
+            plain(each) for each in attribute.extensionAttributes if not each.url.endswith(("words", "note"))
+        ]
+        value = inner or coded or measured or attribute.valueString or attribute.valueBoolean
+        return attribute.url.removeprefix("urn:picoline:criteria:"), value
+
+    batch = picoline.extract_criteria(
+        b"Inclusion criteria:\n1. eGFR > 30 mL/min; no gout within 2 weeks; zebrapox"
+    )
+    [logic] = version_of(batch).eligibilityCriterionItems[0].extensionAttributes
+    assert plain(logic)[1] == [
+        ("combination", "all-of"),
+        ("part", [("measure", "eGFR"), ("comparator", ">"), ("value", (30, "mL/min"))]),
+        ("part", [("negated", True), ("concept", "D006073"), ("when", "within"), ("period", (14, "d"))]),
+        ("part", [("computable", False)]),
+    ]

@@ -1,11 +1,12 @@
 """What both standards need from a batch: its live criteria as a tree, and what to say about them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from picoline.criteria.phrases import (
+    LOGIC,
     flag_phrase,
     in_doubt,
     paths,
@@ -69,3 +70,8 @@ def criterion_notes(node: Node) -> list[str]:
     place = (node.name, criterion.page and f"page {criterion.page}", criterion.source_section)
     doubts = [f"Check: {flag_phrase(flag)}" for flag in criterion.flags] if in_doubt(criterion) else []
     return [", ".join(part for part in place if part), *doubts, *review_lines(criterion)]
+
+
+def sub_item_notes(nodes: Iterable[Node]) -> list[str]:
+    """For sub-items that are printed as a list."""
+    return [f"Sub-items of {n.name}: {LOGIC[n.criterion.logic]}" for n in nodes if n.criterion.logic]

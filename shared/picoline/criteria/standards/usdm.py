@@ -1,13 +1,22 @@
 """A batch as the eligibility criteria of a CDISC USDM v4 study."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
 
-from picoline.criteria.phrases import LOGIC
+from picoline.criteria.logic.tree import Cohort, Fact
 from picoline.criteria.records import Batch
-from picoline.criteria.standards.outline import Json, Node, batch_notes, criterion_notes, legal, outline
+from picoline.criteria.standards.outline import (
+    Json,
+    Node,
+    batch_notes,
+    criterion_notes,
+    legal,
+    outline,
+    sub_item_notes,
+)
+from picoline.criteria.standards.structure import MESH, UCUM, Limit, Part, comparator, number, structure
 
 _TERMINOLOGY = {"codeSystem": "http://www.cdisc.org", "codeSystemVersion": "2025-09-26"}
 _CATEGORIES = {"inclusion": ("C25532", "Inclusion Criteria"), "exclusion": ("C25370", "Exclusion Criteria")}
@@ -50,11 +59,65 @@ class _Writer:
         return {"study": study, "usdmVersion": "4.0.0", "systemName": "Picoline"}
 
     def _item(self, root: Node, name: str) -> Json:
-        logic = [
-            f"Sub-items of {n.name}: {LOGIC[n.criterion.logic]}" for n in root.family() if n.criterion.logic
-        ]
         text = f"<p>{_text(root.criterion.text)}</p>{_list(root)}"
-        return self._new("EligibilityCriterionItem", name=name, text=text, notes=self._notes(logic))
+        return self._new(
+            "EligibilityCriterionItem",
+            name=name,
+            text=text,
+            notes=self._notes(sub_item_notes(root.family())),
+            extensionAttributes=[self._part("logic", structure(root))],
+        )
+
+    def _part(self, name: str, part: Part) -> Json:
+        """USDM has no class for logic, so it goes in the extension attributes that every class has."""
+        said: list[tuple[str, str | None]] = (
+            [("subItem", part.node.name)] if part.node and part.node.criterion.parent_id else []
+        )
+        said += [("words", part.words), ("combination", part.join), *(("note", note) for note in part.notes)]
+        attributes = [self._attribute(key, valueString=legal(text)) for key, text in said if text]
+        attributes += [self._attribute("negated", valueBoolean=True)] if part.negated else []
+        attributes += (
+            [self._attribute("computable", valueBoolean=False)] if not (part.test or part.join) else []
+        )
+        attributes += [*self._test(part), *(self._part("part", each) for each in part.parts)]
+        return self._attribute(name, extensionAttributes=attributes)
+
+    def _test(self, part: Part) -> Iterator[Json]:
+        match part.test:
+            case Fact(concept=str(concept), name=name):
+                yield self._attribute("concept", valueCode=self._foreign_code(concept, MESH, name))
+            case Cohort(name=name):
+                yield self._attribute("cohort", valueString=legal(name))
+            case Limit() as limit:
+                yield self._attribute("measure", valueString=legal(limit.name))
+                yield from self._value(limit)
+        if part.time and part.time.when != "now":
+            yield self._attribute("when", valueString=part.time.when)
+            if part.time.days is not None:
+                yield self._attribute("period", valueQuantity=self._quantity(part.time.days, "days", "d"))
+
+    def _value(self, limit: Limit) -> Iterator[Json]:
+        ends, unit = limit.interval, (limit.interval.unit, limit.ucum)
+        if ends.low is None or ends.high is None:
+            sign, value = comparator(ends)
+            yield self._attribute("comparator", valueString=sign)
+            yield self._attribute("value", valueQuantity=self._quantity(value, *unit))
+        else:
+            low, high = self._quantity(ends.low, *unit), self._quantity(ends.high, *unit)
+            span = self._new("Range", minValue=low, maxValue=high, isApproximate=False)
+            yield self._attribute("value", valueRange=span)
+
+    def _quantity(self, value: float, unit: str | None, ucum: str) -> Json:
+        code = self._new("AliasCode", standardCode=self._foreign_code(ucum, UCUM, unit or ucum))
+        return self._new("Quantity", value=number(value), unit=code)
+
+    def _foreign_code(self, code: str, system: str, words: str) -> Json:
+        return self._new(
+            "Code", code=code, codeSystem=system, codeSystemVersion=_NOT_STATED, decode=legal(words)
+        )
+
+    def _attribute(self, name: str, **value: object) -> Json:
+        return self._new("ExtensionAttribute", url=f"urn:picoline:criteria:{name}", **value)
 
     def _criteria(self, roots: Sequence[Node], items: Sequence[Json]) -> list[Json]:
         labels = {

@@ -19,8 +19,9 @@ def served(tmp_path_factory):
     with ExitStack() as stack:
         pubmed = stack.enter_context(PubMedServer(papers))
         registry = stack.enter_context(RegistryServer())
+        home = tmp_path_factory.mktemp("home")
         environment = {
-            "PICOLINE_HOME": str(tmp_path_factory.mktemp("home")),
+            "PICOLINE_HOME": str(home),
             "PICOLINE_PUBMED_URL": pubmed.url,
             "PICOLINE_REGISTRY_URL": registry.api,
         }
@@ -29,7 +30,7 @@ def served(tmp_path_factory):
         )
         portal = stack.enter_context(start_blocking_portal())
         client = stack.enter_context(portal.wrap_async_context_manager(Client(command)))
-        yield SimpleNamespace(portal=portal, client=client, pubmed=pubmed, registry=registry)
+        yield SimpleNamespace(portal=portal, client=client, pubmed=pubmed, registry=registry, home=home)
 
 
 @pytest.fixture

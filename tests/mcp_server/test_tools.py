@@ -9,9 +9,18 @@ from tests.doubles.pubmed_server import ERROR_IN_200
 from tests.doubles.research import RETRACTED_PMID, paper
 
 
-def test_seven_tools_describe_themselves_and_their_arguments(served):
+def test_the_tools_describe_themselves_and_their_arguments(served):
     tools = served.portal.call(served.client.list_tools).tools
-    assert [t.name for t in tools] == ["define", "query", "search", "article", "extract", "compare", "diff"]
+    assert [t.name for t in tools] == [
+        "define",
+        "query",
+        "search",
+        "article",
+        "extract",
+        "compare",
+        "eligible",
+        "diff",
+    ]
     assert [t.name for t in tools if t.annotations.read_only_hint] == ["query", "article"]
     for tool in tools:
         assert tool.description
@@ -89,6 +98,40 @@ def test_trials_are_compared_from_sources_or_from_the_project(call, served):
     assert len(call("compare", sources=[], project="two")["trials"]) == 2
 
 
+KIDNEY = """Inclusion criteria:
+1. Age ≥ 18 years
+2. eGFR ≥ 30 mL/min/1.73 m2
+Exclusion criteria:
+1. Stroke within 6 months or asthma
+2. ALT \ufffd 90 U/L
+"""
+
+
+def test_criteria_and_cells_carry_their_logic_in_plain_words(call):
+    criteria = call("extract", source=KIDNEY)["criteria"]
+    assert criteria[2]["meaning"] == "Stroke within 6 months OR asthma"
+    assert [(each["read_by"], bool(each["doubt"])) for each in criteria[2:]] == [
+        ("rules", False),
+        ("rules", True),
+    ]
+    assert "span" not in json.dumps(criteria)
+    rows = call("compare", sources=[KIDNEY], about=["stroke"])["rows"]
+    [cell] = next(row["cells"] for row in rows if row["topic"].lower() == "stroke")
+    assert ("within 6 months" in cell["limit"], cell["doubt"], cell["read_by"]) == (True, None, "rules")
+
+
+def test_the_patient_check_leads_with_what_rules_out_and_keeps_no_fact(call, served):
+    facts = {"sources": [KIDNEY], "age": 70, "labs": ["eGFR=15.0317"], "conditions": ["zebrapox"]}
+    reply = call("eligible", **facts)
+    assert [trial["outcome"] for trial in reply["trials"]] == ["ineligible"]
+    assert [row["quote"] for row in reply["criteria"]] == ["eGFR ≥ 30 mL/min/1.73 m2"]
+    assert "zebrapox" in reply["unused_facts"][0]
+    rows = call("eligible", **facts, every_criterion=True)["criteria"]
+    assert [row["status"] for row in rows] == ["not_met", "met", "unknown", "unknown"]
+    kept = b"".join(path.read_bytes() for path in served.home.rglob("*") if path.is_file())
+    assert (b"asthma" in kept, b"zebrapox" in kept, b"15.0317" in kept) == (True, False, False)
+
+
 def test_a_diff_names_the_limit_that_moved(call):
     found = call("diff", old=criteria_text(18), new=criteria_text(21))
     (change,) = found["changes"]
@@ -112,6 +155,9 @@ def test_a_diff_names_the_limit_that_moved(call):
         ("extract", {"source": "a\0b"}, "not a file's path"),
         ("extract", {"source": "~no-such-user/a.pdf"}, "No such file"),
         ("compare", {"project": "empty"}, "no extracted protocol"),
+        ("eligible", {"sources": ["absent.pdf"]}, "at least one fact"),
+        ("eligible", {"age": 200}, "age"),
+        ("eligible", {"labs": ["eGFR low"]}, "NAME=NUMBER"),
     ],
 )
 def test_bad_input_is_an_error_that_names_its_cause(refusal, tool, arguments, cause):
@@ -123,10 +169,11 @@ def test_an_outage_is_an_error_and_not_an_empty_answer(refusal, served):
     assert "PubMed" in refusal("search", message="studies on gout")
 
 
-def test_standard_output_holds_only_the_protocol():
+def test_standard_output_holds_only_the_protocol_and_the_log_no_patient():
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
     command = [sys.executable, "-m", "picoline", "mcp"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, text=True) as server:
 
         def send(**message):
             print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
@@ -136,5 +183,13 @@ def test_standard_output_holds_only_the_protocol():
         send(method="notifications/initialized")
         send(id=2, method="tools/call", params={"name": "extract", "arguments": {"source": "absent.pdf"}})
         assert json.loads(server.stdout.readline())["result"]["isError"]
-        assert server.communicate(timeout=30)[0] == ""
+        for facts in ({"conditions": ["zebrapox"]}, {"age": "zebrapox"}, {"drugs": ["zebrapox" * 40]}):
+            send(
+                id=3,
+                method="tools/call",
+                params={"name": "eligible", "arguments": {"sources": [KIDNEY], **facts}},
+            )
+            assert "result" in json.loads(server.stdout.readline())
+        output, log = server.communicate(timeout=30)
+        assert (output, "zebrapox" in log) == ("", False)
     assert server.returncode == 0

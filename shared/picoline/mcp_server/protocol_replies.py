@@ -4,9 +4,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from picoline.criteria.logic.tree import Reader
 from picoline.criteria.records import Annotation, CriteriaType, Logic, RegistryLimits
 from picoline.mcp_server.paging import Paging
 from picoline.studied.amendments.records import Move, Side, ValueChange, WordChange
+from picoline.studied.patient.records import CriterionCheck, Question, Status
 from picoline.studied.records import Row, TrialHeading
 
 
@@ -24,6 +26,9 @@ class CriterionText(BaseModel):
 
 class AnnotatedCriterion(Annotation, CriterionText):
     confidence: float
+    meaning: str | None = Field(description="Its logic in plain words: what is so of a person who meets it.")
+    read_by: Reader
+    doubt: str | None = Field(description="Why its logic decides nothing about a patient yet.")
 
 
 class Extraction(BaseModel):
@@ -46,6 +51,28 @@ class WhoWasStudied(BaseModel):
     engine: str
     paging: Paging
     rows: list[Row]
+
+
+class TrialOutcome(BaseModel):
+    trial: str
+    title: str
+    outcome: str = Field(description="eligible, ineligible or unknown.")
+    reason: str
+    counts: dict[Status, int] = Field(description="Of top-level criteria.")
+    ask_next: list[Question] = Field(description="The few facts that would settle most of the rest.")
+
+
+class CheckedCriterion(CriterionCheck):
+    trial: str
+
+
+class PatientCheck(BaseModel):
+    notice: str
+    warnings: list[str]
+    trials: list[TrialOutcome]
+    unused_facts: list[str]
+    paging: Paging
+    criteria: list[CheckedCriterion] = Field(description="Those that rule the patient out come first.")
 
 
 class ChangedCriterion(BaseModel):

@@ -2,7 +2,7 @@
 
     .venv/bin/python -m tests.benchmarks.prompt_sizes PROTOCOL.pdf...
 
-No model is called. The rules' own annotations, in the reply's form, stand in for its answers.
+No model is called. The rules' own annotations stand in for its answers, which leaves out their logic.
 """
 
 import json
@@ -15,6 +15,7 @@ from picoline.criteria.extraction import Reading, RulesExtractor
 from picoline.criteria.intake.description import describe
 from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.model_step.extractor import ModelExtractor
+from picoline.wiring import App
 from tests.doubles.scripted_model import ScriptedModel, answer_all
 
 SUMMARY = "word " * 100
@@ -28,9 +29,11 @@ def sizes(path):
     model = ScriptedModel(reply)
     with PyMuPdfReader().open(path.read_bytes()) as document:
         reading = Reading(document, describe(document))
-        ModelExtractor(model).extract(reading)
+        ModelExtractor(model, App().clinical).extract(reading)
         criteria = RulesExtractor().extract(reading).criteria
-    answers = [criterion.model_dump_json(include=set(Claim.model_fields)) for criterion in criteria]
+    answers = [
+        criterion.model_dump_json(include=set(Claim.model_fields) - {"logic"}) for criterion in criteria
+    ]
     return {
         "megabytes": path.stat().st_size / 1e6,
         "criteria": len(criteria),

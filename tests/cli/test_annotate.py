@@ -10,6 +10,7 @@ def test_each_row_comes_back_under_its_own_id_even_a_repeated_one(cli):
     result = cli("annotate", "-", stdin="\r\n\r\n".join(map(json.dumps, rows)).encode("utf-8-sig"))
     criteria = [json.loads(line) for line in result.stdout.splitlines()]
     assert [(c["id"], c["numeric_thresholds"][0]["value"]) for c in criteria] == [(7, 2), (7, 18), ("x", 2)]
+    assert criteria[1]["meaning"]["logic"]["interval"]["low"] == 18
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,11 @@
 
 import json
 import threading
+from functools import cache
 
 from picoline.core.ports.model import Reply, Tokens
+from picoline.criteria.model_step.annotator import ModelAnnotator
+from picoline.wiring import App
 
 COST = Tokens(100, 10)
 
@@ -49,6 +52,27 @@ def shown(request):
 def entry(id="c1", **fields):
     plain = {"category": "other", "assertion_status": "PRESENT", "negated": False, "conditions": []}
     return {"id": id, **plain, "numeric_thresholds": [], "temporal_constraints": [], **fields}
+
+
+def node(kind, *inside, **fields):
+    """Logic as a model writes it, a flat list. `inside` holds its quotes, and the nodes under it."""
+    quotes = [each for each in inside if isinstance(each, str)]
+    nodes = [{"id": 0, "parent": None, "kind": kind, "quotes": quotes, **fields}]
+    for part in [each for each in inside if not isinstance(each, str)]:
+        shift = len(nodes)
+        for each in part:
+            parent = 0 if each["parent"] is None else each["parent"] + shift
+            nodes.append(each | {"id": each["id"] + shift, "parent": parent})
+    return nodes
+
+
+@cache
+def _clinical():
+    return App().clinical
+
+
+def annotator(model):
+    return ModelAnnotator(model, _clinical())
 
 
 def proposal(message="Noted.", *, quotes=None, changed=(), asked="", **fields):

@@ -30,7 +30,8 @@ def command(file: str, as_json: bool, project: str) -> None:
         rows = read_rows(decoded.text)
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
-    criteria, warnings = annotate_rows(rows, App().extractor.annotator)
+    app = App()
+    criteria, warnings = annotate_rows(rows, app.extractor.annotator, app.meanings)
     for criterion in criteria:
         click.echo(json.dumps(criterion))
     for warning in decoded.warnings + warnings:

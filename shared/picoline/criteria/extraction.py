@@ -27,6 +27,10 @@ class Reading:
     def cut(self) -> Cut:
         return cut_criteria(self.document, known_criteria=self.known_criteria)
 
+    def texts(self) -> list[str]:
+        """Wherever an abbreviation may be defined."""
+        return [*self.document.overview().texts, self.description.title or "", self.description.summary]
+
 
 @dataclass(frozen=True)
 class Extraction:

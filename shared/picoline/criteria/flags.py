@@ -19,6 +19,7 @@ class Flag(StrEnum):
     AMBIGUOUS_NUMBER = "ambiguous_number"
     ENGINES_DISAGREE = "engines_disagree"
     MODEL_CLAIM_REJECTED = "model_claim_rejected"
+    MODEL_UNCONFIRMED = "model_unconfirmed"
     MODEL_FAILED = "model_failed"
 
     def because(self, detail: str) -> str:
@@ -34,6 +35,7 @@ _WEIGHTS = {
     Flag.NUMBERING_GAP: 0.6,
     Flag.UNCERTAIN_TYPE: 0.6,
     Flag.FROM_SCAN: 0.6,
+    Flag.MODEL_UNCONFIRMED: 0.6,
     Flag.UNCERTAIN_BOUNDARY: 0.7,
     Flag.AMBIGUOUS_NUMBER: 0.7,
     Flag.ENGINES_DISAGREE: 0.7,

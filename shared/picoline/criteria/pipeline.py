@@ -40,7 +40,7 @@ class Pipeline:
         with self._ingest(protocol) as source:
             extraction = self.extractor.extract(source.reading)
             description = source.reading.description
-            texts = [*source.reading.document.overview().texts, description.title or "", description.summary]
+            texts = source.reading.texts()
         batch = Batch(
             batch_id=job.id,
             protocol_id=protocol.id,

@@ -392,7 +392,7 @@ class App:
         if self.model:
             from picoline.criteria.model_step.extractor import ModelExtractor
 
-            return ModelExtractor(self.model)
+            return ModelExtractor(self.model, self.clinical)
         from picoline.criteria.extraction import RulesExtractor
 
         return RulesExtractor()

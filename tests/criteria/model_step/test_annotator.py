@@ -7,12 +7,11 @@ import pytest
 
 from picoline.core.prompting import render
 from picoline.criteria.flags import Flag
-from picoline.criteria.model_step.annotator import ModelAnnotator
 from picoline.criteria.model_step.checking import check
 from picoline.criteria.model_step.claims import Claim
 from picoline.criteria.records import Annotation, AssertionStatus, Item
 from picoline.criteria.rules import RulesAnnotator, annotate_text
-from tests.doubles.scripted_model import ScriptedModel, entry
+from tests.doubles.scripted_model import ScriptedModel, annotator, entry
 
 
 def item(text):
@@ -20,7 +19,7 @@ def item(text):
 
 
 def annotated(text, **fields):
-    return ModelAnnotator(ScriptedModel({"items": [entry(**fields)]})).annotate([item(text)])
+    return annotator(ScriptedModel({"items": [entry(**fields)]})).annotate([item(text)])
 
 
 def annotate(text, *limits, **fields):
@@ -35,6 +34,10 @@ def limits(criterion):
     return [(found.comparator, found.value) for found in criterion.numeric_thresholds]
 
 
+def flags_of(text, said):
+    return annotated(text, **said | {"id": "c1"}).criteria[0].flags
+
+
 def checked_alone(text, **fields):
     """As if the rules had read nothing."""
     return check(Claim(**entry(**fields)), text, Annotation())
@@ -47,6 +50,9 @@ def test_the_prompt_has_three_examples_of_each_status_and_all_pass_the_checks():
         get_args(AssertionStatus), 3
     )
     assert [flag for text, claim in claims for flag in check(claim, text, Annotation()).flags] == []
+    assert all(claim.logic for _, claim in claims)
+    flags = [flag for text, said in examples for flag in flags_of(json.loads(text), json.loads(said))]
+    assert [flag for flag in flags if Flag.MODEL_CLAIM_REJECTED.among([flag])] == []
 
 
 @pytest.mark.parametrize(

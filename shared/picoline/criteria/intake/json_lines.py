@@ -8,6 +8,7 @@ from typing import Any
 from picoline.core.errors import InputError
 from picoline.core.messages import _
 from picoline.criteria.annotating import Annotator
+from picoline.criteria.logic.meanings import Meanings
 from picoline.criteria.records import CriteriaType, Item
 
 _TYPES: dict[str, CriteriaType] = {"inclusion": "inclusion", "exclusion": "exclusion"}
@@ -25,7 +26,9 @@ def read_rows(text: str) -> list[Row]:
     return [_row(number, line) for number, line in lines if line.strip()]
 
 
-def annotate_rows(rows: Sequence[Row], annotator: Annotator) -> tuple[list[dict[str, Any]], list[str]]:
+def annotate_rows(
+    rows: Sequence[Row], annotator: Annotator, meanings: Meanings
+) -> tuple[list[dict[str, Any]], list[str]]:
     """One Criterion for each row, under the row's own id, and the engine's warnings."""
     unique = len({row.item.id for row in rows}) == len(rows)
     items = [
@@ -35,7 +38,7 @@ def annotate_rows(rows: Sequence[Row], annotator: Annotator) -> tuple[list[dict[
     annotated = annotator.annotate(items)
     criteria = [
         criterion.model_dump(mode="json") | {"id": row.id, "extraction_model": annotator.name}
-        for row, criterion in zip(rows, annotated.criteria, strict=True)
+        for row, criterion in zip(rows, meanings.of(annotated.criteria, {}), strict=True)
     ]
     return criteria, annotated.warnings
 

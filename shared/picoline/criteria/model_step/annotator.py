@@ -8,30 +8,38 @@ from picoline.criteria.annotating import Annotated, as_usage, to_criterion
 from picoline.criteria.flags import Flag, name_flagged, unaccounted_numbers
 from picoline.criteria.model_step.asking import ask_about
 from picoline.criteria.model_step.checking import check
+from picoline.criteria.model_step.meaning.reading import ModelMeanings
 from picoline.criteria.model_step.merging import merge
 from picoline.criteria.records import Annotation, Criterion, Item
 from picoline.criteria.rules import RulesAnnotator
+from picoline.language.clinical import Clinical
 
 
 class ModelAnnotator:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, clinical: Clinical) -> None:
         self._model = model
+        self._clinical = clinical
 
     @property
     def name(self) -> str:
         return self._model.name
 
-    def annotate(self, items: Sequence[Item]) -> Annotated:
+    def annotate(self, items: Sequence[Item], abbreviations: Mapping[str, str] | None = None) -> Annotated:
         by_rules = RulesAnnotator().annotate(items)
         answers = ask_about(self._model, items)
+        meanings = ModelMeanings(self._clinical, items, abbreviations or {})
         criteria = []
         for position, (item, ruled) in enumerate(zip(items, by_rules.criteria, strict=True)):
             annotation = Annotation(**{name: getattr(ruled, name) for name in Annotation.model_fields})
+            meaning = None
             if claim := answers.claims.get(position):
                 annotation = merge(item.text, annotation, check(claim, item.text, annotation))
+                meaning, flags = meanings.of(item, claim.logic)
+                annotation.flags += flags
             else:
                 annotation.flags.append(Flag.MODEL_FAILED.because(answers.failures[position]))
-            criteria.append(to_criterion(item, annotation, cross_checked=claim is not None))
+            criterion = to_criterion(item, annotation, cross_checked=claim is not None)
+            criteria.append(criterion.model_copy(update={"meaning": meaning}))
         warnings = unaccounted_numbers(criteria) + _failed(criteria, answers.failures)
         return Annotated(criteria, warnings, as_usage(answers.tokens))
 

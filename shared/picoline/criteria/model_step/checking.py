@@ -46,6 +46,12 @@ def check(claim: Claim, text: str, rules: Annotation) -> Annotation:
     )
 
 
+def checked_limit(limit: NumericThreshold, text: str) -> tuple[NumericThreshold | None, str | None]:
+    """A limit that the rules did not read, with its unit as they spell it, or else what is wrong with it."""
+    checker = _Checker(text, Annotation())
+    return checker.limit(limit), next((flag.partition(": ")[2] for flag in checker.flags), None)
+
+
 class _Checker:
     def __init__(self, text: str, rules: Annotation) -> None:
         self.flags: list[str] = []

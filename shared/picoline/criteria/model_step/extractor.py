@@ -4,21 +4,23 @@ from picoline.core.errors import NoCriteriaError
 from picoline.core.messages import _
 from picoline.core.ports.model import Model
 from picoline.criteria.extraction import Extraction, Reading
+from picoline.criteria.intake.abbreviations import used_in
 from picoline.criteria.model_step.annotator import ModelAnnotator
 from picoline.criteria.model_step.locating import locate_sections
 from picoline.criteria.model_step.summary import summarize
 from picoline.criteria.records import TokenUsage
 from picoline.criteria.structure import Cut, cut_sections
+from picoline.language.clinical import Clinical
 
 
 class ModelExtractor:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, clinical: Clinical) -> None:
         self._model = model
-        self.annotator = ModelAnnotator(model)
+        self.annotator = ModelAnnotator(model, clinical)
 
     def extract(self, reading: Reading) -> Extraction:
         cut, locating = self._cut(reading)
-        annotated = self.annotator.annotate(cut.items)
+        annotated = self.annotator.annotate(cut.items, used_in(cut.items, reading.texts()))
         description = reading.description
         summary = description.summary
         warnings = cut.warnings + annotated.warnings

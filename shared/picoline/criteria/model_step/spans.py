@@ -34,6 +34,10 @@ def as_printed(words: str, text: str) -> str | None:
     return text[spans[0][0] : spans[0][1]] if spans else None
 
 
+def meet(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
 def overlap(first: str, second: str, text: str) -> bool:
     """Whether two quotes can stand for the same place in the text."""
     starts = [match.start() for match in re.finditer(re.escape(second), text)]

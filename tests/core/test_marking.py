@@ -8,7 +8,6 @@ import pytest
 from tests.templates import called, modules
 
 NEVER_ON_A_PAGE = ("cli/", "mcp_server/", "criteria/standards/")
-NOT_YET_MARKED = ("studied/patient/", "studied/topics/")
 WARNS = re.compile(r"(warn|(warnings|notes)\.(append|insert)|\.note|\.because)$")
 
 
@@ -61,11 +60,7 @@ def unmarked(tree, errors):
 
 def test_every_error_and_warning_takes_a_marked_message():
     errors = error_classes()
-    trees = {
-        path: tree
-        for path, tree in modules().items()
-        if not path.startswith(NEVER_ON_A_PAGE + NOT_YET_MARKED)
-    }
+    trees = {path: tree for path, tree in modules().items() if not path.startswith(NEVER_ON_A_PAGE)}
     assert [f"{path}:{line}" for path, tree in trees.items() for line in unmarked(tree, errors)] == []
     assert {"InputError", "TransientError", "CutOffError"} <= errors
     assert sum(len(list(messages_in(tree, errors))) for tree in trees.values()) > 400

@@ -33,7 +33,7 @@ def test_every_cue_is_found_in_its_examples(cues, rule):
 
 
 def test_every_cue_file_is_tested():
-    files = {path for path in ROOT.rglob("cues.toml")}
+    files = set(ROOT.rglob("cues.toml"))
     assert files <= {cues.path for cues in FILES}
 
 

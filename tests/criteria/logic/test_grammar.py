@@ -42,22 +42,33 @@ READINGS = {
     "+ Leukaemia, lymphoma and myeloma": "any[<leukemia>; <lymphoma>; <multiple myeloma>]",
     "+ BMI ≥ 30, or ≥ 27 with hypertension": "any[BMI ≥ 30; all[BMI ≥ 27; <hypertension>]]",
     "- Younger than 18 years of age or older than 95 years of age": "any[Age < 18 years; Age > 95 years]",
-    "- Blood pressure > 180/110 mmHg": "any[Systolic blood pressure > 180 mmHg; Diastolic blood pressure > 110 mmHg]",
+    "- Blood pressure > 180/110 mmHg": (
+        "any[Systolic blood pressure > 180 mmHg; Diastolic blood pressure > 110 mmHg]"
+    ),
     # What a list shares
-    "- Severe renal or hepatic impairment": "any[severe <renal insufficiency>; severe <hepatic insufficiency>]",
+    "- Severe renal or hepatic impairment": (
+        "any[severe <renal insufficiency>; severe <hepatic insufficiency>]"
+    ),
     "- Hepatitis B or C": "any[<hepatitis b>; <hepatitis c>]",
     "- Alcohol or drug abuse": "any[<alcoholism>; <drug abuse>]",
     "- Stroke or angina within 3 months": "any[<stroke> within 91; <angina pectoris> within 91]",
-    "- Major surgery within 4 weeks or radiotherapy within 2 weeks": "any[major <surgical procedures, operative> within 28; <radiotherapy> within 14]",
+    "- Major surgery within 4 weeks or radiotherapy within 2 weeks": (
+        "any[major <surgical procedures, operative> within 28; <radiotherapy> within 14]"
+    ),
     "- History of gout, asthma or current smoking": "any[<gout> ever; <asthma> ever; <smoking>]",
     "- AST or ALT > 3 × ULN": "any[AST > 3 ×ULN; ALT > 3 ×ULN]",
-    "- Atrial fibrillation or atrial flutter with a pulse over 110": "any[all[<atrial fibrillation>; Heart rate > 110]; all[<atrial flutter>; Heart rate > 110]]",
+    "- Atrial fibrillation or atrial flutter with a pulse over 110": (
+        "any[all[<atrial fibrillation>; Heart rate > 110]; all[<atrial flutter>; Heart rate > 110]]"
+    ),
     # Negation, demands and bars
     "+ Patient doesn't have diabetes": "not <diabetes mellitus>",
     "+ No stroke, angina or gout": "not any[<stroke>; <angina pectoris>; <gout>]",
-    "+ Non-pregnant, non-lactating women": "if <female>: all[not <pregnancy>; <female>; not <breast feeding>]",
+    "+ Non-pregnant, non-lactating women": (
+        "if <female>: all[not <pregnancy>; <female>; not <breast feeding>]"
+    ),
     "+ A negative urine pregnancy test": "not <pregnancy>",
     "+ Must have been off metformin": "not <metformin>",
+    "+ Seizure-free for at least 1 year": "not <seizures> within 365",
     "- Patients must not have asthma": "<asthma>",
     "- Patients may not be taking warfarin or heparin": "any[<warfarin>; <heparin>]",
     "- Neither diabetes nor gout": "not any[<diabetes mellitus>; <gout>]",
@@ -67,22 +78,38 @@ READINGS = {
     # Brackets, examples and definitions
     "- Significant liver disease (e.g., cirrhosis)": "any[significant <liver diseases>; <liver cirrhosis>]",
     "- Uncontrolled illness, such as diabetes": "any[Uncontrolled illness; uncontrolled <diabetes mellitus>]",
-    "- Renal impairment, defined as eGFR < 20 or dialysis": "all[<renal insufficiency>; any[eGFR < 20; <renal dialysis>]]",
+    "- Renal impairment, defined as eGFR < 20 or dialysis": (
+        "all[<renal insufficiency>; any[eGFR < 20; <renal dialysis>]]"
+    ),
     "+ eGFR ≥ 30 (CKD-EPI formula) at enrolment (visit 1)": "eGFR ≥ 30",
-    "- Severe hepatic impairment (Child-Pugh B or C)": "all[severe <hepatic insufficiency>; Child-Pugh score ≥ 7 and ≤ 15]",
+    "- Severe hepatic impairment (Child-Pugh B or C)": (
+        "all[severe <hepatic insufficiency>; Child-Pugh score ≥ 7 and ≤ 15]"
+    ),
     "+ A score of 10 or more on the MMSE": "MMSE ≥ 10",
     # Exceptions and notes
-    "- Cancer except melanoma, heart failure or stroke": "any[<neoplasms> but <melanoma>; <heart failure>; <stroke>]",
-    "- Bilirubin > 2 mg/dL unless due to Gilbert's syndrome": "all[Total bilirubin > 2 mg/dL; not due to <gilbert disease>]",
+    "- Cancer except melanoma, heart failure or stroke": (
+        "any[<neoplasms> but <melanoma>; <heart failure>; <stroke>]"
+    ),
+    "- Bilirubin > 2 mg/dL unless due to Gilbert's syndrome": (
+        "all[Total bilirubin > 2 mg/dL; not due to <gilbert disease>]"
+    ),
     "- Lung disease. People with asthma are eligible.": "<lung diseases> but <asthma>",
     "- Potassium > 5.5 mmol/L. Note: it may be retested once.": "Potassium > 5.5 mmol/L",
     "+ Rhinitis with or without asthma": "all[<rhinitis>; allowed <asthma>]",
     # Subgroups and cohorts
-    "- QTc > 450 ms for males and > 470 ms for females": "any[if <male>: QTc > 450 ms; if <female>: QTc > 470 ms]",
-    "+ ALT ≤ 3 × ULN (≤ 5 × ULN if liver metastases are present)": "any[ALT ≤ 3 ×ULN; if <liver metastases>: ALT ≤ 5 ×ULN]",
-    "+ Cohort A: age ≥ 18 years. Cohort B: age < 12 years": "all[if Cohort A: Age ≥ 18 years; if Cohort B: Age < 12 years]",
+    "- QTc > 450 ms for males and > 470 ms for females": (
+        "any[if <male>: QTc > 450 ms; if <female>: QTc > 470 ms]"
+    ),
+    "+ ALT ≤ 3 × ULN (≤ 5 × ULN if liver metastases are present)": (
+        "any[ALT ≤ 3 ×ULN; if <liver metastases>: ALT ≤ 5 ×ULN]"
+    ),
+    "+ Cohort A: age ≥ 18 years. Cohort B: age < 12 years": (
+        "all[if Cohort A: Age ≥ 18 years; if Cohort B: Age < 12 years]"
+    ),
     "- Donors: HIV infection": "if Donors: <hiv infections>",
-    "+ Women of childbearing potential must not be pregnant": "if all[<female>; <childbearing potential>]: not <pregnancy>",
+    "+ Women of childbearing potential must not be pregnant": (
+        "if all[<female>; <childbearing potential>]: not <pregnancy>"
+    ),
     # What is not the person's own, or not understood
     "- Family history of stroke": "Family history of stroke",
     "- Allergy to warfarin or heparin": "to warfarin or heparin <hypersensitivity>",

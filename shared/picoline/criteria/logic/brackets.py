@@ -71,7 +71,7 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
     if has(inner, "limit"):
         return "limits"
     if item.is_measured:
-        return "for" if has(inner, *PEOPLE) else None
+        return "for" if has(inner, *PEOPLE) and len(inner) <= 5 else None
     if first in ("method", "anysex", "judged") or (len(inner) == 1 and first not in DEGREES):
         return None
     head = context.head(item.core)

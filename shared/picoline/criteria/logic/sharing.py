@@ -57,6 +57,9 @@ def _share_limit(item: Item, following: Item, context: Context) -> None:
         return
     if measures_of(context.plain(item.core), context.abbreviations) or own[-1] == theirs[-1]:
         item.core += following.core[limit:]
+    elif following.joint == "slash" and len(own) > 1 and not item.kind:  # another name for the same
+        context.dismissed.extend(item.core)
+        item.core[:] = following.core
     elif (
         len(own) == 1 < len(theirs) and not item.kind and not following.after_comma
     ):  # "serum or plasma potassium"

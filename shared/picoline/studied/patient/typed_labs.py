@@ -3,6 +3,7 @@
 import re
 
 from picoline.core.errors import InputError
+from picoline.core.messages import _
 from picoline.studied.patient.records import Lab
 
 _NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?|\.\d+"
@@ -19,8 +20,10 @@ def parse_lab(text: str) -> Lab:
     # "1,125" is a thousand times more in one country than in another.
     if not found or "," in f"{found['value']}{found['uln']}" or (found["uln"] and not float(found["uln"])):
         raise InputError(
-            'Write a value as NAME=NUMBER UNIT, with no comma in the number: "eGFR=28.5 mL/min/1.73m2",'
-            ' or "ALT=90 U/L (ULN 40)".'
+            _(
+                'Write a value as NAME=NUMBER UNIT, with no comma in the number: "eGFR=28.5 mL/min/1.73m2",'
+                ' or "ALT=90 U/L (ULN 40)".'
+            )
         )
     return Lab(
         name=found["name"],

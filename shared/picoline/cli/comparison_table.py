@@ -12,7 +12,7 @@ _TOPIC_WIDTH, _NARROWEST_CELL = 16, 19
 
 
 def render_comparison(comparison: Comparison, width: int) -> str:
-    notes = [f"Not stated: {labels.MEANINGS['not_stated']}"]
+    notes = [f"{labels.VERDICTS[name]}: {labels.MEANINGS[name]}" for name in ("restricted", "not_stated")]
     if any(trial.source_kind == "registry" for trial in comparison.details):
         notes.append(labels.REGISTRY_NOTE)
     blocks = [
@@ -50,7 +50,7 @@ def _tables(comparison: Comparison, width: int) -> Iterator[Drawable]:
 
 def _cell(cell: Cell) -> list[Drawable]:
     verdict = text(labels.verdict_phrase(cell.verdict), _COLORS.get(cell.verdict, ""))
-    return [verdict, *paragraph(cell.limit or "")]
+    return [verdict, *paragraph(cell.limit or ""), *(text(note, "italic") for note in labels.notes(cell))]
 
 
 def _quotes(row: Row) -> Iterator[Drawable]:
@@ -60,6 +60,7 @@ def _quotes(row: Row) -> Iterator[Drawable]:
         yield from paragraph(
             f"{cell.trial} · {labels.cell_phrase(cell)}", "  ", _COLORS.get(cell.verdict, "")
         )
+        yield from paragraph(" ".join(labels.notes(cell)), "    ", "italic")
         for place, evidence in enumerate(labels.quotes(cell)):
             page = f" p.{evidence.page}" if evidence.page else ""
             yield from paragraph(

@@ -1,16 +1,23 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from pydantic import ValidationError
 
-from picoline.cli.common import harmless, json_option, project_option, report, to_json
+from picoline.cli.common import json_option, project_option, report, to_json
+from picoline.cli.drawing import terminal_width
+from picoline.cli.feasibility_view import render_feasibility
 from picoline.cli.many_sources import gather_trials
+from picoline.cli.patient_view import render_check
 from picoline.core.errors import InputError
-from picoline.studied.patient.records import CriterionCheck, Eligibility, Patient, Sex
+from picoline.studied.feasibility.records import MAX_BYTES
+from picoline.studied.patient.records import Patient, Sex
 from picoline.studied.patient.typed_labs import parse_lab
 from picoline.wiring import App
 
-_MEANING = "An exclusion is met when the patient has what it excludes. Unknown is never counted as met."
+if TYPE_CHECKING:
+    from picoline.studied.feasibility.table import Table
 
 
 @click.command("eligible")
@@ -18,9 +25,19 @@ _MEANING = "An exclusion is met when the patient has what it excludes. Unknown i
 @click.option("--age", type=float, metavar="YEARS", help="Age in years.")
 @click.option("--sex", type=click.Choice(["female", "male"], case_sensitive=False))
 @click.option("--lab", "labs", multiple=True, help='"eGFR=28 mL/min/1.73m2" or "ALT=90 U/L (ULN 40)".')
-@click.option("--condition", "conditions", multiple=True, help='A present condition, or "history of …".')
-@click.option("--drug", "drugs", multiple=True, help="A drug taken now.")
+@click.option(
+    "--condition", "conditions", multiple=True, help='Present now, unless it says when: "stroke 3 years ago".'
+)
+@click.option(
+    "--drug", "drugs", multiple=True, help='Taken now, unless it says when: "warfarin 2 weeks ago".'
+)
 @click.option("--without", multiple=True, help='A condition or drug absent now, or "history of …".')
+@click.option(
+    "--patients",
+    type=click.Path(path_type=Path, allow_dash=True),
+    metavar="FILE",
+    help="Count the eligible in a CSV or XLSX file of patients, instead of checking one.",
+)
 @json_option
 @project_option
 def command(
@@ -31,6 +48,7 @@ def command(
     conditions: Sequence[str],
     drugs: Sequence[str],
     without: Sequence[str],
+    patients: Path | None,
     as_json: bool,
     project: str,
 ) -> None:
@@ -38,7 +56,11 @@ def command(
 
     SOURCE is anything that `extract` reads. Without one, the project's protocols are used.
     Repeat an option for each fact. The facts are neither stored nor logged.
+
+    The columns of a --patients file are id, age and sex; conditions, drugs and without, each split at ";";
+    and any measures, as in "eGFR (mL/min/1.73m2)" or "ALT (U/L, ULN 40)".
     """
+    from picoline.studied.feasibility.counts import count_patients
     from picoline.studied.patient.check import check_patient
 
     try:
@@ -55,35 +77,31 @@ def command(
         raise InputError(f"{problem['loc'][0]}: {problem['msg']}.") from None
     app = App()
     # Bad facts are refused before any source is read.
-    check_patient(patient, [], app.clinical)
+    if patients and patient != Patient():
+        raise InputError("Give either --patients or one patient's facts, not both.")
+    table = _table(patients) if patients else None
+    if table is None:
+        check_patient(patient, [], app.clinical)
     trials, warnings, failures = gather_trials(app, app.projects.named(project).id, names)
     for failure in failures:
         report(f"{failure.source}: {failure.error}")
         warnings.append(f"{failure.source} is left out: {failure.error}")
-    if trials:
+    if trials and table:
+        counts = count_patients(table, trials, app.clinical, warnings)
+        click.echo(to_json(counts.model_dump()) if as_json else render_feasibility(counts, terminal_width()))
+    elif trials:
         result = check_patient(patient, trials, app.clinical, warnings)
-        click.echo(to_json(result.model_dump(mode="json")) if as_json else "\n".join(_lines(result)))
+        click.echo(to_json(result.model_dump()) if as_json else render_check(result, terminal_width()))
     raise SystemExit(min((failure.status for failure in failures), default=0))
 
 
-def _lines(result: Eligibility) -> Iterator[str]:
-    yield from (result.notice, _MEANING)
-    for trial in result.trials:
-        yield "\n" + click.style(harmless(f"{trial.trial}: {trial.outcome}"), bold=True)
-        yield harmless(trial.reason)
-        depths: dict[str | None, int] = {}
-        for row in trial.criteria:
-            depth = depths[row.parent_id] + 1 if row.parent_id and row.parent_id in depths else 1
-            depths[row.criterion_id] = depth
-            yield from _criterion(row, "  " * depth)
-    for heading, notes in (("Facts not used", result.unused_facts), ("Warnings", result.warnings)):
-        if notes:
-            yield f"\n{heading}:"
-            yield from (f"  {harmless(note)}" for note in notes)
+def _table(path: Path) -> "Table":
+    from picoline.studied.feasibility.table import read_table
 
-
-def _criterion(row: CriterionCheck, indent: str) -> Iterator[str]:
-    status = row.status.replace("_", " ") + (", RULES OUT" if row.rules_out else "")
-    page = f" (p. {row.page})" if row.page else ""
-    yield f"{indent}[{row.criteria_type} {status}] {harmless(row.quote)}{page}"
-    yield f"{indent}    {harmless(row.reason)}"
+    try:
+        with click.open_file(path, "rb") as file:
+            return read_table(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None

@@ -11,10 +11,13 @@ from waitress.task import ErrorTask
 
 from picoline.core.errors import InputError
 from picoline.core.messages import _
+from picoline.criteria.intake.protocols import MAX_FILE_BYTES
 from picoline.web.failures import Problem
 
 HOST = "127.0.0.1"
 _THREADS = 16
+_IN_MEMORY = 2 * MAX_FILE_BYTES
+"""Waitress keeps a longer request in a temporary file, and an upload may be a list of patients."""
 
 
 class _JsonErrorTask(ErrorTask):
@@ -51,5 +54,11 @@ def listen(site: Flask, port: int) -> TcpWSGIServer:
         ) from error
     address = (listener.family, listener.type, listener.proto, listener.getsockname())
     return _Server(
-        site, _sock=listener, bind_socket=False, sockinfo=address, threads=_THREADS, ident="picoline"
+        site,
+        _sock=listener,
+        bind_socket=False,
+        sockinfo=address,
+        threads=_THREADS,
+        ident="picoline",
+        inbuf_overflow=_IN_MEMORY,
     )

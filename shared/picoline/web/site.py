@@ -1,5 +1,6 @@
 """The Flask application, as a laptop and as the cloud serve it."""
 
+import io
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -18,6 +19,12 @@ from picoline.web.limits import MAX_BODY_BYTES
 from picoline.web.route_modules import routes_near
 from picoline.web.routing import Route
 from picoline.wiring import App
+
+
+class _Request(Request):
+    def _get_file_stream(self, *_args: object, **_kwargs: object) -> io.BytesIO:
+        """Never a temporary file, as an upload may be a list of patients."""
+        return io.BytesIO()
 
 
 def local_site(app: App) -> Flask:
@@ -55,6 +62,7 @@ def cloud_function(app: App) -> Callable[[Request], Response]:
 def build_site(app: App, identity: Identity, own_routes: Sequence[Route] = ()) -> Flask:
     """Serves the route modules and `own_routes`. Flask has one view, so all pass the dispatcher's checks."""
     site = Flask("picoline.web", static_folder=None)
+    site.request_class = _Request
     site.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     site.url_map = Map([Rule(rule, endpoint="any") for rule in ("/", "/<path:_>")], merge_slashes=False)
     dispatcher = Dispatcher(app, identity)

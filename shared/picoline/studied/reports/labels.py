@@ -1,15 +1,29 @@
-"""How a comparison is put to a person, the same in every output."""
+"""How a comparison or a patient check is put to a person, the same in every output."""
 
+from picoline.core.messages import _
+from picoline.studied.patient.records import CriterionCheck, TrialCheck
 from picoline.studied.records import Cell, Evidence, TrialHeading
 
-MEANINGS = {
-    "required": "Only people with this may take part.",
-    "excluded": "People with this may not take part.",
-    "restricted": "People may take part within a limit.",
-    "allowed": "The criteria say that this is no bar.",
-    "not_stated": "No criterion was found on this. That does not mean it is allowed.",
+VERDICTS = {
+    "required": _("Required"),
+    "excluded": _("Excluded"),
+    "restricted": _("Restricted"),
+    "allowed": _("Allowed"),
+    "not_stated": _("Not stated"),
 }
-REGISTRY_NOTE = "A registry entry often lists only the main criteria, so its silence says little."
+MARKS = {"required": "✓", "excluded": "✕", "restricted": "◐", "allowed": "○", "not_stated": "–"}
+MEANINGS = {
+    "required": _("Only people with this may take part."),
+    "excluded": _("People with this may not take part."),
+    "restricted": _(
+        "People may take part within a limit, or only one form, period or combination is excluded."
+    ),
+    "allowed": _("The criteria say that this is no bar."),
+    "not_stated": _("No criterion was found that settles this. That does not mean it is allowed."),
+}
+READERS = {"model": _("Read by a model."), "reviewer": _("Read by a reviewer.")}
+CRITERIA_TYPES = {"inclusion": _("Inclusion"), "exclusion": _("Exclusion")}
+REGISTRY_NOTE = _("A registry entry often lists only the main criteria, so its silence says little.")
 _ORIGINS = {"pdf": "protocol", "text": "text file", "registry": "registry only"}
 
 
@@ -17,13 +31,17 @@ def verdict_phrase(verdict: str) -> str:
     return verdict.replace("_", " ")
 
 
-def limit_phrase(cell: Cell) -> str | None:
-    """Beside "excluded", the limit's own "not:" would read as the opposite."""
-    return cell.limit.removeprefix("not: ") if cell.limit and cell.verdict == "excluded" else cell.limit
-
-
 def cell_phrase(cell: Cell) -> str:
-    return verdict_phrase(cell.verdict) + (f": {limit_phrase(cell)}" if cell.limit else "")
+    return verdict_phrase(cell.verdict) + (f": {cell.limit}" if cell.limit else "")
+
+
+def doubt_note(cell: Cell) -> str | None:
+    return cell.doubt and _("In doubt: {phrases}.", phrases=cell.doubt)
+
+
+def notes(cell: Cell) -> list[str]:
+    """What must stand beside its verdict wherever that is shown."""
+    return list(filter(None, (doubt_note(cell), READERS.get(cell.read_by))))
 
 
 def origin_phrase(trial: TrialHeading) -> str:
@@ -39,3 +57,14 @@ def quotes(cell: Cell) -> list[Evidence]:
     if cell.quote is None:
         return cell.also
     return [Evidence(quote=cell.quote, page=cell.page, criterion_id=cell.criterion_id), *cell.also]
+
+
+def grouped(trial: TrialCheck) -> tuple[list[CriterionCheck], list[CriterionCheck], list[CriterionCheck]]:
+    """The top-level criteria that rule the patient out, those that are unknown, and the rest."""
+    ids = {row.criterion_id for row in trial.criteria} - {None}
+    top = [row for row in trial.criteria if row.parent_id not in ids]
+    return (
+        [row for row in top if row.rules_out],
+        [row for row in top if row.status == "unknown"],
+        [row for row in top if not row.rules_out and row.status != "unknown"],
+    )

@@ -2,23 +2,27 @@
 
 import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from picoline.studied.records import Cell, Comparison, EligibleRange, Row
-from picoline.studied.reports.labels import limit_phrase, verdict_phrase
+from picoline.core.messages import _
+from picoline.criteria.logic.plain_words import interval_phrase
+from picoline.studied.records import Cell, Comparison, EligibleRange, RangePart, Row
+from picoline.studied.reports.labels import VERDICTS, notes
 from picoline.studied.reports.templates import render
 
 _LEFT, _RIGHT = 190, 560
 _LINE = 22
 _NAME_LENGTH, _WORDS_LENGTH = 25, 48
-_PHRASES = {"other_unit": "in another unit: see below", "no_unit": "no unit given"}
-PLOT_KEY = (
-    "A bar covers the values with which a person may take part. A filled dot includes its value, "
-    "a hollow dot does not, and an arrow means that no limit was found on that side."
+PLOT_KEY = _(
+    "A bar covers the values with which a person may take part. Where it is thin and dashed, only some people "
+    "may; in a gap, nobody may. A filled dot includes its value, a hollow dot does not, and an arrow means "
+    "that no limit was found on that side. An asterisk marks a reading that is in doubt, or is a model's or "
+    "a reviewer's: see the table."
 )
+Say = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -36,19 +40,25 @@ class _End:
 
 
 @dataclass(frozen=True)
+class _Bar:
+    ends: tuple[_End, _End]
+    conditional: bool
+
+
+@dataclass(frozen=True)
 class _Line:
     y: int
     trial: str
     name: str
     words: str
     short_words: str
-    ends: tuple[_End, _End] | None
+    bars: list[_Bar]
 
 
-def range_plots(comparison: Comparison, phrases: Mapping[str, str] | None = None) -> list[Plot]:
+def range_plots(comparison: Comparison, say: Say = str) -> list[Plot]:
     """A plot for age, and for each topic on which two trials (or the only one) give a range.
 
-    `phrases` puts the verdicts, "other_unit" and "no_unit" in another language.
+    `say` puts its words in another language.
     """
     enough = min(2, len(comparison.trials))
     # "Kidney function" often repeats eGFR. The later row is kept, as it names the measure.
@@ -57,31 +67,30 @@ def range_plots(comparison: Comparison, phrases: Mapping[str, str] | None = None
         for row in comparison.rows
         if row.topic.casefold() == "age" or sum(map(_has_range, row.cells)) >= enough
     }
-    return [plot for row in distinct.values() for plot in row_plots(row, phrases)]
+    return [plot for row in distinct.values() for plot in _row_plots(row, say)]
 
 
-def row_plots(row: Row, phrases: Mapping[str, str] | None = None) -> list[Plot]:
+def _row_plots(row: Row, say: Say) -> list[Plot]:
     """One plot for each unit, the commonest first. That one also says in words why a trial has no bar."""
     by_unit: dict[str | None, list[Cell]] = {}
     for cell in row.cells:
         if cell.range and _has_range(cell):
             by_unit.setdefault(cell.range.unit, []).append(cell)
-    said = {**_PHRASES, **(phrases or {})}
     units = sorted(by_unit, key=lambda unit: -len(by_unit[unit]))
     return [
-        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells, said))
+        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells, say))
         for place, unit in enumerate(units)
     ]
 
 
-def range_phrase(span: EligibleRange) -> str:
-    low = f"{'≥' if span.low_inclusive else '>'} {_number(span.low)}" if span.low is not None else ""
-    high = f"{'≤' if span.high_inclusive else '<'} {_number(span.high)}" if span.high is not None else ""
-    return f"{' and '.join(filter(None, (low, high)))} {span.unit or ''}".strip()
+def _parts(span: EligibleRange | None) -> list[RangePart]:
+    if span is None:
+        return []
+    return span.parts or [RangePart.model_construct(**span.model_dump(exclude={"parts"}), conditional=False)]
 
 
 def _limits(span: EligibleRange | None) -> list[float]:
-    return [value for value in (span.low, span.high) if value is not None] if span else []
+    return [value for part in _parts(span) for value in (part.low, part.high) if value is not None]
 
 
 def _has_range(cell: Cell) -> bool:
@@ -89,7 +98,7 @@ def _has_range(cell: Cell) -> bool:
     return bool(limits) and limits == sorted(limits) and all(abs(value) < 1e15 for value in limits)
 
 
-def _svg(topic: str, unit: str | None, cells: Sequence[Cell], said: Mapping[str, str]) -> Markup:
+def _svg(topic: str, unit: str | None, cells: Sequence[Cell], say: Say) -> Markup:
     spans = [c.range if c.range and _has_range(c) and c.range.unit == unit else None for c in cells]
     ticks = _ticks([value for span in spans for value in _limits(span)])
 
@@ -99,28 +108,30 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell], said: Mapping[str,
     def end(value: float | None, inclusive: bool, edge: int) -> _End:
         return _End(edge, "arrow") if value is None else _End(x(value), "filled" if inclusive else "hollow")
 
+    def bar(part: RangePart) -> _Bar:
+        low, high = (
+            end(part.low, part.low_inclusive, _LEFT - 12),
+            end(part.high, part.high_inclusive, _RIGHT + 12),
+        )
+        return _Bar((low, high), part.conditional)
+
     lines = []
     for place, (cell, span) in enumerate(zip(cells, spans, strict=True)):
-        ends = None
         if span:
-            ends = (
-                end(span.low, span.low_inclusive, _LEFT - 12),
-                end(span.high, span.high_inclusive, _RIGHT + 12),
-            )
-            words = cell.limit or range_phrase(span)
-            short = _shortened(words)
+            words = say(cell.limit or " / ".join(map(interval_phrase, _parts(span))))
         else:
-            verdict = said.get(cell.verdict) or verdict_phrase(cell.verdict)
-            words = f"{verdict}: {limit_phrase(cell)}" if cell.limit else verdict
-            short = said["other_unit"] if _has_range(cell) else _shortened(words)
-        lines.append(_Line(14 + place * _LINE, cell.trial, _short_name(cell.trial), words, short, ends))
+            words = ": ".join(map(say, filter(None, (VERDICTS[cell.verdict], cell.limit))))
+        short = say(_("In another unit: see below")) if _has_range(cell) and not span else _shortened(words)
+        name = _short_name(cell.trial) + (" *" if notes(cell) else "")
+        bars = list(map(bar, _parts(span)))
+        lines.append(_Line(14 + place * _LINE, cell.trial, name, words, short, bars))
     marks = [(x(tick), _number(tick)) for tick in ticks]
     axis = len(lines) * _LINE + 8
     return Markup(
         render(
             "plot.svg",
-            topic=topic,
-            unit=unit or said["no_unit"],
+            title=say(_("{topic}: who may take part", topic=topic)),
+            unit=say(unit or _("No unit given")),
             lines=lines,
             ticks=marks,
             axis=axis,

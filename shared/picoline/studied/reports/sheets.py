@@ -6,6 +6,7 @@ from picoline.studied.reports.labels import (
     MEANINGS,
     REGISTRY_NOTE,
     cell_phrase,
+    notes,
     origin_phrase,
     quotes,
     status_phrase,
@@ -21,6 +22,7 @@ _CELL_COLUMNS = (
     Column("Quote", 80),
     Column("Page", 8),
 )
+_READING_COLUMNS = (Column("Doubt", 30), Column("Read by"))
 
 
 def to_csv(comparison: Comparison) -> bytes:
@@ -31,11 +33,12 @@ def to_csv(comparison: Comparison) -> bytes:
             *(row.topic, cell.trial, origins[cell.trial], verdict_phrase(cell.verdict), cell.limit),
             *(cell.quote, cell.page),
             "\n".join(other.quote + (f" (p. {other.page})" if other.page else "") for other in cell.also),
+            *(cell.doubt, cell.read_by),
         ]
         for row in comparison.rows
         for cell in row.cells
     ]
-    return csv_bytes(Sheet("Cells", [*_CELL_COLUMNS, Column("Other quotes")], rows))
+    return csv_bytes(Sheet("Cells", [*_CELL_COLUMNS, Column("Other quotes"), *_READING_COLUMNS], rows))
 
 
 def to_xlsx(comparison: Comparison) -> bytes:
@@ -48,7 +51,10 @@ def _origins(comparison: Comparison) -> dict[str, str]:
 
 def _table(comparison: Comparison) -> Sheet:
     columns = [Column("Topic", 22), *(Column(name, 28) for name in comparison.trials)]
-    rows = [[row.topic, *map(cell_phrase, row.cells)] for row in comparison.rows]
+    rows = [
+        [row.topic, *("\n".join([cell_phrase(cell), *notes(cell)]) for cell in row.cells)]
+        for row in comparison.rows
+    ]
     return Sheet("Comparison", columns, [*rows, ["Criteria from", *map(origin_phrase, comparison.details)]])
 
 
@@ -58,12 +64,13 @@ def _quotes(comparison: Comparison) -> Sheet:
         [
             *(row.topic, cell.trial, origins[cell.trial], verdict_phrase(cell.verdict), cell.limit),
             *(evidence.quote, evidence.page, "decides" if cell.quote and not place else "also"),
+            *(cell.doubt, cell.read_by),
         ]
         for row in comparison.rows
         for cell in row.cells
         for place, evidence in enumerate(quotes(cell))
     ]
-    return Sheet("Quotes", [*_CELL_COLUMNS, Column("Role")], rows)
+    return Sheet("Quotes", [*_CELL_COLUMNS, Column("Role"), *_READING_COLUMNS], rows)
 
 
 def _trials(comparison: Comparison) -> Sheet:

@@ -125,7 +125,8 @@ const picoline = (() => {
   }
 
   async function submitInto(form, submitter) {
-    const body = new URLSearchParams(new FormData(form, submitter));
+    const fields = new FormData(form, submitter);
+    const body = form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields);
     const reply = await send(form.getAttribute("action"), { method: "POST", body });
     document.getElementById(form.dataset.into).innerHTML = await reply.text();
     form.dispatchEvent(new CustomEvent("done", { bubbles: true }));

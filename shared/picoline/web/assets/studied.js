@@ -1,18 +1,18 @@
-// The trial picker and the patient form.
+// The trial picker, and the forms for a patient and a cohort.
 "use strict";
 
 (() => {
   // An outcome must never stand beside facts or trials that it was not made from.
   const forgetOutcomes = () => document.getElementById("outcomes")?.replaceChildren();
-  const factsOf = (form) => String(new URLSearchParams(new FormData(form)));
+  const factsOf = (form) => JSON.stringify([...new FormData(form)].map(([name, value]) => [name, value.name ?? value, value.lastModified]));
   let checkedFacts;
 
   for (const name of ["input", "reset"]) {
-    document.addEventListener(name, ({ target }) => target.closest("#patient") && forgetOutcomes());
+    document.addEventListener(name, ({ target }) => target.closest("#patient, #cohort") && forgetOutcomes());
   }
 
   document.addEventListener("done", ({ target }) => {
-    if (target.id !== "patient") return;
+    if (target.dataset.into !== "outcomes") return;
     if (factsOf(target) !== checkedFacts) return forgetOutcomes();
     document.getElementById("outcomes").focus();
   });
@@ -20,7 +20,7 @@
   // Captured, so that it sees the form before it is marked as busy.
   document.addEventListener("submit", (event) => {
     const form = event.target;
-    if (form.id === "patient" && form.ariaBusy !== "true") checkedFacts = factsOf(form);
+    if (form.dataset.into === "outcomes" && form.ariaBusy !== "true") checkedFacts = factsOf(form);
     if (!("inPlace" in form.dataset)) return;
     // Loading the page afresh would lose what was typed about the patient.
     event.preventDefault();

@@ -1,5 +1,6 @@
 """Who was studied: the comparison of a few chosen trials, and its downloads."""
 
+import html
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -81,9 +82,23 @@ def picker(app: App, project: Project, choice: Choice) -> Picker:
     return Picker(chosen, offered, page_token(listing.next_after), len(asked) > MOST_TRIALS)
 
 
+def in_plot(words: str) -> str:
+    """In the reader's language. SVG has no <bdi>, so Unicode's isolates keep "eGFR < 30" in order amid Hebrew."""
+    language = languages.chosen()
+    shown = translated(words, language, phrase=True)
+    if shown == words or languages.direction(language) == "ltr":
+        return shown
+    marked = str(languages.in_order(shown, language))
+    return (
+        "\u2067"
+        + html.unescape(marked.replace('<bdi dir="ltr">', "\u2066").replace("</bdi>", "\u2069"))
+        + "\u2069"
+    )
+
+
 @routes.get(STUDIED)
 def compare(app: App, project: Project, query: Choice) -> Response:
-    from picoline.studied.reports.plot import range_plots
+    from picoline.studied.reports.plot import PLOT_KEY, range_plots
 
     picked = picker(app, project, query)
     topics, refusal = _usable(query.topics)
@@ -101,7 +116,8 @@ def compare(app: App, project: Project, query: Choice) -> Response:
         topics=topics,
         refusal=refusal,
         comparison=comparison,
-        range_plots=range_plots,
+        plots=range_plots(comparison, in_plot) if comparison else [],
+        plot_key=PLOT_KEY,
         labels=labels,
     )
 

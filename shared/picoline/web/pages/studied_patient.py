@@ -10,6 +10,7 @@ from picoline.core.errors import InputError
 from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.studied.patient.records import Patient
+from picoline.studied.reports import labels
 from picoline.web.pages.studied import MOST_TRIALS, Choice, ProtocolId, picker
 from picoline.web.parameters import validated
 from picoline.web.rendering import page
@@ -66,7 +67,9 @@ def check(app: App, project: Project, body: PatientForm) -> Response:
     asked = api.EligibilityRequest(patient=body.patient(), protocol_ids=body.trial)
     result, trials = api.checked(app, project, asked)
     batches = {trial.name: trial.batch for trial in trials}
-    return page("studied/outcomes.html", app.settings, project=project, result=result, batches=batches)
+    return page(
+        "studied/outcomes.html", app.settings, project=project, result=result, batches=batches, labels=labels
+    )
 
 
 def _lab(place: int, name: str, value: str, unit: str, uln: str) -> dict[str, object]:

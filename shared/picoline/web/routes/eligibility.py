@@ -28,8 +28,13 @@ def checked(app: App, project: Project, body: EligibilityRequest) -> tuple[Eligi
     """The outcomes, and their trials in the same order."""
     from picoline.studied.patient.check import check_patient
 
-    trials, warnings = app.trials.of_project(project.id, body.protocol_ids)
+    trials, warnings = trials_to_check(app, project, body.protocol_ids)
+    return check_patient(body.patient, trials, app.clinical, warnings), trials
+
+
+def trials_to_check(app: App, project: Project, ids: list[str] | None) -> tuple[list[Trial], list[str]]:
+    trials, warnings = app.trials.of_project(project.id, ids)
     warnings = [without_locations(warning, app.settings.home) for warning in warnings]
     if not trials:
         warnings.append(_("The project has no extracted protocol to check against."))
-    return check_patient(body.patient, trials, app.clinical, warnings), trials
+    return trials, warnings

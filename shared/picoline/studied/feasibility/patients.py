@@ -1,0 +1,125 @@
+"""A table's rows as the evaluator's people."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.messages import _
+from picoline.criteria.logic.tree import Fact, Leaf, Measure
+from picoline.language.clinical import Clinical
+from picoline.studied.evaluator.circuit import Truth
+from picoline.studied.evaluator.people import People, Readings
+from picoline.studied.evaluator.typed import add_fact
+from picoline.studied.feasibility.cells import is_missing, read_sex
+from picoline.studied.feasibility.findings import Findings
+from picoline.studied.feasibility.measures import Measures
+from picoline.studied.feasibility.table import Column
+
+MAX_TEXTS = 10_000
+"""Each takes a bit for every row, and is set against every criterion."""
+_LONGEST_TEXT = 200
+_NO_TEXT = re.compile(r"[=#]|[\W\d]*$")
+"""A formula, its error, a number or a date."""
+
+
+class Patients(People):
+    """Answers for each leaf once, however many cohorts and counts ask."""
+
+    def __init__(self, findings: Findings, limits: Sequence[Measure], clinical: Clinical) -> None:
+        super().__init__(len(findings.table.rows), clinical)
+        self._findings = findings
+        self._known: dict[tuple[Leaf, tuple[Fact, ...]], Truth] = {}
+        self._texts = 0
+        self._columns_of: dict[Fact, list[Column]] = defaultdict(list)
+        columns = findings.table.columns
+        if len(sexes := [column.label for column in columns if column.heading.role == "sex"]) > 1:
+            raise InputError(
+                _("Columns {one} and {other} give the same measure. Keep one.", one=sexes[0], other=sexes[1])
+            )
+        for column in columns:
+            if column.heading.role == "id":
+                self._note_repeats(column)
+            elif column.heading.role == "sex":
+                self._add_sexes(column)
+            elif column.heading.role in ("conditions", "drugs", "without"):
+                self._add_facts(column)
+        self._forget_contradictions()
+        Measures(self, limits, findings).add()
+
+    def truth(self, leaf: Leaf, own: tuple[Fact, ...] = ()) -> Truth:
+        if (leaf, own) not in self._known:
+            self._known[leaf, own] = super().truth(leaf, own)
+        return self._known[leaf, own]
+
+    def _note_repeats(self, column: Column) -> None:
+        if len(set(column.cells)) < self.size:
+            again = {cell for cell, times in Counter(column.cells).items() if times > 1 and cell != ""}
+            self._findings.of_cells(column, again, _("The id is repeated. Each row counts as a patient."))
+
+    def _add_sexes(self, column: Column) -> None:
+        sexes = {cell: read_sex(cell) for cell in set(column.cells) if not is_missing(cell)}
+        for sex in ("female", "male"):
+            cells = {cell for cell in sexes if sexes[cell] == sex}
+            self.set_sex(sex, Readings.those(map(cells.__contains__, column.cells)))
+        unread = {cell for cell in sexes if sexes[cell] is None}
+        self._findings.of_cells(column, unread, _("It is neither female nor male, and counts as unknown."))
+
+    def _add_facts(self, column: Column) -> None:
+        role = column.heading.role
+        unreadable = unknown = 0
+        for text, who in self._by_text(column).items():
+            if len(text) > _LONGEST_TEXT or _NO_TEXT.match(text):
+                unreadable |= who
+                continue
+            read = add_fact(self, text, who, absent=role == "without", drug=role == "drugs")
+            for fact in (each for each in read if isinstance(each, Fact)):
+                self._columns_of[fact].append(column)
+            if not any(isinstance(each, Readings) or each.concept for each in read):
+                unknown |= who
+        self._findings.of_people(column, unreadable, _("An entry is no short text, and counts as unknown."))
+        self._findings.of_people(
+            column, unknown, _("An entry is no known term, so only its very words were looked for.")
+        )
+
+    def _by_text(self, column: Column) -> dict[str, int]:
+        places: dict[str, list[int]] = defaultdict(list)
+        for place, cell in enumerate(column.cells):
+            for text in str(cell).replace("\n", ";").split(";"):
+                places[text].append(place)
+        texts = {written: " ".join(written.split()) for written in places if not is_missing(written)}
+        self._texts += len(set(texts.values()))
+        if self._texts > MAX_TEXTS:
+            raise TooLargeError(
+                _("The limit is {most:,} different conditions and drugs. Split the file.", most=MAX_TEXTS)
+            )
+        found: dict[str, int] = defaultdict(int)
+        for written, text in texts.items():
+            found[text] |= self._at(places[written])
+        return found
+
+    def _at(self, places: Iterable[int]) -> int:
+        bits = bytearray(self.size // 8 + 1)
+        for place in places:
+            bits[place >> 3] |= 1 << (place & 7)
+        return int.from_bytes(bits, "little")
+
+    def _forget_contradictions(self) -> None:
+        """Whoever is said both to have a thing and to lack it is known to do neither."""
+        clashes = [
+            (had, absent, both)
+            for absent, lacking in self.lacks.items()
+            for had, having in self.has.items()
+            if (absent.time.when == "ever" or had.time.when == absent.time.when == "now")
+            and (both := having & lacking)
+            and self.matcher.is_a_form(had, absent)
+        ]
+        named: dict[Column, int] = defaultdict(int)
+        for had, absent, both in clashes:
+            self.has[had] &= ~both
+            self.lacks[absent] &= ~both
+            named[(self._columns_of[absent] or self._columns_of[had])[-1]] |= both
+        for column, who in named.items():
+            self._findings.of_people(
+                column, who, _("It contradicts another entry, and both count as unknown.")
+            )

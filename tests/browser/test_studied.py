@@ -111,7 +111,7 @@ def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench
         page.locator(f"[name={name}]").last.fill(typed)
     value.fill("1,125")
     value.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("מדד 1: כתבו מספר פשוט")
+    expect(page.get_by_role("alert")).to_contain_text("28.5")
     workbench.forgive(422)
     value.fill("28,5")
     value.press("Enter")
@@ -129,3 +129,26 @@ def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench
     value.fill("50")
     expect(page.locator(".outcome")).to_have_count(0)
     assert [address for address in addresses if "eGFR" in address or "age=" in address] == []
+
+
+def test_a_cohort_is_counted_in_czech_and_its_counts_go_with_its_file(workbench):
+    add_trial(workbench, "first.txt", 30)
+    workbench.speak("cs")
+    page = workbench.open("studied")
+    page.get_by_role("link", name="Proveditelnost").click()
+    rows = f"id;age;eGFR;{MARKUP}\n1;50;45,5;\n2;50;29,5;\n3;12;20;\n4;50;5.led;\n"
+    file = {"name": "patients.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    page.locator("#patients").set_input_files(file)
+    page.locator("#cohort .primary").click()
+    expect(page.locator(".outcome")).to_contain_text("Vyřazeno: 2")
+    expect(page.locator("#outcomes .notice")).to_contain_text("Sloupec C (eGFR): řádek 5: Není to hodnota")
+    expect(page.locator(".plot text[font-weight]")).to_have_text(["4", "3", "2"])
+    expect(page.locator(".costs").first.locator("td")).to_have_text(["2", "1", "1", "1", "0", "0"])
+    workbench.assert_markup_is_text()
+    workbench.assert_accessible()
+
+    page.locator("#patients").set_input_files(file | {"name": "other.csv", "buffer": b"1,2"})
+    expect(page.locator(".outcome")).to_have_count(0)
+    page.locator("#cohort .primary").click()
+    expect(page.get_by_role("alert")).to_contain_text("řádek se záhlavím")
+    workbench.forgive(422)

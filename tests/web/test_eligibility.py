@@ -6,15 +6,9 @@ LAB = {"name": "haemoglobin", "value": 8.31417, "unit": "g/dL"}
 PATIENT = {"age": 71, "labs": [LAB], "conditions": ["quillwort fever"]}
 
 
-class NoHeadings:
-    def lookup(self, name):
-        return []
-
-
 def test_facts_are_answered_but_never_stored_or_logged(
-    app, client, project_id, upload, run_jobs, home, caplog, monkeypatch
+    client, project_id, upload, run_jobs, home, caplog, monkeypatch
 ):
-    app.vocabulary = NoHeadings()
     upload()
     run_jobs()
     caplog.set_level(logging.DEBUG)
@@ -27,10 +21,10 @@ def test_facts_are_answered_but_never_stored_or_logged(
     assert client.post(url, json={"patient": PATIENT | {"sex": "quillwort"}}).status_code == 422
     assert client.post(url, json={"patient": PATIENT | {"without": ["quillwort fever"]}}).status_code == 422
 
-    def fail(patient):
+    def fail(patient, _clinical):
         raise ValueError(repr(patient))
 
-    monkeypatch.setattr(check, "Values", fail)
+    monkeypatch.setattr(check, "PatientFacts", fail)
     failed = client.post(url, json={"patient": PATIENT})
     assert failed.status_code == 500
     assert caplog.records

@@ -13,10 +13,11 @@ from picoline.core.errors import InputError
 from picoline.core.messages import _
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES
 from picoline.web.failures import Problem
+from picoline.web.limits import MAX_BODY_BYTES
 
 HOST = "127.0.0.1"
 _THREADS = 16
-_IN_MEMORY = 2 * MAX_FILE_BYTES
+_IN_MEMORY = MAX_FILE_BYTES + MAX_BODY_BYTES
 """Waitress keeps a longer request in a temporary file, and an upload may be a list of patients."""
 
 

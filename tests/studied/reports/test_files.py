@@ -31,14 +31,14 @@ def tags_and_text(page):
 
 def test_csv_has_a_row_for_each_cell_and_no_formula(comparison):
     _, first, _, _, last = csv.reader(io.StringIO(export(comparison, "csv").decode("utf-8-sig")))
-    assert first[2:] == ["protocol", "restricted", "age ≥ 18 years", "Age ≥ 18", "7", "Adults (p. 9)"]
+    assert first[2:8] == ["protocol", "restricted", "age ≥ 18 years", "Age ≥ 18", "7", "Adults (p. 9)"]
     assert last[:6] == ["'@risk", "NCT00000002", "registry only", "excluded", "", f"'{FORMULA}"]
 
 
 def test_the_workbook_has_the_table_every_quote_with_its_page_and_the_warnings(comparison):
     book = openpyxl.load_workbook(io.BytesIO(export(comparison, "xlsx")))
     assert list(book["Comparison"].values)[1] == ("Age", "restricted: age ≥ 18 years", "not stated")
-    quotes = [row[5:] for row in book["Quotes"].values][1:]
+    quotes = [row[5:8] for row in book["Quotes"].values][1:]
     assert quotes == [("Age ≥ 18", 7, "decides"), ("Adults", 9, "also"), (FORMULA, None, "decides")]
     assert book["Quotes"]["F4"].data_type == "s"
     assert ("warning", "late.pdf is left out") in book["Notes"].values
@@ -86,3 +86,17 @@ def test_the_terminal_table_fits_and_loses_no_trial(count, width):
     assert max(map(len, shown.splitlines())) <= width
     assert re.findall(r"≥ (\d+)", table) == [str(n) for n in range(1, count + 1)]
     assert all(f"“At least {n}\ufffd[2J” p.{n}" in quotes for n in range(1, count + 1))
+
+
+def test_every_output_shows_a_doubt_a_reader_and_the_quotes_of_a_silent_cell():
+    doubted = limited(low=18) | {"doubt": "from scan", "read_by": "model"}
+    comparison = comparison_of({"Age": [doubted, SILENT | {"also": [{"quote": "Grown-ups"}]}]})
+    book = openpyxl.load_workbook(io.BytesIO(export(comparison, "xlsx")))
+    assert book["Comparison"]["B2"].value == "restricted\nIn doubt: from scan.\nRead by a model."
+    for shown in (
+        export(comparison, "csv").decode(),
+        str(list(book["Quotes"].values)),
+        tags_and_text(export(comparison, "html"))[1],
+        render_comparison(comparison, 120),
+    ):
+        assert all(said in shown for said in ("from scan", "model", "Grown-ups"))

@@ -31,13 +31,13 @@ def test_ends_stand_at_their_values_and_open_ends_are_arrows():
     assert float(from_40.find("{*}path").get("d").split()[0][1:]) > max(at.values())
     assert float(up_to_40.find("{*}path").get("d").split()[0][1:]) < min(at.values())
     assert silent.find("{*}line") is None
-    assert words(svg) == ["≥ 20 and < 60 years", "≥ 40 years", "≤ 40 years", "not stated"]
+    assert words(svg) == ["≥ 20 and < 60 years", "≥ 40 years", "≤ 40 years", "Not stated"]
 
 
 def test_an_axis_has_one_unit():
     cells = [limited(low=53, unit="mmol/mol"), limited(low=7, unit="%"), limited(high=10, unit="%")]
     percent, molar = range_plots(comparison_of({"HbA1c": cells}))
-    assert words(drawn(percent)) == ["in another unit: see below", "≥ 7 %", "≤ 10 %"]
+    assert words(drawn(percent)) == ["In another unit: see below", "≥ 7 %", "≤ 10 %"]
     assert words(drawn(molar)) == ["≥ 53 mmol/mol"]
 
 
@@ -56,7 +56,7 @@ def test_rows_with_the_same_limits_are_plotted_once():
 @pytest.mark.parametrize("span", [{"low": 60, "high": 20}, {"low": float("inf")}, {}])
 def test_a_range_that_cannot_be_drawn_gets_no_bar(span):
     (plot,) = range_plots(comparison_of({"Age": [limited(**span), limited(low=18)]}))
-    assert words(drawn(plot)) == ["restricted", "≥ 18 years"]
+    assert words(drawn(plot)) == ["Restricted", "≥ 18 years"]
 
 
 @given(st.lists(st.integers(-(10**9), 10**9).map(lambda number: number / 1000), min_size=1, max_size=4))
@@ -65,3 +65,20 @@ def test_every_limit_lies_on_the_axis(values):
     at = ticks(svg)
     assert 2 <= len(at) <= 9
     assert min(at) <= min(values) <= max(values) < max(at)
+
+
+def test_a_gap_is_left_open_and_a_conditional_stretch_is_dashed():
+    parts = [
+        {"high": 10, "conditional": False},
+        {"low": 20, "high": 30, "high_inclusive": False, "conditional": True},
+        {"low": 30, "conditional": False},
+    ]
+    (svg,) = map(drawn, range_plots(comparison_of({"Age": [limited(parts=parts)]})))
+    at, (row,) = ticks(svg), svg.findall("{*}g")
+    below, some, above = row.findall("{*}line")
+    assert [bool(bar.get("stroke-dasharray")) for bar in (below, some, above)] == [False, True, False]
+    edges = [below.get("x2"), some.get("x1"), some.get("x2"), above.get("x1")]
+    assert list(map(float, edges)) == [at[10], at[20], at[30], at[30]]
+    assert [dot.get("fill") for dot in row.findall("{*}circle") if float(dot.get("cx")) == at[30]][
+        -1
+    ] != "#fff"

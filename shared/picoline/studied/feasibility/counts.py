@@ -22,9 +22,8 @@ def count_patients(
 ) -> Feasibility:
     with private():
         rules = [Rules(trial, clinical) for trial in trials]
-        limits = [test.leaf for each in rules for test in each.tests() if isinstance(test.leaf, Measure)]
         findings = Findings(table)
-        people = Patients(findings, limits, clinical)
+        people = Patients(findings, rules, clinical)
         doubts = [f"{trial.name}: {warning}" for trial in trials for warning in trial.batch.warnings]
         return Feasibility(
             patients=people.size,

@@ -10,6 +10,7 @@ from picoline.criteria.logic.tree import Fact, Leaf, Measure
 from picoline.language.clinical import Clinical
 from picoline.studied.evaluator.circuit import Truth
 from picoline.studied.evaluator.people import People, Readings
+from picoline.studied.evaluator.rules import Rules
 from picoline.studied.evaluator.typed import add_fact
 from picoline.studied.feasibility.cells import is_missing, read_sex
 from picoline.studied.feasibility.findings import Findings
@@ -26,7 +27,7 @@ _NO_TEXT = re.compile(r"[=#]|[\W\d]*$")
 class Patients(People):
     """Answers for each leaf once, however many cohorts and counts ask."""
 
-    def __init__(self, findings: Findings, limits: Sequence[Measure], clinical: Clinical) -> None:
+    def __init__(self, findings: Findings, trials: Sequence[Rules], clinical: Clinical) -> None:
         super().__init__(len(findings.table.rows), clinical)
         self._findings = findings
         self._known: dict[tuple[Leaf, tuple[Fact, ...]], Truth] = {}
@@ -45,6 +46,7 @@ class Patients(People):
             elif column.heading.role in ("conditions", "drugs", "without"):
                 self._add_facts(column)
         self._forget_contradictions()
+        limits = [test.leaf for rules in trials for test in rules.tests() if isinstance(test.leaf, Measure)]
         Measures(self, limits, findings).add()
 
     def truth(self, leaf: Leaf, own: tuple[Fact, ...] = ()) -> Truth:
@@ -85,7 +87,7 @@ class Patients(People):
     def _by_text(self, column: Column) -> dict[str, int]:
         places: dict[str, list[int]] = defaultdict(list)
         for place, cell in enumerate(column.cells):
-            for text in str(cell).replace("\n", ";").split(";"):
+            for text in str(cell).replace("\n", ";").split(";") if cell != "" else ():
                 places[text].append(place)
         texts = {written: " ".join(written.split()) for written in places if not is_missing(written)}
         self._texts += len(set(texts.values()))
@@ -99,10 +101,10 @@ class Patients(People):
         return found
 
     def _at(self, places: Iterable[int]) -> int:
-        bits = bytearray(self.size // 8 + 1)
+        flags = bytearray(self.size)
         for place in places:
-            bits[place >> 3] |= 1 << (place & 7)
-        return int.from_bytes(bits, "little")
+            flags[place] = 1
+        return Readings.those(flags)
 
     def _forget_contradictions(self) -> None:
         """Whoever is said both to have a thing and to lack it is known to do neither."""

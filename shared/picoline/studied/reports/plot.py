@@ -17,10 +17,10 @@ _LEFT, _RIGHT = 190, 560
 _LINE = 22
 _NAME_LENGTH, _WORDS_LENGTH = 25, 48
 PLOT_KEY = _(
-    "A bar covers the values with which a person may take part. Where it is thin and dashed, only some people "
-    "may; in a gap, nobody may. A filled dot includes its value, a hollow dot does not, and an arrow means "
-    "that no limit was found on that side. An asterisk marks a reading that is in doubt, or is a model's or "
-    "a reviewer's: see the table."
+    "A bar covers the values with which a person may take part. Where it is thin and dashed, only some "
+    "people may; in a gap, nobody may. A filled dot includes its value, a hollow dot does not, and an arrow "
+    "means that no limit was found on that side. An asterisk marks a reading that is in doubt, or is a "
+    "model's or a reviewer's: see the table."
 )
 Say = Callable[[str], str]
 

@@ -83,7 +83,7 @@ def picker(app: App, project: Project, choice: Choice) -> Picker:
 
 
 def in_plot(words: str) -> str:
-    """In the reader's language. SVG has no <bdi>, so Unicode's isolates keep "eGFR < 30" in order amid Hebrew."""
+    """In the reader's language. SVG has no <bdi>, so isolates keep "eGFR < 30" in order amid Hebrew."""
     language = languages.chosen()
     shown = translated(words, language, phrase=True)
     if shown == words or languages.direction(language) == "ltr":

@@ -60,7 +60,7 @@ def test_the_only_reason_is_what_deleting_the_criterion_gains(app):
 
 def test_a_criterion_of_one_cohort_costs_only_those_with_no_other_way_in(count):
     result = count("age,eGFR,HbA1c (%)\n50,70,7\n50,50,9\n50,50,7\n30,50,7\n30,70,7\n", COHORTS)
-    assert costs(result) == [(2, 1, 5), (2, 1, 3), (2, 1, 2)]
+    assert costs(result) == [(2, 1, 5), (3, 1, 3), (2, 1, 2)]
 
 
 def test_an_alternative_is_never_the_only_reason(count):

@@ -136,7 +136,7 @@ def test_each_cell_may_have_its_own_unit(count):
 
 
 def test_odd_facts_are_named_and_a_contradiction_decides_nothing(count):
-    rows = "1,2,gout,\n2,M,gout,gout\n3,F,none,gout\n3,F,quillwort fever; 2020-01-01,\n"
+    rows = "1,2,gout,\n2,M,gout,gout\n3,F,none,gout\n3,F,quillwort; 2020-01-01,\n"
     result = count(f"id,sex,conditions,without\n{rows}", exclusions=["Gout"])
     assert outcomes(result) == (1, 1, 2)
     conditions = ("C (conditions)", [5])

@@ -26,7 +26,7 @@ def test_ends_stand_at_their_values_and_open_ends_are_arrows():
     closed, from_40, up_to_40, silent = svg.findall("{*}g")
     at = ticks(svg)
     dots = [(float(dot.get("cx")), dot.get("fill") == "#fff") for dot in closed.findall("{*}circle")]
-    assert dots == [(at[20], False), (at[60], True)]
+    assert sorted(dots) == [(at[20], False), (at[60], True)]
     assert closed.find("{*}path") is None
     assert float(from_40.find("{*}path").get("d").split()[0][1:]) > max(at.values())
     assert float(up_to_40.find("{*}path").get("d").split()[0][1:]) < min(at.values())

@@ -22,7 +22,7 @@ PLOT_KEY = _(
     "means that no limit was found on that side. An asterisk marks a reading that is in doubt, or is a "
     "model's or a reviewer's: see the table."
 )
-Say = Callable[[str], str]
+Wording = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,10 @@ class _Line:
     bars: list[_Bar]
 
 
-def range_plots(comparison: Comparison, say: Say = str) -> list[Plot]:
+def range_plots(comparison: Comparison, worded: Wording = str) -> list[Plot]:
     """A plot for age, and for each topic on which two trials (or the only one) give a range.
 
-    `say` puts its words in another language.
+    `worded` puts its words in another language.
     """
     enough = min(2, len(comparison.trials))
     # "Kidney function" often repeats eGFR. The later row is kept, as it names the measure.
@@ -67,10 +67,10 @@ def range_plots(comparison: Comparison, say: Say = str) -> list[Plot]:
         for row in comparison.rows
         if row.topic.casefold() == "age" or sum(map(_has_range, row.cells)) >= enough
     }
-    return [plot for row in distinct.values() for plot in _row_plots(row, say)]
+    return [plot for row in distinct.values() for plot in _row_plots(row, worded)]
 
 
-def _row_plots(row: Row, say: Say) -> list[Plot]:
+def _row_plots(row: Row, worded: Wording) -> list[Plot]:
     """One plot for each unit, the commonest first. That one also says in words why a trial has no bar."""
     by_unit: dict[str | None, list[Cell]] = {}
     for cell in row.cells:
@@ -78,7 +78,7 @@ def _row_plots(row: Row, say: Say) -> list[Plot]:
             by_unit.setdefault(cell.range.unit, []).append(cell)
     units = sorted(by_unit, key=lambda unit: -len(by_unit[unit]))
     return [
-        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells, say))
+        Plot(row.topic, unit, _svg(row.topic, unit, by_unit[unit] if place else row.cells, worded))
         for place, unit in enumerate(units)
     ]
 
@@ -98,7 +98,7 @@ def _has_range(cell: Cell) -> bool:
     return bool(limits) and limits == sorted(limits) and all(abs(value) < 1e15 for value in limits)
 
 
-def _svg(topic: str, unit: str | None, cells: Sequence[Cell], say: Say) -> Markup:
+def _svg(topic: str, unit: str | None, cells: Sequence[Cell], worded: Wording) -> Markup:
     spans = [c.range if c.range and _has_range(c) and c.range.unit == unit else None for c in cells]
     ticks = _ticks([value for span in spans for value in _limits(span)])
 
@@ -118,10 +118,12 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell], say: Say) -> Marku
     lines = []
     for place, (cell, span) in enumerate(zip(cells, spans, strict=True)):
         if span:
-            words = say(cell.limit or " / ".join(map(interval_phrase, _parts(span))))
+            words = worded(cell.limit or " / ".join(map(interval_phrase, _parts(span))))
         else:
-            words = ": ".join(map(say, filter(None, (VERDICTS[cell.verdict], cell.limit))))
-        short = say(_("In another unit: see below")) if _has_range(cell) and not span else _shortened(words)
+            words = ": ".join(map(worded, filter(None, (VERDICTS[cell.verdict], cell.limit))))
+        short = (
+            worded(_("In another unit: see below")) if _has_range(cell) and not span else _shortened(words)
+        )
         name = _short_name(cell.trial) + (" *" if notes(cell) else "")
         bars = list(map(bar, _parts(span)))
         lines.append(_Line(14 + place * _LINE, cell.trial, name, words, short, bars))
@@ -130,8 +132,8 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell], say: Say) -> Marku
     return Markup(
         render(
             "plot.svg",
-            title=say(_("{topic}: who may take part", topic=topic)),
-            unit=say(unit or _("No unit given")),
+            title=worded(_("{topic}: who may take part", topic=topic)),
+            unit=worded(unit or _("No unit given")),
             lines=lines,
             ticks=marks,
             axis=axis,

@@ -5,17 +5,13 @@
 
 import csv
 import io
-import os
-import tempfile
 import time
 from collections import deque
 
-from picoline.criteria.records import Criterion
 from picoline.studied.feasibility.counts import count_patients
 from picoline.studied.feasibility.table import read_table
-from picoline.studied.records import Trial
-from picoline.wiring import App
 from tests.doubles.cohorts import as_csv, made_up_patients, trial_of
+from tests.doubles.trials import clinical_terms
 
 SHAPES = {
     "underscores": lambda size: "Asthma " + "_" * size,
@@ -25,7 +21,7 @@ SHAPES = {
 }
 
 
-def seconds(*works, repeats=5):
+def seconds(*works, repeats=3):
     """The least processor time of each. They take turns, so that a busy moment slows them alike."""
     least = [float("inf")] * len(works)
     for _ in range(repeats):
@@ -36,14 +32,14 @@ def seconds(*works, repeats=5):
     return least
 
 
-def by_rows(app, trial, rows):
+def by_rows(trial, rows):
     content = as_csv(made_up_patients(rows))
 
     def reader():
         return csv.reader(io.StringIO(content.decode(), newline=""))
 
     ours, listed, streamed = seconds(
-        lambda: count_patients(read_table(content), [trial], app.clinical),
+        lambda: count_patients(read_table(content), [trial], clinical_terms()),
         lambda: list(reader()),
         lambda: deque(reader(), 0),
     )
@@ -53,31 +49,19 @@ def by_rows(app, trial, rows):
     )
 
 
-def by_length(app, trial, table, text):
+def by_length(table, text):
     """From the criterion's words to the counts."""
-    criterion = Criterion(id="e1", text=text, criteria_type="exclusion", confidence=1)
-
-    def work():
-        batch = trial.batch.model_copy(update={"criteria": app.meanings.of([criterion], {})})
-        count_patients(table, [Trial(trial.name, batch)], app.clinical)
-
-    return seconds(work, repeats=2)[0]
+    return seconds(lambda: count_patients(table, [trial_of([], [text])], clinical_terms()), repeats=2)[0]
 
 
 def main():
-    app = App()
-    trial = trial_of(app)
-    for rows in (25_000, 50_000, 100_000, 200_000):
-        by_rows(app, trial, rows)
-    table = read_table(b"age,conditions,ALT (U/L; ULN 40)\n" + b"60,stroke,30\n" * 1000)
+    for rows in (50_000, 100_000, 200_000):
+        by_rows(trial_of(), rows)
+    table = read_table(b"age,conditions\n" + b"60,stroke\n" * 1000)
     for name, shape in SHAPES.items():
-        short, long = (by_length(app, trial, table, shape(size)) for size in (4_000, 16_000))
+        short, long = (by_length(table, shape(size)) for size in (4_000, 16_000))
         print(f"{name}: 4,000 characters {short:.3f} s, 16,000 {long:.3f} s, ratio {long / short:.1f}")
 
 
 if __name__ == "__main__":
-    for name in [name for name in os.environ if name.startswith(("PICOLINE_", "GEMINI_"))]:
-        del os.environ[name]
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["PICOLINE_HOME"] = home
-        main()
+    main()

@@ -20,7 +20,7 @@ def registry(monkeypatch):
 def add_trial(workbench, name, egfr):
     text = (
         f"Inclusion Criteria:\n1. Age 18 years or older\n2. eGFR >= {egfr} mL/min/1.73 m2\n"
-        f"Exclusion Criteria:\n1. Dialysis\n2. Gout {MARKUP}\n"
+        f"Exclusion Criteria:\n1. Dialysis\n2. Gout\n3. Acne {MARKUP}\n"
     )
     upload = Upload(text.encode(), Provenance(name=name, title=MARKUP))
     protocol = workbench.app.protocols.register(workbench.project_id, upload)
@@ -105,13 +105,13 @@ def test_a_patient_is_checked_in_hebrew_and_no_fact_reaches_an_address(workbench
     page.locator("[name=lab_value]").last.fill("1")
     for name, typed in {
         "lab_unit": MARKUP,
-        "conditions": f"gout {MARKUP}",
-        "without": f"acne {MARKUP}",
+        "conditions": f"eczema {MARKUP}",
+        "without": f"asthma {MARKUP}",
     }.items():
         page.locator(f"[name={name}]").last.fill(typed)
     value.fill("1,125")
     value.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("28.5")
+    expect(page.get_by_role("alert")).to_contain_text("מדד 1: כתבו מספר פשוט")
     workbench.forgive(422)
     value.fill("28,5")
     value.press("Enter")

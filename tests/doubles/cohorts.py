@@ -4,7 +4,7 @@ import csv
 import io
 import random
 
-from picoline.criteria.intake.protocols import Provenance, Upload
+from tests.doubles.trials import trial
 
 INCLUSIONS = [
     "Age 18 to 85 years",
@@ -81,16 +81,8 @@ MEASURES = {
 ALT_NORMAL = 40
 
 
-def trial_of(app, inclusions=INCLUSIONS, exclusions=EXCLUSIONS):
-    lists = (("Inclusion", inclusions), ("Exclusion", exclusions))
-    text = "".join(
-        f"{kind} Criteria:\n" + "".join(f"{number}. {item}\n" for number, item in enumerate(items, 1))
-        for kind, items in lists
-        if items
-    )
-    project_id = app.projects.named("cohorts").id
-    batch = app.criteria.extract(project_id, Upload(text.encode(), Provenance(name="trial.txt")))
-    return app.trials.of_batches(project_id, [batch])[0]
+def trial_of(inclusions=INCLUSIONS, exclusions=EXCLUSIONS):
+    return trial(*(f"+ {text}" for text in inclusions), *(f"- {text}" for text in exclusions))
 
 
 def made_up_patients(count, seed=1):

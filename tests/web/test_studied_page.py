@@ -45,3 +45,12 @@ def test_a_narrowed_exclusion_does_not_read_as_its_opposite(client, studied, upl
     for path in ("?about=stroke", "/export?about=stroke&format=html"):
         shown = client.get(studied + path).text
         assert ("Stroke within 6 months" in shown, "not: Stroke" in shown) == (True, False)
+
+
+def test_the_plots_and_their_key_are_in_the_readers_language(client, studied, upload, run_jobs):
+    upload()
+    upload(b"Inclusion Criteria:\n1. Asthma\n", "silent.txt")
+    run_jobs()
+    czech, hebrew = (client.get(studied, headers={"Accept-Language": each}).text for each in ("cs", "he"))
+    assert all(said in czech for said in ("Neuvedeno</text>", "čárkovaná", "S omezením"))
+    assert "\u2067לא צוין\u2069</text>" in hebrew

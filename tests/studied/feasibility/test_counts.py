@@ -27,11 +27,11 @@ def costs(result):
 
 
 @pytest.mark.parametrize("seed", range(len(TRIALS)))
-def test_each_row_fares_as_that_patient_would_alone(app, seed):
-    trial, patients = trial_of(app, *TRIALS[seed]), list(made_up_patients(60, seed))
-    alone = [check_patient(Patient(**facts), [trial], app.clinical).trials[0] for facts in patients]
-    table, rules = read_table(as_csv(patients)), Rules(trial, app.clinical)
-    admitted = rules.admits(Patients(Findings(table), [rules], app.clinical))
+def test_each_row_fares_as_that_patient_would_alone(clinical, seed):
+    trial, patients = trial_of(*TRIALS[seed]), list(made_up_patients(60, seed))
+    alone = [check_patient(Patient(**facts), [trial], clinical).trials[0] for facts in patients]
+    table, rules = read_table(as_csv(patients)), Rules(trial, clinical)
+    admitted = rules.admits(Patients(Findings(table), [rules], clinical))
     outcomes = [
         "eligible" if admitted.yes >> row & 1 else "ineligible" if admitted.no >> row & 1 else "unknown"
         for row in range(len(patients))
@@ -39,21 +39,21 @@ def test_each_row_fares_as_that_patient_would_alone(app, seed):
     assert outcomes == [check.outcome for check in alone]
     assert len(set(outcomes)) > 1
 
-    (counted,) = count_patients(table, [trial], app.clinical).trials
+    (counted,) = count_patients(table, [trial], clinical).trials
     assert Counter(outcomes) == Counter(counted.model_dump(include={"eligible", "ineligible", "unknown"}))
     barring = Counter(row.criterion_id for check in alone for row in check.criteria if row.rules_out)
     assert barring == Counter({each.criterion_id: each.rules_out for each in counted.criteria})
     assert counted.criteria[-1].remaining == counted.eligible + counted.unknown
 
 
-def test_the_only_reason_is_what_deleting_the_criterion_gains(app):
-    trial, table = trial_of(app), read_table(as_csv(made_up_patients(300)))
-    (counted,) = count_patients(table, [trial], app.clinical).trials
+def test_the_only_reason_is_what_deleting_the_criterion_gains(clinical):
+    trial, table = trial_of(), read_table(as_csv(made_up_patients(300)))
+    (counted,) = count_patients(table, [trial], clinical).trials
     others = [
         [c for c in trial.batch.criteria if c.id != left.criterion_id] for left in counted.criteria[:14]
     ]
     without = [replace(trial, batch=trial.batch.model_copy(update={"criteria": each})) for each in others]
-    gains = [counted.ineligible - t.ineligible for t in count_patients(table, without, app.clinical).trials]
+    gains = [counted.ineligible - t.ineligible for t in count_patients(table, without, clinical).trials]
     assert gains == [each.only_reason for each in counted.criteria[:14]]
     assert sum(map(bool, gains)) > 5
 

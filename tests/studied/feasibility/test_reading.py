@@ -1,6 +1,7 @@
 import datetime
 import io
 import zipfile
+from itertools import count as count_up
 
 import openpyxl
 import pytest
@@ -41,6 +42,7 @@ def workbook(**sheets):
         "id,sex,eGFR\n1,F,30.5 mL/min/1.73m²\n2,F,29.5 mL/min/1.73m²\n3,F,n/a\n".encode("cp1252"),
         b'sep=,\nAn eGFR audit; 2024\n\nid,sex,eGFR\n1,F,"30,5"\n2,F,29\n3,F,\n',
         b"id,sex,eGFR\n,,mL/min/1.73m2\n1,F,>60,\n2,F,<30,\nid,sex,eGFR\n3,F,<45,\n",
+        "```\nid,sex,eGFR （mL/min/1.73m2）\n,-,mL/min/1.73m2\n1,female.,３０\n2,Ｆ,29\n3,F,\n```\n".encode(),
         workbook(
             patients=[
                 ["Audit"],
@@ -53,7 +55,7 @@ def workbook(**sheets):
             ]
         ),
     ],
-    ids=range(7),
+    ids=count_up(),
 )
 def test_the_same_patients_however_they_were_saved(count, content):
     result = count(content, ["Women", *EGFR])
@@ -80,7 +82,7 @@ def test_an_upper_limit_of_normal_may_stand_anywhere(count, content):
 
 
 @pytest.mark.parametrize(
-    "cell", ["5-Jan", "2024-01-05", "1.5.2024", "3/4", "=A1*2", "#DIV/0!", "-99", "20-40", "12 H"]
+    "cell", ["5-Jan", "2024-01-05", "1.5.2024", "3/4", "=A1*2", "#DIV/0!", "-99", "20-40", "12 H", "II"]
 )
 def test_what_is_no_value_is_named_but_not_quoted(count, cell):
     result = count(f"Title\n\nid,eGFR\n1,45\n2,{cell}\n", EGFR)
@@ -187,7 +189,7 @@ def test_a_workbooks_percentages_dates_and_formulas(count):
         (workbook(a=[["age"], [5]])[:-99], "damaged"),
         (b"eGFR,eGFR (mL/min/1.73m2)\n20,40\n", "Keep one"),
     ],
-    ids=range(7),
+    ids=count_up(),
 )
 def test_a_file_that_cannot_be_counted_says_why(count, content, cause):
     with pytest.raises(InputError, match=cause) as refusal:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 
-from picoline.criteria.logic.tree import Measure
 from picoline.language.clinical import Clinical
 from picoline.studied.evaluator.circuit import Evaluation, Source, tests_of
 from picoline.studied.evaluator.people import People

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 
 from picoline.core.errors import InputError
 from picoline.core.messages import _
@@ -15,6 +14,7 @@ from picoline.language.quantities.conversion import convert
 from picoline.studied.evaluator.people import People, Readings, in_unit
 from picoline.studied.evaluator.typed import add_values
 from picoline.studied.feasibility.cells import (
+    CLASSES,
     AmbiguousNumberError,
     Value,
     decimal_marks,
@@ -55,8 +55,8 @@ class Measures:
 
     def _normals(self) -> dict[Column, Column]:
         """Each measure's column of upper limits: the one that names it, or a bare "ULN" to its right."""
-        found = {}
-        for before, column in pairwise([None, *self._table.columns]):
+        found: dict[Column, Column] = {}
+        for before, column in zip([None, *self._table.columns], self._table.columns, strict=False):
             if (heading := column.heading).role == "normal":
                 owners = [
                     each
@@ -162,10 +162,14 @@ def _impossible(column: Column, values: Mapping[Cell, Value]) -> set[Cell]:
     written = dict.fromkeys(value.unit for value in values.values())
     units = {None, *[unit for unit in written if unit and is_unit(unit, heading.name)][:_MOST_UNITS]}
     is_age = heading.measure == "Age" and _agree(heading.unit, "years")
+    is_class = not (heading.unit or getattr(measure_of(heading.name), "unit", None))
     return {
         cell
         for cell, value in values.items()
-        if value.unit not in units or value.high < 0 or (is_age and not value.unit and value.low > _OLDEST)
+        if value.unit not in units
+        or value.high < 0
+        or (is_age and not value.unit and value.low > _OLDEST)
+        or (not is_class and str(cell).strip() in CLASSES)
     }
 
 

@@ -30,7 +30,7 @@ class Patients(People):
     def __init__(self, findings: Findings, trials: Sequence[Rules], clinical: Clinical) -> None:
         super().__init__(len(findings.table.rows), clinical)
         self._findings = findings
-        self._known: dict[tuple[Leaf, tuple[Fact, ...]], Truth] = {}
+        self._known: dict[tuple[Leaf, tuple[Fact, ...] | None], Truth] = {}
         self._texts = 0
         self._columns_of: dict[Fact, list[Column]] = defaultdict(list)
         columns = findings.table.columns
@@ -49,7 +49,7 @@ class Patients(People):
         limits = [test.leaf for rules in trials for test in rules.tests() if isinstance(test.leaf, Measure)]
         Measures(self, limits, findings).add()
 
-    def truth(self, leaf: Leaf, own: tuple[Fact, ...] = ()) -> Truth:
+    def truth(self, leaf: Leaf, own: tuple[Fact, ...] | None = None) -> Truth:
         if (leaf, own) not in self._known:
             self._known[leaf, own] = super().truth(leaf, own)
         return self._known[leaf, own]

@@ -86,7 +86,7 @@ def in_plot(words: str) -> str:
     """In the reader's language. SVG has no <bdi>, so isolates keep "eGFR < 30" in order amid Hebrew."""
     language = languages.chosen()
     shown = translated(words, language, phrase=True)
-    if shown == words or languages.direction(language) == "ltr":
+    if shown == words or language != "he":
         return shown
     marked = str(languages.in_order(shown, language))
     return (

@@ -81,11 +81,13 @@ def test_chosen_protocols_keep_their_order_and_must_be_the_projects(app, project
         app.trials.of_project(app.projects.named("other").id, [a])
 
 
-def test_abbreviations_come_from_the_cached_pages(app, project_id, extract, monkeypatch):
-    batch = extract(pdf_of("A study in chronic kidney disease (CKD)\n\n" + criteria_text()), "a.pdf")
+def test_a_batch_keeps_the_abbreviations_that_its_criteria_use(app, project_id, extract, monkeypatch):
+    batch = extract(
+        pdf_of("A study of zebra pox (ZP) and yak flu (YF)\n\n" + criteria_text() + "\n9. ZP"), "a.pdf"
+    )
     monkeypatch.setattr(type(app.pdf), "open", lambda *_: pytest.fail("The PDF was parsed again."))
     (trial,) = app.trials.of_batches(project_id, [batch])
-    assert trial.abbreviations == {"CKD": "chronic kidney disease"}
+    assert trial.batch.abbreviations == {"ZP": "zebra pox"}
 
 
 @pytest.mark.parametrize(

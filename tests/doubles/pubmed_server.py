@@ -14,8 +14,7 @@ from datetime import date
 from urllib.parse import parse_qs
 from xml.sax.saxutils import escape
 
-from picoline.adapters.pubmed.client import PubMed
-from picoline.adapters.pubmed.transport import Caller, Eutils
+from picoline.adapters.pubmed.client import Caller, Eutils, PubMed
 from picoline.adapters.retrying import Retries
 from picoline.core.ports.articles import MeshTag
 from picoline.core.ports.literature import MOST_REACHABLE

@@ -9,8 +9,7 @@ from picoline.core.errors import InputError
 from picoline.core.projects import Project
 from picoline.search.builder.builder import Built
 from picoline.search.builder.lines import with_rct_filter
-from picoline.search.pasting import read_pasted
-from picoline.search.saved import shown
+from picoline.search.saved import read_pasted, shown
 from picoline.search.syntax.render import SYNTAXES, Rendered
 from picoline.wiring import App
 

@@ -15,8 +15,7 @@ from picoline.mcp_server.arguments import FrameworkName, Offset, ProjectName
 from picoline.mcp_server.paging import PAGE_BYTES, Paging, page_of
 from picoline.search.builder.builder import Built
 from picoline.search.builder.lines import with_rct_filter
-from picoline.search.pasting import read_pasted
-from picoline.search.saved import shown
+from picoline.search.saved import read_pasted, shown
 from picoline.search.syntax.render import SYNTAXES
 from picoline.wiring import App
 

@@ -12,11 +12,10 @@ from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
 from picoline.core.storage import Record, Records, now
 from picoline.search.builder.builder import Built, QueryBuilder
-from picoline.search.pasting import read_line, read_pasted
 from picoline.search.syntax.json_tree import dump_lines, load_lines
-from picoline.search.syntax.lint import lint
+from picoline.search.syntax.parse import lint, parse_strategy
 from picoline.search.syntax.render import Rendered, render
-from picoline.search.syntax.tree import Line, Strategy
+from picoline.search.syntax.tree import Line, Node, Strategy
 
 _ID = "current"
 _MOST_BYTES = 900_000
@@ -142,3 +141,19 @@ def _check_revision(saved: SavedStrategy, revision: int) -> None:
                 revision=revision,
             )
         )
+
+
+def read_pasted(text: str, vocabulary: Vocabulary) -> Built:
+    parsed = parse_strategy(text, vocabulary)
+    return Built(parsed.strategy, list(parsed.warnings))
+
+
+def read_line(text: str, number: int, vocabulary: Vocabulary) -> tuple[Node, list[str]]:
+    """One line and its warnings. It is read after stand-ins for the lines that it may refer to."""
+    if len(text.strip().splitlines()) != 1:
+        raise InputError(_("Give one line. To change several at once, paste the whole strategy."))
+    earlier = "".join(f"{place}. placeholder\n" for place in range(1, number))
+    read = read_pasted(f"{earlier}{number}. {text.strip()}", vocabulary)
+    return read.strategy.lines[-1].node, [
+        note for note in read.warnings if note.startswith(f"Line {number}:")
+    ]

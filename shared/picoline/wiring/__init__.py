@@ -50,10 +50,8 @@ if TYPE_CHECKING:
     from picoline.language.concepts import Concepts
     from picoline.language.rendering import Language
     from picoline.language.translation import Translators
-    from picoline.literature.library.by_meaning.backlog import Backlog
-    from picoline.literature.library.by_meaning.engines import Engine
-    from picoline.literature.library.by_meaning.finder import Finder
-    from picoline.literature.library.by_meaning.indexing import Indexer
+    from picoline.literature.library.by_meaning.finder import Finder, Keywords, Meaning
+    from picoline.literature.library.by_meaning.indexing import Backlog, Indexer
     from picoline.literature.library.by_words.service import LibrarySearch
     from picoline.literature.library.service import Library
     from picoline.literature.research.agent import ResearchAgent
@@ -272,8 +270,7 @@ class App:
     @cached_property
     def pubmed(self) -> Literature:
         from picoline.adapters.pacing import Pacer, PubMedLane
-        from picoline.adapters.pubmed.client import PubMed
-        from picoline.adapters.pubmed.transport import Caller, Eutils
+        from picoline.adapters.pubmed.client import Caller, Eutils, PubMed
 
         caller = Caller(self.settings.ncbi_email, self.settings.ncbi_api_key)
         pace = Pacer(self.records, PubMedLane, [str(lane) for lane in range(10 if caller.api_key else 3)])
@@ -416,8 +413,8 @@ class App:
 
         return Finder(self.library, self.translators, self._ranking_engine())
 
-    def _ranking_engine(self) -> Engine:
-        from picoline.literature.library.by_meaning.engines import Keywords, Meaning
+    def _ranking_engine(self) -> Meaning | Keywords:
+        from picoline.literature.library.by_meaning.finder import Keywords, Meaning
 
         if self.embedder:
             return Meaning(self.library, self._embedding_indexer(), self._embedding_backlog())
@@ -432,7 +429,7 @@ class App:
         return Indexer(self.library, self.embedder, self.vectors)
 
     def _embedding_backlog(self) -> Backlog:
-        from picoline.literature.library.by_meaning.backlog import Backlog
+        from picoline.literature.library.by_meaning.indexing import Backlog
 
         return Backlog(self.records, self.queue, self._embedding_indexer())
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from picoline.adapters.pubmed.transport import Caller
+from picoline.adapters.pubmed.client import Caller
 from picoline.core.errors import InputError, ServiceError, TooLargeError
 from picoline.core.ports.articles import Article
 from tests.doubles import pubmed_server as double

@@ -3,8 +3,7 @@ from collections import defaultdict
 
 import pytest
 
-from picoline.language.czech.lexicon import lexicon
-from picoline.language.czech.stems import stem
+from picoline.language.czech.lexicon import lexicon, stem
 from picoline.language.folding import fold
 from picoline.language.glossary import entries
 

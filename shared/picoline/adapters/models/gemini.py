@@ -5,10 +5,10 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from picoline.adapters.models.streaming import Relay
-from picoline.adapters.models.transport import busy, check_key, open_client, with_retries
+from picoline.adapters.models.transport import Relay, busy, check_key, open_client, with_retries
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.core.errors import ServiceError
 from picoline.core.messages import _
@@ -35,62 +35,47 @@ _BROKEN_ENDINGS = ("MALFORMED", "FINISH_REASON_UNSPECIFIED", "OTHER")
 _RETRY_DELAY = re.compile(r'"retryDelay": "([\d.]{1,20})s"')
 
 
+@dataclass
 class GeminiService:
     """The connection, retries and failures that generating and embedding share."""
 
     _NAME_SETTING = "GEMINI_MODEL_NAME"
 
-    def __init__(
-        self,
-        name: str,
-        *,
-        api_key: str | None = None,
-        project: str | None = None,
-        location: str = "global",
-        base_url: str | None = None,
-        credentials: "Credentials | None" = None,
-        timeout: float = 60,
-        retries: Retries | None = None,
-    ) -> None:
-        self._name = name
-        self._api_key = api_key
-        self._project = project
-        self._location = location
-        self._base_url = base_url
-        self._credentials = credentials
-        self._timeout = timeout
-        self._retries = retries or Retries()
-        self._client: Client | None = None
-        self._lock = threading.Lock()
-
-    @property
-    def name(self) -> str:
-        return self._name
+    name: str
+    api_key: str | None = field(default=None, repr=False)
+    project: str | None = None
+    location: str = "global"
+    base_url: str | None = None
+    credentials: "Credentials | None" = None
+    timeout: float = 60
+    retries: Retries = field(default_factory=Retries)
+    _client: "Client | None" = None
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def _retried(self, call: Callable[["Client"], T]) -> T:
         with self._lock:
             client = self._client = self._client or self._connect()
-        setting = "PICOLINE_GEMINI_URL" if self._base_url else _("the network connection")
-        return with_retries(self._retries, lambda: call(client), service="Gemini", setting=setting)
+        setting = "PICOLINE_GEMINI_URL" if self.base_url else _("the network connection")
+        return with_retries(self.retries, lambda: call(client), service="Gemini", setting=setting)
 
     def _connect(self) -> "Client":
-        if not self._api_key and not self._project:
+        if not self.api_key and not self.project:
             raise ModelUnavailableError(_("Gemini needs GEMINI_API_KEY or PICOLINE_VERTEX_PROJECT."))
-        check_key(self._api_key, setting="GEMINI_API_KEY")
+        check_key(self.api_key, setting="GEMINI_API_KEY")
         from google.genai import Client, types
 
         options = types.HttpOptions(
-            base_url=self._base_url,
-            timeout=round(self._timeout * 1000),
-            httpx_client=open_client(self._base_url, self._timeout, setting="PICOLINE_GEMINI_URL"),
+            base_url=self.base_url,
+            timeout=round(self.timeout * 1000),
+            httpx_client=open_client(self.base_url, self.timeout, setting="PICOLINE_GEMINI_URL"),
         )
-        if self._api_key:
-            return Client(enterprise=False, api_key=self._api_key, http_options=options)
+        if self.api_key:
+            return Client(enterprise=False, api_key=self.api_key, http_options=options)
         return Client(
             enterprise=True,
-            project=self._project,
-            location=self._location,
-            credentials=self._credentials,
+            project=self.project,
+            location=self.location,
+            credentials=self.credentials,
             http_options=options,
         )
 
@@ -134,19 +119,19 @@ class GeminiService:
         if status in (401, 403) or "API_KEY_INVALID" in body or "API key" in body:
             fix = (
                 "GEMINI_API_KEY"
-                if self._api_key
+                if self.api_key
                 else _("PICOLINE_VERTEX_PROJECT and the account's Vertex AI role")
             )
             return ModelUnavailableError(
                 _("Gemini denied access (HTTP {status}). Check {phrase}.", status=status, phrase=fix)
             )
         settings = self._NAME_SETTING
-        settings += "" if self._api_key else " and PICOLINE_VERTEX_LOCATION"
-        settings += " and PICOLINE_GEMINI_URL" if self._base_url else ""
+        settings += "" if self.api_key else " and PICOLINE_VERTEX_LOCATION"
+        settings += " and PICOLINE_GEMINI_URL" if self.base_url else ""
         problem = (
-            _("has no model {name}", name=self._name)
+            _("has no model {name}", name=self.name)
             if status == 404
-            else _("rejected the request to {name}", name=self._name)
+            else _("rejected the request to {name}", name=self.name)
         )
         return ModelUnavailableError(
             _(
@@ -191,10 +176,10 @@ class GeminiModel(GeminiService):
         with self._explained():
             if relay:
                 chunks = client.models.generate_content_stream(
-                    model=self._name, contents=contents, config=config
+                    model=self.name, contents=contents, config=config
                 )
                 return _gathered(chunks, relay)
-            return client.models.generate_content(model=self._name, contents=contents, config=config)
+            return client.models.generate_content(model=self.name, contents=contents, config=config)
 
 
 def _gathered(

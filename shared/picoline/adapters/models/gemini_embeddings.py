@@ -32,7 +32,7 @@ class GeminiEmbedder(GeminiService):
 
     def documents(self, texts: Sequence[str]) -> list[Vector]:
         # Vertex AI documents a limit of one text a request for this model.
-        size = _TEXTS_PER_REQUEST if self._api_key else 1
+        size = _TEXTS_PER_REQUEST if self.api_key else 1
         batches = [texts[start : start + size] for start in range(0, len(texts), size)]
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
             replies = pool.map(partial(self._embed, task="RETRIEVAL_DOCUMENT"), batches)

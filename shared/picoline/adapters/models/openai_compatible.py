@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from picoline.adapters.models.streaming import Relay, event_data
-from picoline.adapters.models.transport import busy, check_key, open_client, with_retries
+from picoline.adapters.models.transport import Relay, busy, check_key, event_data, open_client, with_retries
 from picoline.adapters.retrying import TRANSIENT_STATUSES, Retries, seconds_to_wait
 from picoline.core.errors import ServiceError
 from picoline.core.messages import _

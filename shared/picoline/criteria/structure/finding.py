@@ -8,10 +8,9 @@ from picoline.core.messages import _
 from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import Run, extents_on, heading_hint, joins, run_of, runs_in_prose
+from picoline.criteria.structure.checks import leftover_warnings
 from picoline.criteria.structure.choosing import Setting, choose, is_credible, setting_of
-from picoline.criteria.structure.item_text import Vocabulary
-from picoline.criteria.structure.items import assemble
-from picoline.criteria.structure.missed_sections import leftover_warnings
+from picoline.criteria.structure.items import OwnSpelling, assemble
 from picoline.criteria.structure.outline import Outline
 from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.pasted import cut_pasted
@@ -45,7 +44,7 @@ def cut_criteria(document: PagedDocument, *, known_criteria: bool = False) -> Cu
     first = chosen[0][0].page
     near = range(max(1, first - _SPELLING_PAGES), min(pages.count, first + _SPELLING_PAGES) + 1)
     scanned = {line.page for each in outlines for line in each.section.lines if pages.read(line.page).ocr}
-    cut = assemble(outlines, Vocabulary(lambda: "\n".join(map(pages.text, near))), scanned)
+    cut = assemble(outlines, OwnSpelling(lambda: "\n".join(map(pages.text, near))), scanned)
     return Cut(cut.items, warnings + cut.warnings + leftover_warnings(pages, [run for run, _ in chosen]))
 
 

@@ -8,8 +8,7 @@ from picoline.core.ports.pages import Line
 from picoline.criteria.flags import Flag
 from picoline.criteria.structure.candidates import extents_on, run_of
 from picoline.criteria.structure.checks import quote
-from picoline.criteria.structure.item_text import Vocabulary
-from picoline.criteria.structure.items import assemble
+from picoline.criteria.structure.items import OwnSpelling, assemble
 from picoline.criteria.structure.outline import Outline, outline
 from picoline.criteria.structure.pages import Pages
 from picoline.criteria.structure.paragraph_roles import text_of
@@ -40,7 +39,7 @@ def cut_pasted(pages: Pages, known_criteria: bool) -> Cut:
             while end < len(lines) and lines[end].top < start:
                 end += 1
             skipped.append(lines[extent.end[1] : end])
-    cut = assemble(outlines, Vocabulary(lambda: pages.text(1)))
+    cut = assemble(outlines, OwnSpelling(lambda: pages.text(1)))
     warnings = [
         _(
             "Text outside the lists was not read as criteria: {value}",

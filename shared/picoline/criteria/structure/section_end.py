@@ -15,7 +15,7 @@ from picoline.criteria.structure.headings import (
 )
 from picoline.criteria.structure.markers import Marker, read_marker
 from picoline.criteria.structure.rows import ALIGNED
-from picoline.criteria.structure.section_so_far import Progress, own_title
+from picoline.criteria.structure.section_so_far import SectionSoFar, own_title
 from picoline.criteria.structure.vocabulary import cue
 
 Ahead = Callable[[], Iterator[Line]]
@@ -32,7 +32,7 @@ def _label_shape(line: Line) -> str:
     return shape.rstrip(".")
 
 
-class Ending(Progress):
+class Ending(SectionSoFar):
     def __init__(self, heading: Heading, root: Heading, lines: list[Line], paginated: bool) -> None:
         super().__init__(heading, root, lines)
         self.paginated = paginated

@@ -22,7 +22,7 @@ def own_title(line: Line) -> Line:
     return replace(line, words=line.words[:end]) if end > 1 and bold[0].bold else line
 
 
-class Progress:
+class SectionSoFar:
     def __init__(self, heading: Heading, root: Heading, lines: list[Line]) -> None:
         self.heading, self.root, self.lines = heading, root, lines
         self.latest: dict[str, tuple[Marker, Line]] = {}

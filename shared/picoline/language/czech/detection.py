@@ -3,8 +3,7 @@
 import re
 
 from picoline.core.ports.vocabulary import Vocabulary
-from picoline.language.czech import english_words
-from picoline.language.czech.lexicon import lexicon
+from picoline.language.czech.lexicon import WORDS, lexicon
 from picoline.language.folding import fold, visible
 
 _SAMPLE = 2000
@@ -19,6 +18,17 @@ _FUNCTION_WORD = re.compile(
     "jsou|jak[aeyou]*|ktery|ktere|nebo|bez|pri|proti|oproti|nez|muze|ano|nevim|neni|proc|kdyz"
 )
 
+FUNCTION_WORDS: frozenset[str] = frozenset(WORDS["english_function_words"])
+HOMOGRAPHS: frozenset[str] = frozenset(WORDS["homographs"])
+"""English words that could be read as Czech ones, so prove nothing."""
+
+_ENGLISH_SPELLING = re.compile(
+    r"w|q|th|ph|ee|oo|ck$|ght|sh|ss|ll|c[ao]|(?:ing|tions?|[^o]ed|ive|ous|ers|ies|[dnt]s|ic)$"
+)
+_NEVER_CZECH = re.compile(
+    r"w|q|th|ph|ght|..(?:ing|[st]ions?|[ai]ted|[il][sz]ed|ness|less|ous|ers|ies|ally|ents|ical|ity)$"
+)
+
 
 def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     """Names, abbreviations and words that both languages have are evidence for neither."""
@@ -26,7 +36,7 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
     if not text.isupper():
         words = [word for word in words if not word.isupper()]
     words = [word for word in words if not _is_a_name(word, text)]
-    in_english = sum(word.lower() in english_words.FUNCTION_WORDS for word in words)
+    in_english = sum(word.lower() in FUNCTION_WORDS for word in words)
     in_czech = sum(_is_plainly_czech(word) for word in words)
     if in_english or in_czech:
         only_czech = any(word.islower() and not set("ěřů").isdisjoint(word) for word in words)
@@ -35,9 +45,9 @@ def looks_czech(text: str, vocabulary: Vocabulary) -> bool:
         word
         for word in map(str.lower, words)
         if len(word) > 3
-        and word not in english_words.HOMOGRAPHS
-        and not english_words.is_spelled_as_english(word)
-        and not english_words.is_mesh_name(word, vocabulary)
+        and word not in HOMOGRAPHS
+        and not is_spelled_as_english(word)
+        and not is_mesh_name(word, vocabulary)
     ]
     if not doubtful:
         return text.strip(" .!\n").lower() in _SHORT_REPLIES
@@ -58,3 +68,16 @@ def _is_a_name(word: str, text: str) -> bool:
 
 def _is_plainly_czech(word: str) -> bool:
     return bool(_FUNCTION_WORD.fullmatch(fold(word)) or (word.islower() and _CZECH_LETTER.search(word)))
+
+
+def is_spelled_as_english(word: str) -> bool:
+    return word.isascii() and _ENGLISH_SPELLING.search(word) is not None
+
+
+def is_mesh_name(word: str, vocabulary: Vocabulary) -> bool:
+    return word.isascii() and bool(vocabulary.lookup(word))
+
+
+def is_surely_english(word: str) -> bool:
+    """Stricter than `is_spelled_as_english`: a Czech word must not pass for translated."""
+    return word.isascii() and _NEVER_CZECH.search(word) is not None

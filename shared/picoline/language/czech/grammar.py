@@ -3,35 +3,12 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from picoline.language.czech.lexicon import WORDS
 from picoline.language.folding import fold
 from picoline.language.rendering import Piece
 
 _NOT_NOUNS = ("particle", "verb", "adjective", "punctuation", "number")
-_TAKES_OF = frozenset(
-    """effect effects effectiveness efficacy safety risk risks use administration treatment therapy
-    prevention incidence prevalence occurrence number level levels dose doses dosage length duration
-    frequency cause causes symptom symptoms sign signs diagnosis accuracy sensitivity specificity
-    comparison experience experiences perception reduction increase decrease improvement worsening
-    development progression recurrence prognosis complications management intake consumption removal
-    addition discontinuation combination detection role benefit benefits impact quality value rate
-    severity intensity type types result results outcome outcomes course onset lack loss measurement
-    assessment control costs review meta-analysis attitudes views needs probability proportion
-    consequences supplementation""".split()  # noqa: SIM905
-)
-_PREPOSITIONS = (
-    "in",
-    "for",
-    "with",
-    "without",
-    "after",
-    "before",
-    "during",
-    "on",
-    "to",
-    "against",
-    "from",
-    "among",
-)
+_TAKES_OF: frozenset[str] = frozenset(WORDS["takes_of"])
 _QUESTION_WORDS = ("how", "why", "when", "how much", "how often", "to what extent")
 _LISTED = ("signs", "symptoms", "causes", "benefits", "risks")
 _ORDERS: dict[str | None, str] = {"change": "to", "set": "to", "replace": "with"}
@@ -114,7 +91,7 @@ def _place_verbs(clause: list[Unit]) -> list[Unit]:
     if not before:
         opens = asks or not verb.written.endswith("l")  # a past tense may open a statement
     else:
-        after_setting = asks and (before[0].english in _PREPOSITIONS or before[-1].english == ",")
+        after_setting = asks and (before[0].english in WORDS["prepositions"] or before[-1].english == ",")
         opens = after_setting or before[-1].english in _QUESTION_WORDS
     does = replace(verb, english="do" if _is_plural(verb) else "does", kind="particle")
     bare = replace(verb, english=f"not {verb.english}" if verb.negated else verb.english)
@@ -164,7 +141,7 @@ def _subject_length(units: list[Unit]) -> int:
     seams = [place for place in after_noun if units[place].is_noun or units[place].kind == "adjective"]
     free = [place for place in seams if not units[place - 1].takes_of and units[place - 1].kind != "number"]
     sure = [place for place in free if not units[place].is_genitive]
-    stops = [place for place in after_noun if units[place].english in _PREPOSITIONS]
+    stops = [place for place in after_noun if units[place].english in WORDS["prepositions"]]
     closing = [place for place in after_noun if units[place].kind == "punctuation"]
     return next(iter(sure or free or stops or seams or closing), len(units))
 

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
-from picoline.language.czech.stems import possible_stems, stem
+from picoline.language.cues import tables
 from picoline.language.folding import fold
 from picoline.language.glossary import KINDS, Entry, entries
 from picoline.language.tokens import WORD
+
+WORDS = tables(__file__, "words.toml")
+_CITED_ENDING = re.compile(r"(?<=...)(?:[iy]ch|[ei]ho|ou|us|um|(?<=[tp])es|i?[aeiouy])$")
+_SOFTENED = (("ct", "ck"), ("st", "sk"), ("c", "k"), ("z", "h"), ("z", "g"), ("s", "ch"))
+_VOWELS = "aeiouy"
 
 GRAMMAR_KINDS = ("particle", "verb", "adjective", "body")
 _ADJECTIVE = re.compile(r"(?:[ýáé]|[^aáeě]ní|[^n]í)$")
@@ -18,6 +23,31 @@ _CONJUGATIONS = (
     ("á", ("á", "ají", "at", "al", "ala", "alo", "aly", "ali")),
     ("í", ("í", "it", "il", "ila", "ilo", "ily", "ili")),
 )
+
+
+def stem(word: str) -> str:
+    """The one key of a folded word as a glossary cites it."""
+    return _CITED_ENDING.sub("", word)
+
+
+@lru_cache(maxsize=4096)
+def possible_stems(word: str) -> tuple[str, ...]:
+    """The keys that a folded word in a sentence may have, the surest first. Prefixes are never touched."""
+    found, altered = [stem(word)], []
+    for ending in WORDS["endings"]:
+        base = word.removesuffix(ending)
+        if not word.endswith(ending) or len(base) < 3:
+            continue
+        found.append(base)
+        if base.endswith("i") and len(base) > 3:
+            found.append(base[:-1])  # terapi-emi
+        if ending and base[-1] not in _VOWELS and base[-2] not in _VOWELS:
+            altered.append(f"{base[:-1]}e{base[-1]}")  # krv-e, krev
+        if not ending and len(base) > 3 and base[-2] == "e" and base[-1] not in _VOWELS:
+            altered.append(base[:-2] + base[-1])  # tepen, tepn-a
+        if ending in ("e", "i", "ich"):
+            altered += [base.removesuffix(soft) + hard for soft, hard in _SOFTENED if base.endswith(soft)]
+    return tuple(dict.fromkeys(found + altered))
 
 
 @dataclass(frozen=True, slots=True)

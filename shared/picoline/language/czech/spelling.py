@@ -4,45 +4,16 @@ import re
 from functools import cached_property
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.language.czech.lexicon import WORDS
 from picoline.language.folding import fold
 
 _SHORTEST = 5
 _CASE_ENDINGS = ("", "a", "e", "i", "u", "y", "ou", "em", "um", "us", "ech", "ich", "ach", "ami", "emi")
-_SAME_SOUND = (
-    ("ph", "f"),
-    ("th", "t"),
-    ("rh", "r"),
-    ("ch", "k"),
-    ("c", "k"),
-    ("qu", "kv"),
-    ("y", "i"),
-    ("z", "s"),
-)
-_LIGATURES = (("ae", "e"), ("oe", "e"))
 _DOUBLED = re.compile(r"([a-z])\1")
-_SUFFIXES = {
-    "itid": ("itis",),
-    "oz": ("osis", "ose"),
-    "az": ("asis", "ase"),
-    "ez": ("esis",),
-    "yz": ("ysis",),
-    "nz": ("nsion",),
-    "uz": ("usion",),
-    "om": ("oma",),
-    "sm": ("sm",),
-    "zm": ("sm",),
-    "i": ("ia", "y", "ium"),
-    "re": ("rhea",),
-    "nc": ("nce", "ncy"),
-    "c": ("tion",),
-    "ik": ("ics", "y"),
-    "it": ("ity",),
-    "ur": ("ure",),
-}
 
 
 def _skeleton(text: str) -> str:
-    for spelled, sound in _SAME_SOUND + _LIGATURES:
+    for spelled, sound in WORDS["same_sound"].items():
         text = text.replace(spelled, sound)
     return _DOUBLED.sub(r"\1", text)
 
@@ -59,7 +30,7 @@ class Speller:
             if plain.endswith(ending) and len(base) >= _SHORTEST:
                 suffixed = [
                     base.removesuffix(czech) + latin
-                    for czech, latins in _SUFFIXES.items()
+                    for czech, latins in WORDS["latin_suffixes"].items()
                     if base.endswith(czech)
                     for latin in latins
                 ]

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.language.concepts import kind_of
-from picoline.language.czech import english_words
-from picoline.language.czech.detection import looks_czech
+from picoline.language.czech.detection import FUNCTION_WORDS, is_mesh_name, is_surely_english, looks_czech
 from picoline.language.czech.grammar import Unit, arrange
-from picoline.language.czech.lexicon import lexicon
+from picoline.language.czech.lexicon import WORDS, lexicon
 from picoline.language.czech.spelling import Speller
 from picoline.language.folding import fold, visible
 from picoline.language.rendering import Piece, Rendering
@@ -22,22 +21,7 @@ _DECIMAL_COMMA = re.compile(r"[-−+]?\d+,(?:\d{1,2}|\d{4,})|0,\d+")
 _UNIT = re.compile(r"(?:[mµμnkcd]?(?:g|l|m|mol)|mmhg|min|h|iu|m2|vs\.?|x)(?:/\w+)*", re.IGNORECASE)
 _AFTER_SE = re.compile(r"[sz\d]|[^aeiouy]{2}")
 # "Dny" is both "days" and "of gout".
-_BEFORE_GOUT = frozenset(
-    stem + ending
-    for stem in (
-        "léčb",
-        "lecb",
-        "terapi",
-        "prevenc",
-        "záchvat",
-        "zachvat",
-        "rizik",
-        "výskyt",
-        "diagnostik",
-        "prevalenc",
-    )
-    for ending in ("", "a", "e", "ě", "i", "o", "u", "y", "ů")
-)
+_BEFORE_GOUT = frozenset(stem + ending for stem in WORDS["before_gout"] for ending in ("", *"aeěiouyů"))
 _LONGEST_TERM = 7
 _LONGEST_WORD = 60
 
@@ -67,7 +51,7 @@ class CzechTranslator:
 
     def _is_english(self, text: str) -> bool:
         words = text.lower().split()
-        if english_words.FUNCTION_WORDS.isdisjoint(words) or looks_czech(text, self._vocabulary):
+        if FUNCTION_WORDS.isdisjoint(words) or looks_czech(text, self._vocabulary):
             return False
         return text.isascii() and not any(self._is_only_czech(word.strip(".,?")) for word in words)
 
@@ -132,9 +116,7 @@ class CzechTranslator:
         if self._lexicon.is_written(word):
             return False
         lower = word.lower()
-        return lower in english_words.FUNCTION_WORDS or (
-            lower in self._lexicon.english_words and len(word) > 4
-        )
+        return lower in FUNCTION_WORDS or (lower in self._lexicon.english_words and len(word) > 4)
 
     def _unlisted(self, unit: Unit) -> Unit:
         word = unit.written
@@ -148,7 +130,7 @@ class CzechTranslator:
             )
         if len(word) > _LONGEST_WORD:
             return replace(unit, english=None)
-        if word.lower() in english_words.FUNCTION_WORDS:
+        if word.lower() in FUNCTION_WORDS:
             return replace(unit, kind="particle")
         if _UNIT.fullmatch(word) or len(word) == 1:
             return replace(unit, kind="number")
@@ -182,9 +164,9 @@ class CzechTranslator:
     def _passes_as_english(self, word: str) -> bool:
         return (
             word in self._lexicon.english_words
-            or word in english_words.FUNCTION_WORDS
-            or english_words.is_surely_english(word)
-            or english_words.is_mesh_name(word, self._vocabulary)
+            or word in FUNCTION_WORDS
+            or is_surely_english(word)
+            or is_mesh_name(word, self._vocabulary)
         )
 
 

@@ -4,26 +4,15 @@ import re
 from functools import cached_property
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.language.cues import tables
 
 _SHORTEST, _LONGEST = 6, 30
 """Shorter words are too often ordinary Hebrew."""
 _GAP = "(?:ae|[ae])?"
 """Hebrew leaves a and e unwritten. It writes i, o and u, which tell look-alike drugs apart."""
-_SOUNDS = {
-    "קס": "x|[ck][ae]?s|cc", "קז": "x|[ck][ae][sz]", "קצ": "cc|[ck][ae]c",
-    "קו": "qu|(?:cc?|k|ch)(?:ou|[ou])|[ck][ae]?v",
-    "ג'": "g|j", "צ'": "ch", "או": "[ae]?[ou]|[ae]v", "אי": "[ae]?[iy]|e",
-    "א": "[ae]", "ב": "bb?|v", "ג": "gg?", "ד": "dd?", "ה": "h", "ו": "ou|oo|[ouvw]|v[ou]|[ou]v",
-    "ז": "[zs]", "ט": "tt?|th", "י": "[iye]", "כ": "ch", "ל": "ll?", "מ": "mm?", "נ": "nn?",
-    "ס": "ss?|s?c(?=[eiy])", "פ": "pp?|ph|ff?", "צ": "c(?=[eiy])|t(?=i[aou])", "ק": "k|ch|cc?(?![eiy])",
-    "ר": "rr?h?", "ת": "th",
-}  # fmt: skip
+_LETTERS = tables(__file__, "spelling.toml")
 _ENDINGS = {"ציה": "tion|[tc]ia|cy", "יה": "ia|y|ea", "יזמ": "ism", "ה": "a|e"}
-_LETTER = re.compile("|".join([*(f"{ending}$" for ending in _ENDINGS), *_SOUNDS, "."]))
-_INITIALS = {
-    "א": "aeiou", "ב": "b", "ג": "gj", "ד": "d", "ה": "h", "ו": "vw", "ז": "z", "ט": "t", "י": "iy", "כ": "c",
-    "ל": "l", "מ": "m", "נ": "n", "ס": "sc", "פ": "pf", "צ": "c", "ק": "ckqx", "ר": "r", "ת": "t",
-}  # fmt: skip
+_LETTER = re.compile("|".join([*(f"{ending}$" for ending in _ENDINGS), *_LETTERS["sounds"], "."]))
 _KINDS = {"D": "drug", "C": "condition", "F03": "condition", "E": "procedure", "B03": "word", "B04": "word"}
 
 
@@ -35,7 +24,7 @@ class Speller:
         """The English name and its kind, when exactly one concept is spelled so."""
         if not _SHORTEST <= len(key) <= _LONGEST or not (pattern := _pattern(key)):
             return None
-        names = "".join(self._names.get(initial, "") for initial in _INITIALS[key[0]])
+        names = "".join(self._names.get(initial, "") for initial in _LETTERS["initials"][key[0]])
         fitting: dict[Concept, list[str]] = {}
         for name in re.findall(f"\n({pattern})(?=\n)", names + "\n"):
             for concept in self._vocabulary.lookup(name)[:1]:
@@ -57,7 +46,7 @@ class Speller:
 
 def _pattern(key: str) -> str | None:
     *letters, last = _LETTER.findall(key)
-    sounds = [*map(_SOUNDS.get, letters), _ENDINGS.get(last) or _SOUNDS.get(last)]
-    if None in sounds or key[0] not in _INITIALS:
+    sounds = [*map(_LETTERS["sounds"].get, letters), _ENDINGS.get(last) or _LETTERS["sounds"].get(last)]
+    if None in sounds or key[0] not in _LETTERS["initials"]:
         return None
     return _GAP.join(f"(?:{sound})" for sound in sounds) + "e?"

@@ -20,7 +20,7 @@ class Draft:
         self._records = records
         self._space = project_id
         # Read first: whatever changes after this fails the commit.
-        self._totals = records.get(Totals, project_id, "totals") or Totals(space=project_id)
+        self._totals = records.get_or_new(Totals, project_id, "totals")
         self._lookups: dict[str, Lookup | None] = {}
         self._entries: dict[str, Entry] = {}
         self._stored: set[str] = set()

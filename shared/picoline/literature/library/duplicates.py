@@ -7,22 +7,16 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from picoline.core.ports.articles import Article
+from picoline.language.cues import tables
 
 _DOI = re.compile(r"10\.\d{3,9}(?:\.\d{1,9}){0,4}/\S+")
 _MARKUP = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|inf)>")
 # A plus tells "HER2+" from "HER2-", and a comparator "age < 65" from "age > 65".
 _NOT_TELLING = re.compile(r"[^\w+<>≤≥]+")
 _RETRACTION_MARK = re.compile(r"^\W{0,3}retracted(?: article)?\s?[:\]]")
+_DESCRIBING = {"title", "abstract", "authors", "publication_date", "journal", "volume", "issue", "pages"}
+_GENERIC = frozenset(tables(__file__, "generic_titles.toml")["words"])
 _SHORTEST_TITLE = 12
-_GENERIC_WORDS = """a abstract abstracts acknowledgement acknowledgements acknowledgment acknowledgments al an
-    and announcement announcements annual answer article author authors available book books brief case chief
-    clinical comment commentary comments conclusion conclusions conference congress contents correction
-    corrections correspondence corrigendum discussion editor editorial editors errata erratum et for foreword
-    from guest highlights in index introduction invited issue letter letters literature meeting month news no
-    not note notes notice obituary of on oral poster posters preface presentations proceedings publisher
-    publishers re replies reply report reports respond response retraction review reviews s session special
-    summary table the this title to unknown untitled update"""
-_GENERIC = frozenset(_GENERIC_WORDS.split())
 
 
 class Keys(NamedTuple):
@@ -42,17 +36,8 @@ def keys_of(article: Article) -> Keys:
         wording = None
     else:
         # Nothing identifies it, so only the very same record again is a duplicate.
-        described = {
-            "title",
-            "abstract",
-            "authors",
-            "publication_date",
-            "journal",
-            "volume",
-            "issue",
-            "pages",
-        }
-        wording = _hashed("copy", article.model_dump_json(include=described))
+
+        wording = _hashed("copy", article.model_dump_json(include=_DESCRIBING))
     return Keys(article.pmid and pmid_key(article.pmid), doi and _hashed("doi", doi), wording)
 
 

@@ -100,8 +100,7 @@ class Library:
         return self._records.all(Entry, project_id)
 
     def count(self, project_id: str) -> int:
-        totals = self._records.get(Totals, project_id, "totals")
-        return totals.count if totals else 0
+        return self._records.get_or_new(Totals, project_id, "totals").count
 
     @retry_on_conflict
     def remove(self, project_id: str, entry_id: str) -> None:
@@ -139,10 +138,9 @@ class Library:
         return self._records.page(Import, project_id, after=after, limit=limit)
 
     def _store(self, log: Import, waiting: list[_Arrival], warnings: list[str], last: bool = False) -> Import:
+        commit = retry_on_conflict(self._commit, seconds=_PATIENCE_SECONDS)
         while True:
-            log, waiting, notes = retry_on_conflict(self._commit, seconds=_PATIENCE_SECONDS)(
-                log, waiting, last
-            )
+            log, waiting, notes = commit(log, waiting, last)
             warnings += notes[: _MOST_WARNINGS + 1 - len(warnings)]
             if not waiting:
                 return log

@@ -1,16 +1,15 @@
 """Cuts a field into names that are known, words that are not, and the words between them."""
 
 import re
-import tomllib
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 from itertools import groupby
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.language.abbreviations import is_abbreviation
 from picoline.language.concepts import kind_of
+from picoline.language.cues import tables
 from picoline.language.folding import key
 from picoline.language.negation import scopes
 from picoline.language.thesaurus import Entry, entries, entries_by_heading
@@ -22,21 +21,8 @@ _LONGEST_NAME = 7
 _FIELD_TAG = re.compile(r"\[(?:mh|mesh|majr|tiab|ti|ab|tw|pt|sh|nm|all)\b[\w :~/]{0,20}\]?", re.IGNORECASE)
 _TOKEN = re.compile(rf"{WORD.pattern}|[,;/()\[\]\n?]")
 _QUANTITY = re.compile(r"\d+(?:st|nd|rd|th|mg|g|ml|kg|h|s)?|mg|ml|kg|mcg|mmhg|mmol|dl|iu|[^\W_]|ii+|iv")
-_LINKS = {
-    "or": "or and versus vs plus including include includes like such especially particularly namely due "
-    "caused , ; / ( ) [ ] \n ?",
-    "and": "in with among for undergoing after following during before",
-}
-_LINK_KIND = {word: kind for kind, words in _LINKS.items() for word in words.split(" ")}
-_PAIRS = {
-    "never event": "word",
-    "never events": "word",
-    "not only": "grammar",
-    "instead of": "or",
-    "rather than": "or",
-    "rule out": "empty",
-    "ruling out": "empty",
-}
+WORDS = tables(__file__, "words.toml")
+_LINK_KIND = {word: kind for kind, words in WORDS["links"].items() for word in words}
 # What may or may not be there is no more to be demanded than what is not.
 _EITHER_WAY = re.compile(r"(?i)\bwith(?: or | and | and/or |/)(?=without\b)")
 
@@ -106,7 +92,7 @@ def is_substance(unit: Unit, vocabulary: Vocabulary) -> bool:
 
 
 def _longest_name(words: list[str], vocabulary: Vocabulary) -> tuple[Unit, int]:
-    if kind := _PAIRS.get(" ".join(words[:2]).lower()):
+    if kind := WORDS["pairs"].get(" ".join(words[:2]).lower()):
         return Unit(" ".join(words[:2]), kind), 2
     reach = next((place for place, word in enumerate(words) if not word.isalnum()), len(words))
     for length in range(reach, 0, -1):
@@ -156,5 +142,5 @@ def _kind(concept: Concept | None) -> str:
 @cache
 def _weak_words() -> dict[str, str]:
     """Each word's key, and whether it is grammar, empty or a qualifier."""
-    lists = tomllib.loads(files(__package__).joinpath("weak_words.toml").read_text("utf-8"))
+    lists = tables(__file__, "weak_words.toml")
     return {key(word): kind for kind, words in lists.items() for word in words.split()}

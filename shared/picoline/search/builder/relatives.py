@@ -2,22 +2,13 @@
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.language.thesaurus import Entry, class_of, family_of
-from picoline.search.builder.field_terms import Unit, read_units
+from picoline.search.builder.field_terms import WORDS, Unit, read_units
 
 _SMALL_PARENT = 12
 """Headings below it. A larger parent is a chapter of medicine, not another name for the topic."""
 _FEW_SIBLINGS = 5
 """Up to this many, their names are searched too."""
 _SHALLOWEST_PARENT = 3
-_CHAPTERS = (
-    "Diseases",
-    "Disorders",
-    "Manifestations",
-    "Symptoms",
-    "Complications",
-    "Techniques",
-    "Processes",
-)
 
 
 def of_condition(unit: Unit, vocabulary: Vocabulary) -> list[Unit]:
@@ -71,7 +62,7 @@ def _parents(concept: Concept | None, vocabulary: Vocabulary) -> list[Unit]:
         (size, parent.heading, parent)
         for parent in (vocabulary.broader(concept) if concept else ())
         if all(tree.count(".") + 1 >= _SHALLOWEST_PARENT for tree in parent.trees)
-        and not any(word in parent.heading for word in _CHAPTERS)
+        and not any(word in parent.heading for word in WORDS["chapters"])
         and (" " in parent.heading or not family_of(parent.heading))
         and (size := len(vocabulary.narrower(parent))) <= _SMALL_PARENT
     ]

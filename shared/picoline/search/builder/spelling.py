@@ -3,47 +3,20 @@
 import re
 
 from picoline.language.abbreviations import is_abbreviation
+from picoline.language.cues import tables
 
-_AMERICAN_BRITISH = [
-    (re.compile(american), british)
-    for american, british in (
-        (r"(?<![oa])(edema|esophag|estrogen|estradiol)", r"o\1"),
-        (r"hem(?=o|at)(?<!chem)(?<!them)", "haem"),
-        (r"(?<=[a-z]{2})(?<!a)(?<!acad)(?<!epid)(?<!pand)(?<!end)(?<!syst)emi(?=[ac])", "aemi"),
-        (r"(?<!a)(pediatr|pedic)", lambda found: "pa" + found[1][1:]),
-        (r"\banesth", "anaesth"),
-        (r"\bgynec", "gynaec"),
-        (r"\bcesar", "caesar"),
-        (r"\bceliac", "coeliac"),
-        (r"\bfec(?=al|es)", "faec"),
-        (r"\bfet(?=al|us)", "foet"),
-        (r"(rrh|pn)ea", r"\1oea"),
-        (r"\b(tumo|behavio|colo(?=r\b)|labo(?=r\b))r", r"\1ur"),
-        (r"(?<=[a-z]{3})iz(?=ation|e|ing)", "is"),
-        (r"\bfiber", "fibre"),
-        (r"\b(model|counsel|label)(?=ing|ed)", r"\1l"),
-    )
-]
+_RULES = {
+    name: [(re.compile(pattern), replacement) for pattern, replacement in rules.items()]
+    for name, rules in tables(__file__, "spelling.toml").items()
+}
 _ENDING = re.compile(r"(?:ations?|ating|ated|ies|ing|ions?|(?<!log)ic|is|es|ed|us|um|al|[aesy])$")
-_ADJECTIVES = [
-    (re.compile(noun), adjective)
-    for noun, adjective in (
-        (r"((?:cirrh|fibr|scler|sten|thromb|necr|psych|por|nephr|kyph|scoli|acid|cyan)o)sis$", r"\1tic"),
-        (r"psoriasis$", "psoriatic"),
-        (r"(?<=[a-z]{3})lysis$", "lytic"),
-        (r"(?<=[a-z]{3})(?:epsy|epsia)$", "eptic"),
-        (r"plasia$", "plastic"),
-        (r"(kin|par|esth)esi[as]$", r"\1etic"),
-        (r"(?<=[a-z]{3})exia$", "ectic"),
-    )
-]
 _SHORTEST_STEM = 6
 _SHORTEST_WILDCARD = 5
 """PubMed allows four letters, but pain* also finds paint, and hair* hairpin."""
 
 
 def british(text: str) -> str:
-    for pattern, replacement in _AMERICAN_BRITISH:
+    for pattern, replacement in _RULES["british"]:
         text = pattern.sub(replacement, text)
     return text
 
@@ -83,7 +56,7 @@ def spellings(phrase: str, *, truncate: bool = True) -> list[str]:
 def adjectives(noun: str) -> list[str]:
     """Forms that truncation misses, because the stem changes: cirrhosis and cirrhotic."""
     lower = noun.lower()
-    return [f"{rule.sub(ending, lower)}*" for rule, ending in _ADJECTIVES if rule.search(lower)][:1]
+    return [f"{rule.sub(ending, lower)}*" for rule, ending in _RULES["adjectives"] if rule.search(lower)][:1]
 
 
 def _endings(phrase: str) -> list[str]:

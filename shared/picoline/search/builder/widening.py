@@ -1,25 +1,18 @@
 """Makes a search more sensitive than its fields. Each rule gives a warning, so that it can be undone."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
+from picoline.language.cues import Cues
 from picoline.language.folding import key
 from picoline.language.thesaurus import entries, wider_entry
 from picoline.search.builder import relatives
 from picoline.search.builder.facets import Facet, Reading, conditions, read_field
 from picoline.search.builder.field_terms import Unit, is_substance
 
-_DETECTING = re.compile(r"\b(?:diagnos|detect|identif|screening|accuracy|staging|specificity)", re.IGNORECASE)
-_ONLY_OF_A_TEST = re.compile(
-    r"\b(?:diagnosis of|detection of|diagnostic|staging accuracy|specificity)", re.IGNORECASE
-)
-_A_TEST = re.compile(r"\b(?:screening|tests?\b|testing|assay|diagnos|detect)", re.IGNORECASE)
-_HARMS = re.compile(r"\b(?:adverse|safety|harms?\b|side.effect|toxicit|tolerab)", re.IGNORECASE)
-_PREVENTING = re.compile(r"\b(?:prevent|incidence|risk of|prophyla)", re.IGNORECASE)
-_A_CLASS = re.compile(r"\b(?:drugs|agents|medications|inhibitors|(?:ant)?agonists|blockers)\b", re.IGNORECASE)
+CUES = Cues(__file__)
 _MOST_ADDED = 5
 _ROOM = 30
 """Widening stops here, so that a long search does not grow longer."""
@@ -45,14 +38,14 @@ class Widening:
         target = conditions(measured)
         is_chemical = any(is_substance(unit, self.vocabulary) for unit in _units(self.intervention.facets[0]))
         is_test = bool(
-            _ONLY_OF_A_TEST.search(outcome)
-            or (target and _DETECTING.search(outcome))
-            or (target and _A_TEST.search(self.texts.get("intervention", "")))
+            CUES("only_of_a_test").search(outcome)
+            or (target and CUES("detecting").search(outcome))
+            or (target and CUES("a_test").search(self.texts.get("intervention", "")))
         )
         if is_test:
             unnamed = (each for facet in measured.facets for each in facet if each[-1].kind == "word")
             self._add_target(target or list(unnamed))
-        elif target and (not conditions(self.people) or _PREVENTING.search(outcome)):
+        elif target and (not conditions(self.people) or CUES("preventing").search(outcome)):
             self._allow(self.people, target, _("studies may be described by the condition in the outcome"))
         elif self._is_only_an_age_group() and is_chemical:
             self.people.left_out += [unit.text for facet in self.people.facets for unit in _units(facet)]
@@ -74,7 +67,7 @@ class Widening:
             self._allow(
                 self.intervention, _named(wording), _("abstracts often omit some of the tests compared")
             )
-        elif is_chemical and _HARMS.search(outcome):
+        elif is_chemical and CUES("harms").search(outcome):
             self._allow(self.people, _named("drug harms"), _("a drug's harms count in any population"))
         if "pharmacokinetic" in outcome.lower():
             self._allow(
@@ -117,7 +110,7 @@ class Widening:
         is_action = [all(tree.startswith("D27.505") for tree in drug.trees) for drug in drugs]
         if drugs and not all(is_action):
             return False
-        return bool(drugs or _A_CLASS.search(self.texts.get("intervention", "")))
+        return bool(drugs or CUES("a_class").search(self.texts.get("intervention", "")))
 
     def _is_only_an_age_group(self) -> bool:
         units = [unit for facet in self.people.facets for unit in _units(facet)]

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime
 
 from picoline.core.messages import _
+from picoline.language.cues import tables
 from picoline.search.syntax import names
 from picoline.search.syntax.tagged_terms import OVID_DATE_FIELDS, date_range
 from picoline.search.syntax.tokens import Warn
@@ -14,36 +15,17 @@ from picoline.search.syntax.tree import (
     Limit,
     Node,
     PublicationType,
-    Term,
     all_of,
     any_of,
     term,
 )
 
-_CHECK_TAGS = {
-    "human": "Humans",
-    "humans": "Humans",
-    "animal": "Animals",
-    "animals": "Animals",
-    "male": "Male",
-    "female": "Female",
-}
-_LANGUAGES = (
-    "chinese|czech|danish|dutch|english|french|german|"
-    "hebrew|italian|japanese|portuguese|russian|spanish|swedish"
-)
+_LIMITS = tables(__file__, "ovid_limits.toml")
 _TYPES = re.compile(
     r"(?:randomized controlled|(?:controlled |pragmatic )?clinical) trial(?:, phase [iv]+)?|meta.analysis"
     r"|(?:systematic )?review|case reports|comment|editorial|letter|(?:practice )?guideline|journal article"
     r"|(?:comparative|multicenter|observational|evaluation|validation) study"
 )
-_AGES = {
-    "all infant": ("Infant",),
-    "all child": ("Infant", "Child", "Adolescent"),
-    "all adult": ("Adult",),
-    "all aged": ("Aged",),
-    "adolescent": ("Adolescent",),
-}
 
 
 def limit(text: str, warn: Warn, depth: int = 0) -> Node:
@@ -79,11 +61,11 @@ def _single(text: str, warn: Warn) -> Node | None:
         start = datetime.now(UTC).year - int(recent[1])
         warn(_("“{text}” was read as from {start} on", text=text, start=start))
         return date_range(f"{start}:3000", DateField.PUBLISHED)
-    if text in _CHECK_TAGS:
-        return Heading(_CHECK_TAGS[text])
-    if language := re.fullmatch(rf"({_LANGUAGES})(?: language)?", text):
-        return Term(term(language[1]).words, frozenset({Field.LANGUAGE}))
-    if ages := _AGES.get(text.partition(" (")[0]):
+    if text in _LIMITS["check_tags"]:
+        return Heading(_LIMITS["check_tags"][text])
+    if (language := text.removesuffix(" language")) in _LIMITS["languages"]:
+        return term(language, frozenset({Field.LANGUAGE}))
+    if ages := _LIMITS["ages"].get(text.partition(" (")[0]):
         return any_of(map(Heading, ages))
     name = re.sub(r"(?:, |/)all$", "", text).replace("meta analysis", "meta-analysis")
     return PublicationType(name) if _TYPES.fullmatch(name) else None

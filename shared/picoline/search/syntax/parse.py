@@ -1,4 +1,4 @@
-"""Pasted PubMed or Ovid text as a strategy, with every repair named in a warning."""
+"""Pasted PubMed or Ovid text as a strategy, with a warning for every repair and every likely mistake."""
 
 import re
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from picoline.core.errors import InputError, TooLargeError
 from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.search.syntax.expression import LineReader
-from picoline.search.syntax.lint import lint
 from picoline.search.syntax.pasted_lines import PastedLine, split_lines, tidy
-from picoline.search.syntax.tree import MAX_LINES, Line, Strategy
+from picoline.search.syntax.tree import MAX_LINES, Heading, Line, Ref, Strategy, Term, walk
+from picoline.search.syntax.wildcards import is_short
 
 MAX_CHARACTERS = 100_000
 _PUBMED_SIGN = re.compile(
@@ -101,3 +101,60 @@ def _read(line: PastedLine, numbers: dict[str, int], warnings: list[str], *, ovi
 
 def _parsed(strategy: Strategy, syntax: str, warnings: list[str], vocabulary: Vocabulary | None) -> Parsed:
     return Parsed(strategy, syntax, list(dict.fromkeys(warnings + lint(strategy, vocabulary))))
+
+
+def lint(strategy: Strategy, vocabulary: Vocabulary | None = None) -> list[str]:
+    warnings = []
+    for line in strategy.lines:
+        for node in walk(line.node):
+            if isinstance(node, Term) and is_short(node):
+                warnings.append(
+                    _(
+                        "Line {number}: in {text}, PubMed needs four characters before a wildcard.",
+                        number=line.number,
+                        text=node.text,
+                    )
+                )
+            elif isinstance(node, Heading) and vocabulary and (note := _check_heading(node.name, vocabulary)):
+                warnings.append(_("Line {number}: {reason}", number=line.number, reason=note))
+    if unused := unused_lines(strategy):
+        numbers = ", ".join(map(str, unused))
+        warnings.append(
+            _(
+                "Lines {numbers} are never used by the last line, and so NOT part of the search.",
+                numbers=numbers,
+            )
+            if unused[1:]
+            else _(
+                "Line {numbers} is never used by the last line, and so NOT part of the search.",
+                numbers=numbers,
+            )
+        )
+    return list(dict.fromkeys(warnings))
+
+
+def unused_lines(strategy: Strategy) -> list[int]:
+    used = {len(strategy.lines)}
+    for line in reversed(strategy.lines):
+        if line.number in used:
+            used.update(node.line for node in walk(line.node) if isinstance(node, Ref))
+    return [line.number for line in strategy.lines if line.number not in used]
+
+
+def _check_heading(name: str, vocabulary: Vocabulary) -> str:
+    concepts = vocabulary.lookup(name)
+    if any(_key(concept.heading) == _key(name) and concept.is_descriptor for concept in concepts):
+        return ""
+    if concepts and not concepts[0].is_descriptor:
+        return _(
+            "“{name}” is a supplementary concept, not a MeSH heading. Search it as a substance.", name=name
+        )
+    if nearest := concepts or vocabulary.similar(name, 1):
+        return _(
+            "“{name}” is not a MeSH heading. Did you mean “{heading}”?", name=name, heading=nearest[0].heading
+        )
+    return _("“{name}” is not a MeSH heading.", name=name)
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

@@ -35,7 +35,7 @@ _MOST_OUTAGES_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
-class Standing:
+class TrialState:
     trial: Trial
     aliases: list[Trial]
     status: TrialStatus
@@ -60,7 +60,7 @@ class Standing:
         return self.trial.alias_of is None and (self.added_by_number or bool(self.links))
 
 
-def standings(records: Records, project_id: str, trials: Sequence[Trial]) -> list[Standing]:
+def trial_states(records: Records, project_id: str, trials: Sequence[Trial]) -> list[TrialState]:
     aliases = _by_id(records, Trial, project_id, (alias for trial in trials for alias in trial.aliases))
     jobs = _by_id(records, Job, project_id, (trial.job_id for trial in trials))
     protocols = _by_id(records, Protocol, project_id, (t.protocol_id for t in trials if t.protocol_id))
@@ -78,11 +78,11 @@ def standings(records: Records, project_id: str, trials: Sequence[Trial]) -> lis
         ):
             job = None  # It has fallen back on the registry's text meanwhile.
         others = [aliases[alias] for alias in trial.aliases if alias in aliases]
-        found.append(Standing(trial, others, _status(trial, job), job))
+        found.append(TrialState(trial, others, _status(trial, job), job))
     return found
 
 
-def shown(records: Records, project_id: str, found: Sequence[Standing]) -> list[LinkedTrial]:
+def shown(records: Records, project_id: str, found: Sequence[TrialState]) -> list[LinkedTrial]:
     read = _by_id(records, ReadPaper, project_id, (entry_id for each in found for entry_id in each.links))
     papers = {entry_id: each.paper.model_dump() for entry_id, each in read.items() if each.paper}
     return [
@@ -149,14 +149,14 @@ class LinkedTrials:
 
     def retry(self, project_id: str, nct: str) -> LinkedTrial:
         """For a trial that failed, or a number that the registry did not know."""
-        standing = self._standing(project_id, nct)
-        if standing.status == "unknown":
-            self.queue.commit(standing.trial, standing.trial.next_job())
-        elif standing.job and standing.status == "failed":
-            self.queue.retry(standing.job)
+        state = self._state(project_id, nct)
+        if state.status == "unknown":
+            self.queue.commit(state.trial, state.trial.next_job())
+        elif state.job and state.status == "failed":
+            self.queue.retry(state.job)
         else:
             raise ConflictError(
-                _("Only a failed trial can be retried, and this one is {phrase}.", phrase=standing.status)
+                _("Only a failed trial can be retried, and this one is {phrase}.", phrase=state.status)
             )
         return self.get(project_id, nct)
 
@@ -181,7 +181,7 @@ class LinkedTrials:
             tell("Trials", done, len(waiting))
 
     def get(self, project_id: str, nct: str) -> LinkedTrial:
-        return shown(self.records, project_id, [self._standing(project_id, nct)])[0]
+        return shown(self.records, project_id, [self._state(project_id, nct)])[0]
 
     def page(self, project_id: str, *, after: str | None, limit: int) -> tuple[list[LinkedTrial], str | None]:
         """By NCT number. Aliases are left out, so a page may be short."""
@@ -232,7 +232,7 @@ class LinkedTrials:
     def _finish(self, project_id: str, nct: str) -> None:
         """Runs each of a trial's jobs once. A job's failure stays with it, where the report finds it."""
         tried = set()
-        while (job := self._standing(project_id, nct).job) and job.status != "done" and job.id not in tried:
+        while (job := self._state(project_id, nct).job) and job.status != "done" and job.id not in tried:
             tried.add(job.id)
             try:
                 self.runner.run_now(job.ref)
@@ -243,16 +243,16 @@ class LinkedTrials:
             except Exception:
                 log.exception("%s failed unexpectedly.", nct)
 
-    def _standing(self, project_id: str, nct: str) -> Standing:
+    def _state(self, project_id: str, nct: str) -> TrialState:
         trial = self.records.get(Trial, project_id, one_number(nct))
         if trial and trial.alias_of:
             trial = self.records.get(Trial, project_id, trial.alias_of)
         if trial is None:
             raise NotFoundError(_("Trial not found"))
-        return standings(self.records, project_id, [trial])[0]
+        return trial_states(self.records, project_id, [trial])[0]
 
-    def _all(self, project_id: str) -> list[Standing]:
+    def _all(self, project_id: str) -> list[TrialState]:
         return self._listed(project_id, list(self.records.all(Trial, project_id)))
 
-    def _listed(self, project_id: str, trials: Sequence[Trial]) -> list[Standing]:
-        return [each for each in standings(self.records, project_id, trials) if each.is_listed]
+    def _listed(self, project_id: str, trials: Sequence[Trial]) -> list[TrialState]:
+        return [each for each in trial_states(self.records, project_id, trials) if each.is_listed]

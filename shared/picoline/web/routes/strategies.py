@@ -104,8 +104,7 @@ def edit_line(app: App, project: Project, number: int, body: LineEdit, query: Sy
 @routes.post("/strategies/convert")
 def convert(app: App, body: Pasted, query: SyntaxQuery) -> QueryView:
     """Check a pasted strategy and print it for another database. Nothing is kept."""
-    from picoline.search.pasting import read_pasted
-    from picoline.search.saved import shown
+    from picoline.search.saved import read_pasted, shown
 
     pasted = read_pasted(body.text, app.vocabulary)
     return QueryView.model_validate(

@@ -84,7 +84,7 @@ def test_one_chain_of_jobs_embeds_a_backlog_and_the_reply_says_what_is_left(
     app, project, gemini, monkeypatch
 ):
     monkeypatch.setattr("picoline.literature.library.by_meaning.indexing.STEP", 5)
-    monkeypatch.setattr("picoline.literature.library.by_meaning.backlog.JOB_SECONDS", 0)
+    monkeypatch.setattr("picoline.literature.library.by_meaning.indexing.JOB_SECONDS", 0)
     app.library.add(project, papers(20), source="test")
     app.finder.find(project, "number19")
     early = app.finder.find(project, "number19")

@@ -7,8 +7,8 @@ import rispy
 from Bio import Medline
 
 from picoline.core.ports.articles import Article, MeshTag
+from picoline.literature.library.files import read_file
 from picoline.literature.library.formats.exporting import FORMATS, export
-from picoline.literature.library.formats.importing import read_file
 from tests.reference import DATA, needs_reference
 
 FULL = Article(

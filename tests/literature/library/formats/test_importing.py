@@ -4,8 +4,8 @@ import io
 import pytest
 
 from picoline.core.errors import InputError, TooLargeError
+from picoline.literature.library.files import read_file
 from picoline.literature.library.formats import streams
-from picoline.literature.library.formats.importing import read_file
 
 RIS = """TY  - JOUR
 TI  - Léčba kašle u dětí

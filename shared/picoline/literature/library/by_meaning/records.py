@@ -1,3 +1,5 @@
+"""The articles that a question finds."""
+
 from pydantic import BaseModel, Field
 
 from picoline.core.ports.articles import Article

@@ -1,12 +1,18 @@
-"""Where each of PubMed's fields is found in a stored record."""
+"""Where each of PubMed's fields is found in a stored record, with MeSH exploded and untagged text mapped."""
+
+from collections.abc import Iterable, Iterator
 
 from picoline.core.messages import _
 from picoline.core.ports.fulltext import Column
-from picoline.core.ports.vocabulary import Vocabulary
+from picoline.core.ports.vocabulary import Concept, Vocabulary
+from picoline.language.cues import tables
 from picoline.literature.library.by_words.entries import doi_tag, tag
-from picoline.literature.library.by_words.headings import exploded
-from picoline.search.syntax.names import RENAMED_TYPES
-from picoline.search.syntax.tree import Field, Term
+from picoline.search.syntax.names import RENAMED_TYPES, SUBHEADING_CODES
+from picoline.search.syntax.tree import Field, Heading, Node, Term, all_of, any_of, words_of
+
+_PUBMED = tables(__file__, "pubmed.toml")
+STOP_WORDS = frozenset(_PUBMED["stop_words"])
+_ALL = frozenset({Field.ALL})
 
 _TEXT = (Column.TITLE, Column.ABSTRACT, Column.KEYWORDS, Column.HEADINGS, Column.SUBSTANCES, Column.TYPES)
 _COLUMNS = {
@@ -42,11 +48,67 @@ _SUBSETS = {
     "hasabstract": tag("has", "ab"),
 }
 SUBSET_NEEDS = {"systematic": ("pt",), "medline": ("mh",)}
-# MEDLINE's code is the first three letters of the name, but for these.
-_LANGUAGE_CODES = {
-    "japanese": "jpn", "romanian": "rum", "serbian": "srp", "croatian": "hrv", "slovenian": "slv",
-    "slovene": "slv", "latvian": "lav", "malay": "may", "afrikaans": "afr", "esperanto": "epo",
-}  # fmt: skip
+
+
+def subheading_codes(names: Iterable[str], *, explode: bool = True) -> list[str]:
+    codes = [SUBHEADING_CODES.get(name, name) for name in names]
+    for code in codes if explode else ():
+        codes.extend(_PUBMED["narrower_subheadings"].get(code, "").split())
+    return list(dict.fromkeys(codes))
+
+
+def heading_tags(heading: Heading, vocabulary: Vocabulary) -> list[str]:
+    names = exploded(heading.name, vocabulary, explode=heading.explode)
+    kind = "majr" if heading.major else "mh"
+    if codes := subheading_codes(heading.subheadings, explode=heading.explode):
+        return [tag(kind, name, code) for name in names for code in codes]
+    return [tag(kind, name) for name in names]
+
+
+def exploded(name: str, vocabulary: Vocabulary, *, explode: bool = True) -> list[str]:
+    """The name as written, the heading that it stands for, and those below."""
+    concepts = [concept for concept in vocabulary.lookup(name) if concept.is_descriptor][:1]
+    if concepts and explode:
+        concepts += vocabulary.narrower(concepts[0])
+    return list(dict.fromkeys([name, *(concept.heading for concept in concepts)]))
+
+
+def mapped(term: Term, vocabulary: Vocabulary) -> Node:
+    """Each MeSH name is its heading or its words, and all the rest must be there too."""
+    if term.truncated:
+        return all_of(_each_word(term.words) or [Term(term.words, _ALL)])
+    if len(term.words) <= 100 and all(word.isascii() and word.isdigit() for word in term.words):
+        pmids = (Term((word,), frozenset({Field.PMID})) for word in term.words)
+        return any_of([*pmids, all_of(_each_word(term.words))])
+    if whole := vocabulary.lookup(term.text):
+        return _concept(whole[0], term.words)
+    return all_of(list(_parts(term.text, vocabulary)) or [Term(term.words, _ALL)])
+
+
+def _parts(text: str, vocabulary: Vocabulary) -> Iterator[Node]:
+    done = 0
+    for mention in vocabulary.mentions(text):
+        yield from _each_word(words_of(text[done : mention.start]))
+        yield _concept(mention.concept, words_of(text[mention.start : mention.end]))
+        done = mention.end
+    yield from _each_word(words_of(text[done:]))
+
+
+def _concept(concept: Concept, typed: tuple[str, ...]) -> Node:
+    name = words_of(concept.heading)
+    indexed = Heading(concept.heading) if concept.is_descriptor else Term(name, frozenset({Field.SUBSTANCE}))
+    return any_of([indexed, *(all_of(_each_word(words) or [Term(words, _ALL)]) for words in (name, typed))])
+
+
+def _each_word(words: Iterable[str]) -> list[Node]:
+    """A lone letter or number stays with the word before it, as in "vitamin D" and "type 2"."""
+    phrases: list[tuple[str, ...]] = []
+    for word in words:
+        if phrases and len(word) == 1 and word != "a":
+            phrases[-1] += (word,)
+        elif word.lower() not in STOP_WORDS or word.isupper():
+            phrases.append((word,))
+    return [Term(phrase, _ALL) for phrase in phrases]
 
 
 def columns(fields: frozenset[Field], *, whole_names: bool = False) -> list[Column]:
@@ -69,7 +131,7 @@ def _tags(field: Field, term: Term, vocabulary: Vocabulary) -> list[str]:
         case Field.SOURCE_ID:
             return [tag("si", text) + rest]
         case Field.LANGUAGE:
-            return [tag("la", name) for name in (text, _LANGUAGE_CODES.get(text.lower(), text[:3]))]
+            return [tag("la", name) for name in (text, _PUBMED["language_codes"].get(text.lower(), text[:3]))]
         case Field.JOURNAL:
             return [tag("ta", text), tag("ta", "the " + text)]
         case Field.SUBSTANCE:

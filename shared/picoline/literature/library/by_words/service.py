@@ -10,7 +10,7 @@ from picoline.core.ports.articles import Article
 from picoline.core.ports.fulltext import FullText, Index, T
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.literature.library.by_words.entries import updates
-from picoline.literature.library.by_words.headings import STOP_WORDS
+from picoline.literature.library.by_words.fields import STOP_WORDS
 from picoline.literature.library.by_words.matching import Matcher, prepared
 from picoline.literature.library.by_words.ranking import concepts_of, ranked
 from picoline.literature.library.by_words.words import words

@@ -8,36 +8,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from picoline.core.ports.fulltext import Column, Index
+from picoline.language.cues import Cues
 from picoline.literature.library.by_words import fields
 from picoline.literature.library.by_words.matching import Matcher
 from picoline.literature.library.by_words.positions import Finder, Words
 from picoline.literature.library.by_words.words import patterns, words
 from picoline.search.syntax.tree import Heading, Node, Not, Term, children
 
+CUES = Cues(__file__)
+_STUDY_SIGNS = [re.compile(f" {words} ") for words in CUES.each("study").values()]
+_NO_STUDY = {part: re.compile(f" {words} ") for part, words in CUES.each("no_study").items()}
 _COLUMNS = (Column.TITLE, Column.ABSTRACT, Column.KEYWORDS, Column.HEADINGS, Column.TYPES)
 _CLOSE = 12
 """About half a sentence, in words."""
-_STUDY_SIGNS = tuple(
-    re.compile(rf" (?:{signs}) ")
-    for signs in (
-        r"methods?|design|participants|setting",
-        r"results|findings",
-        r"\d+ (?:\w+ ){0,2}(?:patients|participants|subjects|children|adults|women|men|infants)|n \d+",
-        r"randomi[sz]ed|randomly|double blind|placebo|prospective|prospectively|consecutive|cohort",
-        r"p 0 \d+|95 ci|confidence intervals?|sensitivity|significantly",
-        r"(?:were|was) (?:\w+ )?"
-        r"(?:enrolled|recruited|included|assigned|measured|assessed|evaluated|compared)",
-    )
-)
-_NO_STUDY_TITLE = re.compile(
-    r" (?:review|overview|update|meta analysis|guidelines?|comment|commentary|reply|letter|editorial"
-    r"|case report|a case of|erratum|rats?|mice|mouse|murine|rabbits?|in vitro) "
-)
-_NO_STUDY_ABSTRACT = re.compile(
-    r" (?:this (?:review|article)|(?:is|are) (?:reviewed|discussed)|we review|medline|pubmed"
-    r"|(?:report|present|describe) (?:a|the) case|year old (?:man|woman|boy|girl|male|female)) "
-)
-_NO_STUDY_TYPE = re.compile(r" (?:review|letter|comment|editorial|news|case reports|published erratum) ")
 
 
 @dataclass(slots=True)
@@ -98,9 +81,9 @@ def read_signals(index: Index, matcher: Matcher, concepts: Sequence[Node], rows:
                 closeness=_closeness(found),
                 study=sum(bool(sign.search(padded)) for sign in _STUDY_SIGNS) / len(_STUDY_SIGNS),
                 no_study=bool(
-                    _NO_STUDY_TITLE.search(f" {title} ")
-                    or _NO_STUDY_TYPE.search(f" {types} ")
-                    or _NO_STUDY_ABSTRACT.search(padded)
+                    _NO_STUDY["title"].search(f" {title} ")
+                    or _NO_STUDY["type"].search(f" {types} ")
+                    or _NO_STUDY["abstract"].search(padded)
                     or ("animals" in (names := headings.split()) and "humans" not in names)
                 ),
                 terms=_terms(title_words * 2 + body),
@@ -113,7 +96,9 @@ def asks_for_no_study(concepts: Sequence[Node]) -> bool:
     """Someone who requires "mice" or "guideline" is not looking for studies of patients."""
     return any(
         all(
-            _NO_STUDY_TITLE.search(f" {' '.join(words(leaf.text if isinstance(leaf, Term) else leaf.name))} ")
+            _NO_STUDY["title"].search(
+                f" {' '.join(words(leaf.text if isinstance(leaf, Term) else leaf.name))} "
+            )
             for leaf in wanted_leaves(concept)
         )
         for concept in concepts

@@ -1,1 +1,1 @@
-"""Files of references: `reading.read_file` in, `writing.FORMATS` out."""
+"""The formats that references are read from and written in."""

@@ -2,10 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
+from picoline.core.files.spreadsheets import MAX_CELL_LENGTH, Column, Sheet, Value, csv_bytes
 from picoline.core.ports.articles import Article
-from picoline.literature.library.formats import bibtex, csv_table, json_records, nbib, ris
+from picoline.literature.library.formats import bibtex, json_records, nbib, ris
+
+_FIELDS = """pmid title retracted authors journal year publication_date volume issue pages doi pmc_id
+    pubmed_url abstract mesh keywords publication_types nct_ids"""
+_COLUMNS = [Column(name) for name in _FIELDS.split()]
+_CUT = " [cut to fit a cell; the other formats have it whole]"
 
 
 class Format(NamedTuple):
@@ -14,10 +21,32 @@ class Format(NamedTuple):
     write: Callable[[Iterable[Article]], Iterator[str]]
 
 
+def _write_csv(articles: Iterable[Article]) -> Iterator[str]:
+    header = _csv([])
+    yield header
+    stream = iter(articles)
+    while chunk := list(islice(stream, 200)):
+        yield _csv(chunk).removeprefix(header)
+
+
+def _csv(articles: list[Article]) -> str:
+    rows = [[_cell(getattr(article, column.title)) for column in _COLUMNS] for article in articles]
+    return csv_bytes(Sheet("Library", _COLUMNS, rows)).decode()
+
+
+def _cell(value: str | int | list[str] | None) -> Value:
+    if isinstance(value, bool):
+        return "RETRACTED" if value else ""
+    text = "; ".join(value) if isinstance(value, list) else str(value or "")
+    # The header has gone out by now, so a long cell cannot be given more columns.
+    room = (MAX_CELL_LENGTH - 1) // (2 if not text.isascii() and max(text) > "\uffff" else 1)
+    return text if len(text) <= room else text[: room - len(_CUT)] + _CUT
+
+
 FORMATS = {
     "ris": Format("ris", "application/x-research-info-systems", partial(map, ris.write)),
     "nbib": Format("nbib", "application/nbib", partial(map, nbib.write)),
-    "csv": Format("csv", "text/csv", csv_table.write),
+    "csv": Format("csv", "text/csv", _write_csv),
     "bibtex": Format("bib", "application/x-bibtex", bibtex.write),
     "json": Format("json", "application/json", json_records.write),
 }

@@ -36,11 +36,13 @@ def called(node):
 
 
 def marked_calls():
-    """Each call's place, marker, forms (None where one is not a literal) and node."""
+    """Each call's place, marker, forms (None where one is not known) and node."""
     for path, tree in modules().items():
+        assigned = (node for node in tree.body if isinstance(node, ast.Assign))
+        named = {ast.unparse(n.targets[0]): n.value.args[0] for n in assigned if called(n.value) == "to_say"}
         for node in ast.walk(tree):
             if called(node) in MARKERS:
-                given = node.args[MARKERS[node.func.id][1]]
+                given = (named.get(ast.unparse(each), each) for each in node.args[MARKERS[node.func.id][1]])
                 forms = tuple(each.value if isinstance(each, ast.Constant) else None for each in given)
                 yield f"{path}:{node.lineno}", node.func.id, forms, node
 
@@ -54,7 +56,8 @@ def templates():
             found[MARKERS[marker][0]].add(forms)
     found["chats"] |= {(text,) for section in BY_ROLE.values() for text in section.values()}
     for framework in all_frameworks().values():
-        found["frameworks"] |= {(framework.description,), *((field.label,) for field in framework.fields)}
+        found["frameworks"] |= {(framework.description,), (framework.reason,)}
+        found["frameworks"] |= {(field.label,) for field in framework.fields}
     # Values that messages hold as a `phrase`.
     words = [*Field, *(kind.name.lower() for kind in DateField), "unknown"]
     words += [word for kind in (JobStatus, CriteriaType, Category) for word in get_args(kind)]

@@ -5,7 +5,8 @@ import json
 import locale
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -75,3 +76,18 @@ def print_json(reply: "BaseModel") -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         report(warning, "Warning")
+
+
+def in_project(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --project and --json. The command gets the App and that project as its first arguments."""
+
+    @project_option
+    @json_option
+    @wraps(command)
+    def opened(project: str, **options: object) -> None:
+        from picoline.wiring import App
+
+        app = App()
+        command(app, app.projects.named(project), **options)
+
+    return opened

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from picoline.cli.articles import article_row, show_ranked
-from picoline.cli.common import harmless, json_option, print_json, project_option, to_json, warn
+from picoline.cli.common import harmless, in_project, print_json, project_option, to_json, warn
 from picoline.cli.drawing import progress_bar, show_rows
 from picoline.core.errors import InputError
 from picoline.core.ports.embeddings import MAX_NEIGHBOURS
+from picoline.core.projects import Project
 from picoline.literature.library.files import add_file
 from picoline.literature.library.formats.exporting import FORMATS, export
 from picoline.literature.library.service import Added
@@ -24,16 +25,13 @@ def command() -> None:
 
 @command.command("add")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(path_type=Path))
-@json_option
-@project_option
-def add(files: tuple[Path, ...], as_json: bool, project: str) -> None:
+@in_project
+def add(app: App, project: Project, files: tuple[Path, ...], as_json: bool) -> None:
     """Import PubMed XML, .nbib, RIS, JSON or JSON Lines, gzipped or not. Duplicates are merged."""
-    app = App()
-    project_id = app.projects.named(project).id
     total = Added(0, 0)
     for done, path in enumerate(files):
         try:
-            one = _add_path(app, project_id, path)
+            one = _add_path(app, project.id, path)
         except InputError as error:
             kept = f" The files before it are kept: {_counts(total)}." if done else ""
             unread = " The files after it were not read." if files[done + 1 :] else ""
@@ -45,7 +43,7 @@ def add(files: tuple[Path, ...], as_json: bool, project: str) -> None:
         click.echo(to_json(asdict(total)))
         return
     warn(total.warnings)
-    click.echo(f"{_counts(total)}; {app.library.count(project_id):,} in the library.")
+    click.echo(f"{_counts(total)}; {app.library.count(project.id):,} in the library.")
 
 
 @command.command("export")
@@ -72,14 +70,11 @@ def export_all(format_name: str | None, output: Path | None, as_json: bool, proj
 
 @command.command("list")
 @click.option("--limit", type=click.IntRange(1, 10**9), default=50, show_default=True)
-@json_option
-@project_option
-def list_articles(limit: int, as_json: bool, project: str) -> None:
+@in_project
+def list_articles(app: App, project: Project, limit: int, as_json: bool) -> None:
     """Show the articles, oldest import first."""
-    app = App()
-    project_id = app.projects.named(project).id
-    count = app.library.count(project_id)
-    entries = list(islice(app.library.entries(project_id), limit))
+    count = app.library.count(project.id)
+    entries = list(islice(app.library.entries(project.id), limit))
     if as_json:
         articles = [{"id": entry.id, **entry.article.model_dump(mode="json")} for entry in entries]
         click.echo(to_json({"count": count, "articles": articles}))
@@ -91,11 +86,9 @@ def list_articles(limit: int, as_json: bool, project: str) -> None:
 @command.command("find")
 @click.argument("question")
 @click.option("--limit", type=int, default=20, show_default=True, help=f"At most {MAX_NEIGHBOURS:,}.")
-@project_option
-@json_option
-def find(question: str, limit: int, project: str, as_json: bool) -> None:
+@in_project
+def find(app: App, project: Project, question: str, limit: int, as_json: bool) -> None:
     """Find the articles closest in meaning to a QUESTION in Czech, English or Hebrew."""
-    app = App()
     with progress_bar() as update:
         behind = 0
 
@@ -105,7 +98,7 @@ def find(question: str, limit: int, project: str, as_json: bool) -> None:
                 update(f"Embedding {behind:,} articles", done, total)
 
         wait = None if app.settings.cloud else show_progress
-        ranking = app.finder.find(app.projects.named(project).id, question, limit, wait)
+        ranking = app.finder.find(project.id, question, limit, wait)
     warn(ranking.warnings)
     if as_json:
         print_json(ranking)
@@ -121,12 +114,10 @@ def find(question: str, limit: int, project: str, as_json: bool) -> None:
 @click.option(
     "--limit", type=click.IntRange(0, 1_000_000), default=20, show_default=True, help="The most to show."
 )
-@project_option
-@json_option
-def search(query: str, limit: int, project: str, as_json: bool) -> None:
+@in_project
+def search(app: App, project: Project, query: str, limit: int, as_json: bool) -> None:
     """Run a PubMed QUERY on the project's library, offline. The best articles come first."""
-    app = App()
-    found = app.library_search.search(app.projects.named(project).id, query, limit)
+    found = app.library_search.search(project.id, query, limit)
     if as_json:
         articles = [article.model_dump(mode="json") for article in found.articles]
         click.echo(to_json({"count": found.count, "articles": articles, "warnings": found.warnings}))

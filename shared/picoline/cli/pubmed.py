@@ -7,11 +7,12 @@ import click
 from pydantic import BaseModel
 
 from picoline.cli import pubmed_output as output
-from picoline.cli.common import json_option, print_json, project_option, to_json
+from picoline.cli.common import in_project, print_json, to_json
 from picoline.cli.drawing import progress_bar
 from picoline.cli.strategy_file import read_strategy
 from picoline.core.errors import InputError, ServiceError
 from picoline.core.ports.literature import Link
+from picoline.core.projects import Project
 from picoline.literature.runs.checks import check_known, count_lines
 from picoline.literature.runs.replies import MAX_RELATED, SearchStatus
 from picoline.literature.runs.search_log import as_markdown
@@ -44,55 +45,48 @@ def command() -> None:
 @query_option
 @file_option
 @afresh_option
-@project_option
-@json_option
-def run(query: str | None, file: Path | None, afresh: bool, project: str, as_json: bool) -> None:
+@in_project
+def run(
+    app: App, project: Project, query: str | None, file: Path | None, afresh: bool, as_json: bool
+) -> None:
     """Fetch every hit into the library. Run it again to resume after an interruption."""
-    app, project_id, chosen = _choose(project, query, file)
-    _follow(app, project_id, app.searches.start(project_id, chosen.as_run(), afresh=afresh), as_json)
+    chosen = _choose(app, project, query, file)
+    _follow(app, project.id, app.searches.start(project.id, chosen.as_run(), afresh=afresh), as_json)
 
 
 @command.command()
 @search_argument
 @afresh_option
-@project_option
-@json_option
-def rerun(search_id: str | None, afresh: bool, project: str, as_json: bool) -> None:
+@in_project
+def rerun(app: App, project: Project, search_id: str | None, afresh: bool, as_json: bool) -> None:
     """Repeat a search, by default the latest, and show what is new, gone or retracted."""
-    app, project_id = _open(project)
-    _follow(app, project_id, app.searches.rerun(project_id, search_id, afresh=afresh), as_json)
+    _follow(app, project.id, app.searches.rerun(project.id, search_id, afresh=afresh), as_json)
 
 
 @command.command()
 @search_argument
-@project_option
-@json_option
-def retry(search_id: str | None, project: str, as_json: bool) -> None:
+@in_project
+def retry(app: App, project: Project, search_id: str | None, as_json: bool) -> None:
     """Finish a failed or interrupted search, by default the latest."""
-    app, project_id = _open(project)
-    found = app.searches.status(project_id, search_id)
+    found = app.searches.status(project.id, search_id)
     if found.status == "done":
         raise InputError(f"Search {found.search_id} is finished. To repeat it, use `picoline pubmed rerun`.")
-    _follow(app, project_id, found, as_json)
+    _follow(app, project.id, found, as_json)
 
 
 @command.command()
 @search_argument
-@project_option
-@json_option
-def status(search_id: str | None, project: str, as_json: bool) -> None:
+@in_project
+def status(app: App, project: Project, search_id: str | None, as_json: bool) -> None:
     """Show a search, by default the latest."""
-    app, project_id = _open(project)
-    _show_search(app, project_id, app.searches.status(project_id, search_id), as_json)
+    _show_search(app, project.id, app.searches.status(project.id, search_id), as_json)
 
 
 @command.command("list")
-@project_option
-@json_option
-def list_searches(project: str, as_json: bool) -> None:
+@in_project
+def list_searches(app: App, project: Project, as_json: bool) -> None:
     """List the project's searches, newest first."""
-    app, project_id = _open(project)
-    searches = app.searches.all(project_id)
+    searches = app.searches.all(project.id)
     if as_json:
         click.echo(to_json({"searches": [search.model_dump(mode="json") for search in searches]}))
     else:
@@ -103,12 +97,13 @@ def list_searches(project: str, as_json: bool) -> None:
 @query_option
 @file_option
 @library_option
-@project_option
-@json_option
-def counts(query: str | None, file: Path | None, library: bool, project: str, as_json: bool) -> None:
+@in_project
+def counts(
+    app: App, project: Project, query: str | None, file: Path | None, library: bool, as_json: bool
+) -> None:
     """Count the hits of each line."""
-    app, project_id, chosen = _choose(project, query, file)
-    database = app.searchable("library" if library else "pubmed", project_id)
+    chosen = _choose(app, project, query, file)
+    database = app.searchable("library" if library else "pubmed", project.id)
     _show(count_lines(chosen, database), output.counts, as_json)
 
 
@@ -117,14 +112,19 @@ def counts(query: str | None, file: Path | None, library: bool, project: str, as
 @query_option
 @file_option
 @library_option
-@project_option
-@json_option
+@in_project
 def known(
-    pmids: tuple[str, ...], query: str | None, file: Path | None, library: bool, project: str, as_json: bool
+    app: App,
+    project: Project,
+    pmids: tuple[str, ...],
+    query: str | None,
+    file: Path | None,
+    library: bool,
+    as_json: bool,
 ) -> None:
     """Check that the search finds the papers with these PMIDS, and name the lines that lose them."""
-    app, project_id, chosen = _choose(project, query, file)
-    database = app.searchable("library" if library else "pubmed", project_id)
+    chosen = _choose(app, project, query, file)
+    database = app.searchable("library" if library else "pubmed", project.id)
     words = " ".join(pmids).replace(",", " ").replace(";", " ").split()
     asked = [word for word in words if word.lower() not in ("pmid", "pmid:")]
     _show(check_known(chosen, database, asked), output.known, as_json)
@@ -135,35 +135,23 @@ def known(
 @click.option("--link", type=click.Choice(get_args(Link)), default="similar", show_default=True)
 @click.option("--limit", type=click.IntRange(1, MAX_RELATED), default=20, show_default=True)
 @click.option("--save", is_flag=True, help="Add them to the library, and log a citation search.")
-@project_option
-@json_option
-def related(pmid: str, link: Link, limit: int, save: bool, project: str, as_json: bool) -> None:
+@in_project
+def related(app: App, project: Project, pmid: str, link: Link, limit: int, save: bool, as_json: bool) -> None:
     """Show the articles that are similar to a PMID, are citing it, or are cited by it."""
-    app, project_id = _open(project)
-    found = app.citation_searches.related(project_id, pmid, link, limit=limit, save=save)
+    found = app.citation_searches.related(project.id, pmid, link, limit=limit, save=save)
     _show(found, output.related, as_json)
 
 
 @command.command()
-@project_option
-@json_option
-def log(project: str, as_json: bool) -> None:
+@in_project
+def log(app: App, project: Project, as_json: bool) -> None:
     """Print the PRISMA-S search log as Markdown."""
-    app = App()
-    written = app.search_logs.write(app.projects.named(project))
+    written = app.search_logs.write(project)
     _show(written, lambda reply: click.echo(as_markdown(reply), nl=False), as_json)
 
 
-def _open(project: str) -> tuple[App, str]:
-    app = App()
-    return app, app.projects.named(project).id
-
-
-def _choose(name: str, query: str | None, file: Path | None) -> tuple[App, str, Chosen]:
-    app = App()
-    project = app.projects.named(name)
-    chosen = app.strategy_chooser.choose(project, query=query, strategy=read_strategy(file) if file else None)
-    return app, project.id, chosen
+def _choose(app: App, project: Project, query: str | None, file: Path | None) -> Chosen:
+    return app.strategy_chooser.choose(project, query=query, strategy=read_strategy(file) if file else None)
 
 
 def _follow(app: App, project_id: str, search: SearchStatus, as_json: bool) -> None:

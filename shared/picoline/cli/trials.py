@@ -1,7 +1,8 @@
 import click
 
-from picoline.cli.common import harmless, json_option, print_json, project_option, report
+from picoline.cli.common import harmless, in_project, print_json, report
 from picoline.core.errors import PicolineError
+from picoline.core.projects import Project
 from picoline.studied.linking.replies import FoundBy, LinkedTrial, Paper, TrialReport
 from picoline.wiring import App
 
@@ -15,14 +16,11 @@ _CRITERIA_FROM = {"protocol": "criteria from the protocol", "registry": "criteri
 
 
 @click.command("trials")
-@project_option
-@json_option
-def command(project: str, as_json: bool) -> None:
+@in_project
+def command(app: App, project: Project, as_json: bool) -> None:
     """Find the trials behind the library's papers, and read their criteria."""
-    app = App()
-    project_id = app.projects.named(project).id
-    app.linked_trials.drive(project_id, _tell)
-    result = app.linked_trials.report(project_id)
+    app.linked_trials.drive(project.id, _tell)
+    result = app.linked_trials.report(project.id)
     if not result.progress.papers:
         report("The library is empty. Fill it with `picoline library add`.", "Warning")
     if as_json:

@@ -22,6 +22,8 @@ class FrameworkField:
 class Framework:
     name: str
     description: str
+    reason: str
+    """Why it suits a question for which it is recommended."""
     fields: tuple[FrameworkField, ...]
     searched: tuple[str, ...]
     """The keys that a search joins with AND. The rest are kept for screening."""
@@ -39,6 +41,7 @@ def all_frameworks() -> dict[str, Framework]:
         name: Framework(
             name=name,
             description=entry["description"],
+            reason=entry["reason"],
             fields=tuple(
                 FrameworkField(key, label, data["roles"][role], role) for key, label, role in entry["fields"]
             ),

@@ -52,7 +52,7 @@ class CriteriaService:
 
     def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
         """Read the trial's posted protocol when there is one, else the registry's own text."""
-        from picoline.criteria.intake.trial import FetchedTrial
+        from picoline.criteria.intake.registry import FetchedTrial
 
         trial = FetchedTrial.fetch(self.registry(), nct)
         try:

@@ -3,34 +3,10 @@
 from dataclasses import dataclass
 
 from picoline.core.frameworks import Framework, framework_named
-from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.questions.fields import read_roles
 from picoline.questions.roles import Reading
 from picoline.questions.words import CUES, Span, Word, read_words
-
-_REASONS = {
-    "BeHEMoTh": _("It looks for models or theories."),
-    "PCC": _("It maps what has been written on a topic."),
-    "CIMO": _("It asks how or why something works."),
-    "SPIDER": _("It asks for qualitative or mixed-methods research."),
-    "PerSPEcTiF": _("It asks how an intervention looks to those it concerns."),
-    "PICo": _("It asks about people's experiences or views."),
-    "PIRD": _("It asks how well a test finds a condition."),
-    "CoCoPop": _("It asks how common a condition is."),
-    "PFO": _("It asks what predicts the course of a condition."),
-    "PECO": _("It asks about the effect of an exposure."),
-    "PEO": _("It asks about a cause or a risk."),
-    "ECLIPSE": _("It asks about policy or the running of a service."),
-    "SPICE": _("It evaluates a service."),
-    "PICOT-D": _("It measures a change of practice with digital data."),
-    "PICOTS-ComTeC": _("It asks about a digital health intervention."),
-    "PICOS": _("It is limited to certain study designs."),
-    "PICOC": _("It asks about an effect that depends on context."),
-    "PICOTS": _("It asks about an effect over a set period, in a setting."),
-    "PICOT": _("It asks about an effect over a set period."),
-    "PICO": _("PICO suits questions about a treatment, and nothing here calls for another framework."),
-}
 
 
 @dataclass(frozen=True)
@@ -49,9 +25,8 @@ def recommend(text: str, vocabulary: Vocabulary) -> Recommendation:
     if name is None and reading.has("time"):
         name = "PICOTS" if reading.has("setting") else "PICOT"
         cues[name] = reading.spans["time"][0]
-    if name is None:
-        return Recommendation(framework_named("PICO"), _REASONS["PICO"], None)
-    return Recommendation(framework_named(name), _REASONS[name], text[slice(*cues[name])])
+    framework = framework_named(name or "PICO")
+    return Recommendation(framework, framework.reason, text[slice(*cues[name])] if name else None)
 
 
 def _cues(words: list[Word], reading: Reading) -> dict[str, Span]:

@@ -4,24 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from picoline.questions.phrases import VERBS, Phrase
-from picoline.questions.words import Span
+from picoline.questions.words import ROLES, Span
 
-ROLE_OF_KIND = {
-    "people": "population",
-    "disease": "condition",
-    "treatment": "intervention",
-    "outcome": "outcome",
-    "control": "comparison",
-    "place": "setting",
-}
-_ROLE_OF_LINK = {
-    "versus": "comparison",
-    "detects": "diagnosis",
-    "mechanism": "mechanism",
-    "measured": "data",
-    "excluding": "exclusions",
-    "staff": "professionals",
-}
+ROLE_OF_KIND: dict[str, str] = ROLES["role_of_kind"]
+_ROLE_OF_LINK: dict[str, str] = ROLES["role_of_link"]
 _OPENERS = frozenset({"frame", "comparing", "design", "accuracy", "relates"})
 _CONTINUING = frozenset({"of", "with", "and", "comma", "who", "after", "receiving"})
 

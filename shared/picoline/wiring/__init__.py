@@ -224,7 +224,7 @@ class App:
     def fulltext(self) -> FullText:
         import tempfile
 
-        from picoline.adapters.local.fulltext.files import SqliteFullText
+        from picoline.adapters.local.fulltext import SqliteFullText
 
         if cloud := self.settings.cloud:
             folder = Path(tempfile.gettempdir(), "picoline-fulltext", cloud.project, cloud.database)

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from picoline.adapters.local.fulltext.files import SqliteFullText
+from picoline.adapters.local.fulltext import SqliteFullText
 from picoline.core.errors import InputError, ServiceError
 from picoline.core.ports.fulltext import Column, Entry, Update
 

@@ -112,12 +112,6 @@ class MeshIndex:
         parents = (tree.rpartition(".")[0] for tree in concept.trees)
         return list(dict.fromkeys(found for tree in parents for found in self._concepts(above, tree)))
 
-    def supplementary(self, concept: Concept) -> list[Concept]:
-        return self._concepts(
-            "filed JOIN concepts c ON number = concept WHERE parent = ? ORDER BY is_medicine DESC, heading",
-            concept.id,
-        )
-
     def members(self, concept: Concept) -> list[Concept]:
         if not concept.is_under("D27"):
             return []

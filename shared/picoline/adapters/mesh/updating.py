@@ -2,16 +2,16 @@
 
 import gzip
 import io
+import re
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, cast
-from xml.etree.ElementTree import ParseError
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from picoline.adapters.http import Downloader
-from picoline.adapters.mesh import czech_skos, nlm_xml
 from picoline.adapters.mesh.index import MeshIndex
 from picoline.adapters.mesh.layout import Record, Records
 from picoline.adapters.mesh.sources import file_under_parents
@@ -20,6 +20,17 @@ from picoline.core.errors import InputError, PicolineError, ServiceError
 from picoline.core.messages import _
 
 NLM_URL = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh"
+
+_KINDS = {"DescriptorRecord": "Descriptor", "SupplementalRecord": "SupplementalRecord"}
+_ID = "DescriptorReferredTo/DescriptorUI"
+
+_TOKEN = re.compile(
+    r'"(?P<text>(?:[^"\\]|\\.)*+)"(?:@(?P<language>[\w-]+)|\^\^\S*[^\s;,.])?'
+    r'|<[^>\s]*+>|#.*|[;,.]|[^\s;,"<]*[^\s;,."<]|(?P<broken>\S)'
+)
+_MESH_ID = re.compile(r"[:/]([CD]\d{6,9})>?$")
+_LABEL = re.compile(r"[:#](pref|alt|hidden)Label>?$")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
 
 def update(index: MeshIndex, files: Sequence[Path]) -> None:
@@ -63,7 +74,7 @@ def _download(url: str, path: Path) -> None:
 
 def _take_nlm(file: IO[bytes], records: Records) -> str:
     new: Records = {}
-    for record in nlm_xml.read_records(file):
+    for record in _read_nlm_records(file):
         if old := records.get(record.id):
             _inherit(record, old)
         if record.is_descriptor or file_under_parents(record, records) or old:
@@ -90,7 +101,7 @@ def _inherit(record: Record, old: Record) -> None:
 
 
 def _take_czech(file: IO[bytes], records: Records) -> str:
-    labels = czech_skos.read_labels(io.TextIOWrapper(file, encoding="utf-8-sig"))
+    labels = read_labels(io.TextIOWrapper(file, encoding="utf-8-sig"))
     if not labels.keys() & records.keys():
         raise ValueError("it holds no Czech names of MeSH concepts")
     for record in records.values():
@@ -123,3 +134,76 @@ def _unreadable(path: Path, cause: object) -> InputError:
             cause=cause,
         )
     )
+
+
+def _read_nlm_records(file: IO[bytes]) -> Iterator[Record]:
+    """Streams NLM's descYYYY and suppYYYY files."""
+    events = iterparse(file, events=("start", "end"))
+    _, root = next(events)
+    if root.tag.removesuffix("Set") not in _KINDS:
+        raise ValueError("it holds neither descriptors nor supplementary concepts")
+    for event, element in events:
+        if event == "end" and element.tag in _KINDS:
+            yield _record(element, _KINDS[element.tag])
+            root.clear()
+
+
+def _record(element: Element, kind: str) -> Record:
+    def texts(path: str) -> list[str]:
+        found = ((each.text or "").strip() for each in element.iterfind(path))
+        return list(dict.fromkeys(filter(None, found)))
+
+    ids, headings = texts(f"{kind}UI"), texts(f"{kind}Name/String")
+    if not ids or not headings:
+        raise ValueError("a record has no identifier or no name")
+    terms = "ConceptList/Concept[@PreferredConceptYN='{}']/TermList/Term/String"
+    return Record(
+        ids[0],
+        headings[0],
+        trees=texts("TreeNumberList/TreeNumber"),
+        parents=[each.lstrip("*") for each in texts(f"HeadingMappedToList/HeadingMappedTo/{_ID}")],
+        actions=texts(f"PharmacologicalActionList/PharmacologicalAction/{_ID}"),
+        entry_terms=[term for term in texts(terms.format("Y")) if term != headings[0]],
+        # A record's other concepts are brands, or narrower or broader than its heading.
+        synonyms=texts(terms.format("N")),
+    )
+
+
+def read_labels(lines: Iterable[str]) -> dict[str, list[str]]:
+    """Czech names by MeSH id, the preferred first, from MeSH-CZ's SKOS Turtle as Apache Jena writes it."""
+    labels: dict[str, list[str]] = {}
+    for subject, predicate, token in _triples(lines):
+        if (
+            token["language"] == "cs"
+            and (kind := _LABEL.search(predicate))
+            and (of := _MESH_ID.search(subject))
+        ):
+            name = _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else m[2], token["text"])
+            known = labels.setdefault(of[1], [])
+            known.insert(0 if kind[1] == "pref" else len(known), name)
+    return labels
+
+
+def _triples(lines: Iterable[str]) -> Iterator[tuple[str, str, re.Match[str]]]:
+    subject = predicate = ""
+    for number, line in enumerate(lines, 1):
+        if not subject and line.lstrip().lower().startswith(("@prefix", "prefix", "@base", "base ")):
+            continue
+        for token in _TOKEN.finditer(line):
+            word = token[0]
+            if token["broken"]:
+                raise ValueError(f"line {number} is not Turtle")
+            if word == ".":
+                subject = predicate = ""
+            elif word == ";":
+                predicate = ""
+            elif word.startswith(("#", ",")):
+                continue
+            elif not subject:
+                subject = word
+            elif not predicate:
+                predicate = word
+            else:
+                yield subject, predicate, token
+    if subject:
+        raise ValueError("it is not Turtle, or is cut short")

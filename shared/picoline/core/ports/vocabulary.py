@@ -54,9 +54,6 @@ class Vocabulary(Protocol):
     def broader(self, concept: Concept) -> list[Concept]:
         """The descriptors just above it, or those a supplementary concept is filed under."""
 
-    def supplementary(self, concept: Concept) -> list[Concept]:
-        """Supplementary concepts filed under a descriptor, known medicines first."""
-
     def members(self, concept: Concept) -> list[Concept]:
         """Drugs with this pharmacological action or a narrower one. Incomplete until MeSH is updated."""
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from picoline.core.ports.pages import Line, Page
 from picoline.criteria.intake.pasted_characters import repair
-from picoline.criteria.intake.titles import joined
+from picoline.criteria.intake.titles import CUES, joined
 
 _AIM = r"(?:objective|aim|purpose)(?:s|\(s\))?"
 _PRIMARY = r"(?:co-?)?(?:primary|main|principal)"
@@ -28,20 +28,11 @@ _SUBHEADING = re.compile(
     re.IGNORECASE,
 )
 _MARKER = re.compile(r"(?:primary ?:|[•▪◦●*–-]|\(?\d{1,2}[.)](?= |$)|\d(?:\.\d)+\.?(?= |$)) ?", re.IGNORECASE)
-_OPENING = re.compile(
-    r"(?:(?:(?:in|among|for) [^.:]{5,200}, )?to [a-z]{3,}"
-    r"|(?:assess|evaluate|determine|compare|demonstrate|describe|investigate|estimate|examine"
-    r"|establish|characteri[sz]e|test|explore|show)\b)",
-    re.IGNORECASE,
-)
 _NEXT_PART = re.compile(
     r"[\d. ]*(?:The|To|(?:Key )?Secondary|Primary|Exploratory|Inclusion|Exclusion|Endpoints?|Hypothes[ie]s"
     r"|(?:Study |Trial )(?i:design|population|endpoints?|type|duration|rationale))\b"
 )
 _SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\b[A-Z])\.(?= [A-Z]|$)")
-_HISTORY = re.compile(
-    r"summary of changes|description of change|(?:was|were) (?:added|revised|updated)", re.I
-)
 _LONGEST = 900
 
 
@@ -59,7 +50,7 @@ def find_objective(texts: Sequence[str]) -> tuple[int, Objective] | None:
         if not _MENTION.search(text):
             continue
         found = _cut([" ".join(row.split()) for row in repair(text).split("\n") if row.strip()])
-        if found and _HISTORY.search(text):
+        if found and CUES("amendment_history").search(text):
             found = Objective(found.text, 0)
         if found and (not best or found.rank > best[1].rank):
             best = number, found
@@ -107,7 +98,7 @@ def _under_heading(rows: Sequence[str], *, primary: bool) -> Objective | None:
     for index, row in enumerate(rows):
         marker = _MARKER.match(row)
         words = row[marker.end() :] if marker else row
-        if words and _OPENING.match(" ".join([words, *rows[index + 1 : index + 3]])):
+        if words and CUES("objective_opening").match(" ".join([words, *rows[index + 1 : index + 3]])):
             return Objective(_passage([words, *rows[index + 1 :]]), 2 if primary else 1)
         if words and not _SUBHEADING.match(words):
             break

@@ -7,37 +7,14 @@ from itertools import pairwise, takewhile
 from statistics import median
 
 from picoline.core.ports.pages import Line, Page
+from picoline.language.cues import Cues
 
+CUES = Cues(__file__)
 TITLE_LABEL = re.compile(
     r"(?:(?:full|official|long|scientific|clinical) )?(?:(?:protocol|study|trial|project|research) )?"
     r"title(?: of (?:the )?(?:study|trial|protocol|project))?(?: ?:|$|(?= (?-i:[A-Z]))(?! page))",
     re.IGNORECASE,
 )
-_OTHER_FIELD = re.compile(
-    r"(?:(?:short|brief|lay|public|running|abbreviated) title|[\w ./()-]{0,35}"
-    r"(?:number|no\.|code|name|date|version|sponsor|investigators?|compounds?|drug|product|phase|acronym)"
-    r" ?[:#]|(?:study|protocol|trial) (?:id|number|code)\b|sponsor\b"
-    r"|(?:protocol|amendment|version|eudract|ind|nct)\b[ #:.]*(?:no\.? |number )?[\w-]*\d|NCT\d)",
-    re.IGNORECASE,
-)
-_DOCUMENT_KIND = re.compile(
-    r"\(?(?:(?:amended|final|clinical|study|trial|research|investigational?) )*"
-    r"(?:protocol|plan|title page)\)?",
-    re.IGNORECASE,
-)
-_WORDING = re.compile(
-    r"\b(?:study|trial|phase|randomi[sz]ed|blind(?:ed)?|open.label|multi-?cent(?:er|re)|controlled"
-    r"|placebo|pilot|efficacy|safety|effects?|evaluat\w+|compar\w+|assess\w*|versus|vs|patients|subjects"
-    r"|participants|adults?|children|women|treatment|therapy|prevention|cohort|prospective)\b",
-    re.IGNORECASE,
-)
-_NOT_A_TITLE = re.compile(
-    r"\b(?:confidential\w*|proprietary|property of|disclos\w+|copyright|will be|must|shall|contents"
-    r"|this (?:document|protocol|study|trial)|summary of changes"
-    r"|inc|ltd|gmbh|llc|ph\.?d|e-?mail)\b|\.{4}|(?:\. ){4}|@",
-    re.IGNORECASE,
-)
-_CRITERIA_BEGIN = re.compile(r"[\W\d]*(?:\w+ )?(?:inclusion|exclusion|eligibility)\b", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"[-•*▪◦]|\(?\w{1,2}[.)] ")
 _UNFINISHED = re.compile(r"(?:\b(?:a|an|and|for|in|of|on|or|the|to|with|versus)|[,:-])$", re.IGNORECASE)
 _MAX_LINES = 80
@@ -55,8 +32,8 @@ def labelled_title(page: Page) -> str | None:
             text = _text(block)
             if (
                 3 <= len(text.split()) <= 90
-                and not _OTHER_FIELD.match(text)
-                and not _NOT_A_TITLE.search(text)
+                and not CUES("other_field").match(text)
+                and not CUES("not_a_title").search(text)
             ):
                 return text
     return None
@@ -64,7 +41,7 @@ def labelled_title(page: Page) -> str | None:
 
 def prominent_title(page: Page) -> str | None:
     """The block that most reads and looks like a title, if any does."""
-    lines = list(takewhile(lambda line: not _CRITERIA_BEGIN.match(line.text), page.lines[:_MAX_LINES]))
+    lines = list(takewhile(lambda line: not CUES("criteria_begin").match(line.text), page.lines[:_MAX_LINES]))
     if not lines:
         return None
     body_size = median(line.size for line in page.lines[:_MAX_LINES])
@@ -83,11 +60,15 @@ def _text(block: Sequence[Line]) -> str:
 
 def _score(block: Sequence[Line], body_size: float) -> float:
     text = _text(block)
-    if not 4 <= len(text.split()) <= 90 or _NOT_A_TITLE.search(text) or _DOCUMENT_KIND.fullmatch(text):
+    if (
+        not 4 <= len(text.split()) <= 90
+        or CUES("not_a_title").search(text)
+        or CUES("document_kind").fullmatch(text)
+    ):
         return 0
-    if _OTHER_FIELD.match(text) or _LIST_ITEM.match(text) or re.search(r"[a-z]{4}\. [A-Z]|:$", text):
+    if CUES("other_field").match(text) or _LIST_ITEM.match(text) or re.search(r"[a-z]{4}\. [A-Z]|:$", text):
         return 0
-    wording = min(len({word.lower() for word in _WORDING.findall(text)}), 5)
+    wording = min(len({word.lower() for word in CUES("title_word").findall(text)}), 5)
     larger = max(line.size for line in block) / max(body_size, 1) - 1
     looks = any(line.bold for line in block) + max(-2, min(larger * 6, 3))
     return wording + looks + (len(text.split()) >= 8) - 2 * text.endswith(".") - (not wording)
@@ -105,17 +86,21 @@ def _blocks(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _continues(above: Line, line: Line) -> bool:
-    if above.cell != line.cell or _OTHER_FIELD.match(line.text) or _CRITERIA_BEGIN.match(line.text):
+    if (
+        above.cell != line.cell
+        or CUES("other_field").match(line.text)
+        or CUES("criteria_begin").match(line.text)
+    ):
         return False
-    if _DOCUMENT_KIND.fullmatch(above.text) or (
-        _OTHER_FIELD.match(above.text) and not _is_short_title(above)
+    if CUES("document_kind").fullmatch(above.text) or (
+        CUES("other_field").match(above.text) and not _is_short_title(above)
     ):
         return False
     step = (line.top - above.top) / max(line.size, above.size, 1)
     if _UNFINISHED.search(above.text) or line.text[0].islower():
         return 0 < step < 2.8
     same_look = abs(above.size - line.size) < 1 and above.bold == line.bold
-    return same_look and 0 < step < 1.62 and not _DOCUMENT_KIND.fullmatch(line.text)
+    return same_look and 0 < step < 1.62 and not CUES("document_kind").fullmatch(line.text)
 
 
 def _is_short_title(line: Line) -> bool:

@@ -4,18 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from picoline.core.messages import _
-from picoline.core.ports.vocabulary import Vocabulary
+from picoline.core.ports.vocabulary import Concept, Vocabulary
 from picoline.language.cues import Cues
 from picoline.language.folding import key
-from picoline.language.thesaurus import entries, wider_entry
-from picoline.search.builder import relatives
+from picoline.language.thesaurus import Entry, class_of, entries, family_of, wider_entry
 from picoline.search.builder.facets import Facet, Reading, conditions, read_field
-from picoline.search.builder.field_terms import Unit, is_substance
+from picoline.search.builder.field_terms import WORDS, Unit, is_substance, read_units
 
 CUES = Cues(__file__)
 _MOST_ADDED = 5
 _ROOM = 30
 """Widening stops here, so that a long search does not grow longer."""
+
+_SMALL_PARENT = 12
+"""Headings below it. A larger parent is a chapter of medicine, not another name for the topic."""
+_FEW_SIBLINGS = 5
+"""Up to this many, their names are searched too."""
+_SHALLOWEST_PARENT = 3
 
 
 @dataclass
@@ -52,10 +57,10 @@ class Widening:
             self.people.facets = []
             return []
         self._add_relatives(
-            self.people, relatives.of_condition, _("authors may name only the wider disease or its site")
+            self.people, _wider_conditions, _("authors may name only the wider disease or its site")
         )
         self._add_relatives(
-            self.intervention, relatives.of_intervention, _("authors may name only the wider class")
+            self.intervention, _wider_interventions, _("authors may name only the wider class")
         )
         if not is_test and self._names_a_class_without_members():
             is_chemical = False  # Words for any harm, with words for any drug, would match every trial.
@@ -105,7 +110,7 @@ class Widening:
         units = list(_units(self.intervention.facets[0]))
         if any(unit.entry and unit.entry.is_drug_class for unit in units):
             return False
-        concepts = [concept for unit in units if (concept := relatives.concept_of(unit, self.vocabulary))]
+        concepts = [concept for unit in units if (concept := _concept_of(unit, self.vocabulary))]
         drugs = [concept for concept in concepts if concept.is_under("D")]
         is_action = [all(tree.startswith("D27.505") for tree in drug.trees) for drug in drugs]
         if drugs and not all(is_action):
@@ -114,7 +119,7 @@ class Widening:
 
     def _is_only_an_age_group(self) -> bool:
         units = [unit for facet in self.people.facets for unit in _units(facet)]
-        found = (relatives.concept_of(unit, self.vocabulary) for unit in units)
+        found = (_concept_of(unit, self.vocabulary) for unit in units)
         return all(concept and concept.is_under("M01.060") for concept in found)
 
     def _allow(self, reading: Reading, alternatives: Facet, why: str) -> None:
@@ -161,3 +166,71 @@ def _is_same(one: list[Unit], other: list[Unit]) -> bool:
 
 def _named(name: str) -> Facet:
     return [[Unit(name, "group", entry=entries()[key(name)])]]
+
+
+def _wider_conditions(unit: Unit, vocabulary: Vocabulary) -> list[Unit]:
+    """The disease without its qualifiers, its site, and a close parent heading."""
+    if unit.kind == "anatomy":
+        return _sites([unit.text])
+    if unit.kind != "condition":
+        return []
+    concept = _concept_of(unit, vocabulary)
+    words = unit.text.split()
+    heading = concept.heading.replace(",", "").split() if concept else []
+    return (
+        _bare_diseases(words, vocabulary) + (_sites(words) or _sites(heading)) + _parents(concept, vocabulary)
+    )
+
+
+def _wider_interventions(unit: Unit, vocabulary: Vocabulary) -> list[Unit]:
+    """A drug's class, or a procedure's close parent heading."""
+    if unit.kind not in ("agent", "word") or (unit.entry and unit.entry.is_drug_class):
+        return []
+    if drug_class := class_of(unit.text):
+        names = drug_class.searched_names
+        plurals = [f"{name}s" for name in names if name.isupper() and name.isalpha()]
+        return [_only_words(drug_class.names[0], names + plurals)]
+    concept = _concept_of(unit, vocabulary)
+    if concept and concept.is_descriptor and concept.is_under("D"):
+        return []  # Its parent is a chemical family, which says nothing of its use.
+    return _parents(concept, vocabulary)
+
+
+def _concept_of(unit: Unit, vocabulary: Vocabulary) -> Concept | None:
+    headings = unit.entry.headings[:1] if unit.entry else ()
+    return unit.concept or next((found for name in headings for found in vocabulary.lookup(name)), None)
+
+
+def _bare_diseases(words: list[str], vocabulary: Vocabulary) -> list[Unit]:
+    """Leishmaniasis for visceral leishmaniasis, but not cancer for breast cancer."""
+    if len(words) == 1:
+        return []
+    rare = (word for word in words if not (family := family_of(word)) or family.is_site)
+    return [unit for word in rare for unit in read_units(word, vocabulary) if unit.kind == "condition"][-1:]
+
+
+def _sites(words: list[str]) -> list[Unit]:
+    sites = (family for word in words if (family := family_of(word)) and family.kind == "small_sites")
+    return [_only_words(site.name, list(site.forms)) for site in sites][:1]
+
+
+def _parents(concept: Concept | None, vocabulary: Vocabulary) -> list[Unit]:
+    close = [
+        (size, parent.heading, parent)
+        for parent in (vocabulary.broader(concept) if concept else ())
+        if all(tree.count(".") + 1 >= _SHALLOWEST_PARENT for tree in parent.trees)
+        and not any(word in parent.heading for word in WORDS["chapters"])
+        and (" " in parent.heading or not family_of(parent.heading))
+        and (size := len(vocabulary.narrower(parent))) <= _SMALL_PARENT
+    ]
+    if not close:
+        return []
+    size, heading, parent = min(close, key=lambda each: each[:2])
+    name = " ".join(reversed(heading.split(", "))).lower()
+    if size <= _FEW_SIBLINGS:
+        return [Unit(name, "group", parent)]
+    return [Unit(name, "group", entry=Entry((name,), (heading,), (), is_drug_class=False))]
+
+
+def _only_words(label: str, words: list[str]) -> Unit:
+    return Unit(label, "group", entry=Entry((f"~{label}",), (), tuple(words), is_drug_class=False))

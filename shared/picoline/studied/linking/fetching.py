@@ -10,7 +10,7 @@ from picoline.core.jobs.record import Job
 from picoline.core.ports.registry import Registry
 from picoline.core.storage import Record, Records, retry_on_conflict
 from picoline.criteria.intake.protocols import Protocol, Protocols, Upload, protocol_id_of
-from picoline.criteria.intake.trial import FetchedTrial
+from picoline.criteria.intake.registry import FetchedTrial
 from picoline.studied.linking.stored import PostedProtocol, Trial
 
 

@@ -1,1 +1,0 @@
-"""The full-text port on SQLite's FTS5."""

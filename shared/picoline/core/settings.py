@@ -57,11 +57,15 @@ class Settings:
     local_embedding_model: str | None = None
 
     @property
+    def has_gemini(self) -> bool:
+        return bool(self.gemini_api_key or self.vertex_project)
+
+    @property
     def engine_name(self) -> str | None:
         """The configured model, without asking its server. None when the rules work alone."""
         if self.model_url:
             return self.model_name or "OpenAI-compatible server"
-        return self.gemini_model_name if self.gemini_api_key or self.vertex_project else None
+        return self.gemini_model_name if self.has_gemini else None
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> Self:

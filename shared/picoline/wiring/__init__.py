@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from picoline.core.errors import InputError
 from picoline.core.jobs.queue import JobQueue
@@ -21,60 +22,10 @@ from picoline.criteria.intake.protocols import EXTRACT, MAX_FILE_BYTES, Protocol
 from picoline.literature.library.by_meaning import EMBED
 from picoline.literature.runs import FULL_SEARCH
 from picoline.studied.linking import FETCH_TRIAL, LINK_PAPERS
+from picoline.wiring import parts
 
-if TYPE_CHECKING:
-    from picoline.adapters.local.tokens import LocalTokens
-    from picoline.adapters.mesh import MeshIndex
-    from picoline.core.jobs.local_worker import LocalWorker
-    from picoline.core.ports.blobs import Blobs
-    from picoline.core.ports.bus import Bus
-    from picoline.core.ports.embeddings import Embedder, Vectors
-    from picoline.core.ports.fulltext import FullText
-    from picoline.core.ports.identity import Identity
-    from picoline.core.ports.inbox import Inbox
-    from picoline.core.ports.literature import Literature, Where
-    from picoline.core.ports.model import Model
-    from picoline.core.ports.pages import PdfReader
-    from picoline.core.ports.registry import Registry
-    from picoline.core.ports.store import Store
-    from picoline.core.ports.vocabulary import Vocabulary
-    from picoline.criteria.extraction import Extractor
-    from picoline.criteria.intake.arrivals import Arrivals
-    from picoline.criteria.pipeline import Pipeline
-    from picoline.criteria.review.service import Reviews
-    from picoline.criteria.service import CriteriaService
-    from picoline.define.advising import Adviser
-    from picoline.define.chat import Chat
-    from picoline.define.conversations import Conversations
-    from picoline.define.engine import ChatEngine
-    from picoline.language.concepts import Concepts
-    from picoline.language.rendering import Language
-    from picoline.language.translation import Translators
-    from picoline.literature.library.by_meaning.finder import Finder, Keywords, Meaning
-    from picoline.literature.library.by_meaning.indexing import Backlog, Indexer
-    from picoline.literature.library.by_words.service import LibrarySearch
-    from picoline.literature.library.service import Library
-    from picoline.literature.research.agent import ResearchAgent
-    from picoline.literature.research.conversation import ResearchConversations
-    from picoline.literature.research.records import ResearchPlan
-    from picoline.literature.research.translating.translator import AbstractTranslator
-    from picoline.literature.runs.checks import Database
-    from picoline.literature.runs.citations import Citations
-    from picoline.literature.runs.search_log import SearchLogs
-    from picoline.literature.runs.service import FullSearches
-    from picoline.literature.runs.steps import SearchSteps
-    from picoline.literature.runs.strategy_choice import Chooser
-    from picoline.literature.suggesting import CitationSuggester
-    from picoline.search.builder.builder import QueryBuilder
-    from picoline.search.saved import Strategies
-    from picoline.studied.amendments.changes import Amendments
-    from picoline.studied.comparing import Comparer
-    from picoline.studied.linking.fetching import TrialFetcher
-    from picoline.studied.linking.scanning import PaperScanner
-    from picoline.studied.linking.service import LinkedTrials
-    from picoline.studied.sample.service import SampleProject
-    from picoline.studied.trials import Trials
-    from picoline.wiring.purging import Purger
+T = TypeVar("T")
+Gemini = TypeVar("Gemini", bound="parts.GeminiService")
 
 _INDEXES_PER_INSTANCE = 4
 """A cloud instance's temporary folder is its memory."""
@@ -82,6 +33,11 @@ _ON_A_LAPTOP = _("To search by meaning, run `./run --with-meaning` once, or `pip
 _IN_THE_CLOUD = _(
     "Searching by meaning needs PICOLINE_VERTEX_PROJECT or GEMINI_API_KEY, and no PICOLINE_MODEL_URL."
 )
+
+
+def lazy(build: Callable[[App], T]) -> cached_property[T]:
+    """A service that is built on first use. Its type is what `build` returns, so it follows those it uses."""
+    return cached_property(build)
 
 
 class App:
@@ -97,214 +53,131 @@ class App:
 
     # Adapters: which one stands behind each port
 
-    @cached_property
-    def store(self) -> Store:
-        if cloud := self.settings.cloud:
-            from picoline.adapters.google.firestore import FirestoreStore
-
-            return FirestoreStore(cloud.project, cloud.database)
-        from picoline.adapters.local.store import SqliteStore
-
-        return SqliteStore(self.settings.home / "picoline.db")
+    local_tokens = lazy(lambda app: parts.LocalTokens(app.settings.home))
+    mesh = lazy(lambda app: parts.MeshIndex(app.settings.home))
 
     @cached_property
-    def blobs(self) -> Blobs:
+    def store(self) -> parts.Store:
         if cloud := self.settings.cloud:
-            from picoline.adapters.google.gcs import GcsBlobs
-
-            return GcsBlobs(cloud.project, cloud.data_bucket)
-        from picoline.adapters.local.blobs import FolderBlobs
-
-        return FolderBlobs(self.settings.home / "blobs")
+            return parts.FirestoreStore(cloud.project, cloud.database)
+        return parts.SqliteStore(self.settings.home / "picoline.db")
 
     @cached_property
-    def bus(self) -> Bus:
+    def blobs(self) -> parts.Blobs:
         if cloud := self.settings.cloud:
-            from picoline.adapters.google.pubsub import PubSubBus
-
-            return PubSubBus(cloud.project, cloud.jobs_topic, cloud.events_topic)
-        from picoline.adapters.local.bus import LocalBus
-
-        return LocalBus(self._work_waiting)
+            return parts.GcsBlobs(cloud.project, cloud.data_bucket)
+        return parts.FolderBlobs(self.settings.home / "blobs")
 
     @cached_property
-    def inbox(self) -> Inbox | None:
+    def bus(self) -> parts.Bus:
         if cloud := self.settings.cloud:
-            from picoline.adapters.google.gcs import GcsInbox
+            return parts.PubSubBus(cloud.project, cloud.jobs_topic, cloud.events_topic)
+        return parts.LocalBus(self._work_waiting)
 
-            return GcsInbox(cloud.project, cloud.upload_bucket, signer_email=cloud.signer_email)
+    @cached_property
+    def inbox(self) -> parts.Inbox | None:
+        if cloud := self.settings.cloud:
+            return parts.GcsInbox(cloud.project, cloud.upload_bucket, signer_email=cloud.signer_email)
         return None
 
     @cached_property
-    def local_tokens(self) -> LocalTokens:
-        from picoline.adapters.local.tokens import LocalTokens
-
-        return LocalTokens(self.settings.home)
+    def google_identity(self) -> parts.Identity:
+        return parts.GoogleIdentity(self.settings.access)
 
     @cached_property
-    def google_identity(self) -> Identity:
-        from picoline.adapters.google.identity import GoogleIdentity
-
-        return GoogleIdentity(self.settings.access)
+    def pdf(self) -> parts.PdfReader:
+        return parts.PyMuPdfReader()
 
     @cached_property
-    def pdf(self) -> PdfReader:
-        from picoline.adapters.pdf import PyMuPdfReader
-
-        return PyMuPdfReader()
-
-    @cached_property
-    def model(self) -> Model | None:
+    def model(self) -> parts.Model | None:
         settings = self.settings
         # One's own server, then one's own cloud project: a stray key must not send a protocol elsewhere.
         if settings.model_url:
-            from picoline.adapters.models.openai_compatible import OpenAiCompatibleModel
-
-            return OpenAiCompatibleModel(settings.model_name, settings.model_url, api_key=settings.model_key)
-        if settings.gemini_api_key or settings.vertex_project:
-            from picoline.adapters.models.gemini import GeminiModel
-
-            return GeminiModel(
-                settings.gemini_model_name,
-                api_key=None if settings.vertex_project else settings.gemini_api_key,
-                project=settings.vertex_project,
-                location=settings.vertex_location,
-                base_url=settings.gemini_url,
+            return parts.OpenAiCompatibleModel(
+                settings.model_name, settings.model_url, api_key=settings.model_key
             )
-        return None
+        return self._gemini(parts.GeminiModel, settings.gemini_model_name) if settings.has_gemini else None
 
     def read_uri(self, uri: str) -> bytes:
         """For the person at this computer only. No route may pass a caller's address here."""
         if uri.startswith("gs://"):
-            from picoline.adapters.google.gcs import read_object
-
-            return read_object(uri, max_bytes=MAX_FILE_BYTES)
+            return parts.read_object(uri, max_bytes=MAX_FILE_BYTES)
         return self.blobs.get(uri)
 
     def sample_protocol(self) -> bytes:
-        from picoline.adapters.pdf.sample_protocol import sample_protocol
-
-        return sample_protocol()
+        return parts.sample_protocol()
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
+    def vocabulary(self) -> parts.Vocabulary:
         return self.mesh
 
     def update_mesh(self, files: Sequence[Path]) -> None:
-        from picoline.adapters.mesh.updating import update
-
-        update(self.mesh, files)
+        parts.update_from_files(self.mesh, files)
 
     def download_mesh(self, year: int, base_url: str | None) -> None:
-        from picoline.adapters.mesh.updating import update_from_nlm
-
-        update_from_nlm(self.mesh, year, base_url)
+        parts.update_from_nlm(self.mesh, year, base_url)
 
     @cached_property
-    def mesh(self) -> MeshIndex:
-        from picoline.adapters.mesh import MeshIndex
-
-        return MeshIndex(self.settings.home)
-
-    @cached_property
-    def registry(self) -> Registry:
+    def registry(self) -> parts.Registry:
         """The registry, with its shared rate limit."""
-        from picoline.adapters.http import is_loopback
-        from picoline.adapters.pacing import Pacer, RegistryLane
-        from picoline.adapters.registry.client import ClinicalTrialsRegistry
-
         url = self.settings.registry_url
-        if is_loopback(url):
-            return ClinicalTrialsRegistry(url)
-        return ClinicalTrialsRegistry(
-            url, wait_for_turn=Pacer(self.records, RegistryLane, ["turns"]).wait_for_turn
-        )
+        if parts.is_loopback(url):
+            return parts.ClinicalTrialsRegistry(url)
+        pace = parts.Pacer(self.records, parts.RegistryLane, ["turns"])
+        return parts.ClinicalTrialsRegistry(url, wait_for_turn=pace.wait_for_turn)
 
     @cached_property
-    def fulltext(self) -> FullText:
-        import tempfile
-
-        from picoline.adapters.local.fulltext import SqliteFullText
-
+    def fulltext(self) -> parts.FullText:
         if cloud := self.settings.cloud:
             folder = Path(tempfile.gettempdir(), "picoline-fulltext", cloud.project, cloud.database)
-            return SqliteFullText(folder, most_files=_INDEXES_PER_INSTANCE)
+            return parts.SqliteFullText(folder, most_files=_INDEXES_PER_INSTANCE)
         # Beside the project's other files, so that deleting the project removes it.
-        return SqliteFullText(self.settings.home / "blobs" / "projects")
+        return parts.SqliteFullText(self.settings.home / "blobs" / "projects")
 
     @cached_property
-    def embedder(self) -> Embedder | None:
-        from picoline.adapters.models import onnx_embeddings
-
+    def embedder(self) -> parts.Embedder | None:
         settings, folder = self.settings, self.settings.local_embedding_model
-        if not settings.cloud and onnx_embeddings.is_installed():
-            return onnx_embeddings.OnnxEmbedder(Path(folder).expanduser().absolute() if folder else None)
+        if not settings.cloud and parts.is_installed():
+            return parts.OnnxEmbedder(Path(folder).expanduser().absolute() if folder else None)
         if folder:
             reason = _("It is for a laptop, not the cloud.") if settings.cloud else _ON_A_LAPTOP
             raise InputError(
                 _("PICOLINE_EMBEDDING_MODEL is set, but its model cannot run here. {reason}", reason=reason)
             )
         # With one's own model server, no text may leave the building.
-        if settings.model_url or not (settings.gemini_api_key or settings.vertex_project):
+        if settings.model_url or not settings.has_gemini:
             return None
-        from picoline.adapters.models.gemini_embeddings import GeminiEmbedder
+        return self._gemini(parts.GeminiEmbedder, settings.embedding_model_name)
 
-        return GeminiEmbedder(
-            settings.embedding_model_name,
-            api_key=None if settings.vertex_project else settings.gemini_api_key,
-            project=settings.vertex_project,
-            location=settings.vertex_location,
-            base_url=settings.gemini_url,
+    def _gemini(self, service: type[Gemini], name: str) -> Gemini:
+        project, location = self.settings.vertex_project, self.settings.vertex_location
+        key = None if project else self.settings.gemini_api_key
+        return service(
+            name, api_key=key, project=project, location=location, base_url=self.settings.gemini_url
         )
 
     @cached_property
-    def vectors(self) -> Vectors:
+    def vectors(self) -> parts.Vectors:
         if cloud := self.settings.cloud:
-            from picoline.adapters.google.firestore_vectors import FirestoreVectors
-
-            return FirestoreVectors(cloud.project, cloud.database)
-        from picoline.adapters.local.vectors import SqliteVectors
-
-        return SqliteVectors(self.settings.home / "blobs" / "projects")
+            return parts.FirestoreVectors(cloud.project, cloud.database)
+        return parts.SqliteVectors(self.settings.home / "blobs" / "projects")
 
     @cached_property
-    def pubmed(self) -> Literature:
-        from picoline.adapters.pacing import Pacer, PubMedLane
-        from picoline.adapters.pubmed.client import Caller, Eutils, PubMed
-
-        caller = Caller(self.settings.ncbi_email, self.settings.ncbi_api_key)
-        pace = Pacer(self.records, PubMedLane, [str(lane) for lane in range(10 if caller.api_key else 3)])
-        return PubMed(Eutils(self.settings.pubmed_url, caller, pace.wait_for_turn))
+    def pubmed(self) -> parts.Literature:
+        caller = parts.Caller(self.settings.ncbi_email, self.settings.ncbi_api_key)
+        pace = parts.Pacer(
+            self.records, parts.PubMedLane, [str(lane) for lane in range(10 if caller.api_key else 3)]
+        )
+        return parts.PubMed(parts.Eutils(self.settings.pubmed_url, caller, pace.wait_for_turn))
 
     # Records, jobs and projects
 
-    @cached_property
-    def records(self) -> Records:
-        return Records(self.store)
-
-    @cached_property
-    def queue(self) -> JobQueue:
-        return JobQueue(self.records, self.bus)
-
-    @cached_property
-    def runner(self) -> JobRunner:
-        return JobRunner(self.records, self.queue, self.handlers(), self.job_policy)
-
-    @cached_property
-    def projects(self) -> Projects:
-        return Projects(self.records, self.queue)
-
-    @cached_property
-    def purger(self) -> Purger:
-        from picoline.wiring.purging import Purger
-
-        return Purger(self.records, self.blobs, self.inbox)
-
-    @cached_property
-    def local_worker(self) -> LocalWorker:
-        from picoline.core.jobs.local_worker import LocalWorker
-
-        return LocalWorker(self.records, self.runner, self._work_waiting)
+    records = lazy(lambda app: Records(app.store))
+    queue = lazy(lambda app: JobQueue(app.records, app.bus))
+    runner = lazy(lambda app: JobRunner(app.records, app.queue, app.handlers(), app.job_policy))
+    projects = lazy(lambda app: Projects(app.records, app.queue))
+    purger = lazy(lambda app: parts.Purger(app.records, app.blobs, app.inbox))
+    local_worker = lazy(lambda app: parts.LocalWorker(app.records, app.runner, app._work_waiting))
 
     def handlers(self) -> dict[str, Handler]:
         """A service is built only when one of its jobs comes."""
@@ -327,271 +200,113 @@ class App:
 
     # Language and search strategies
 
-    @cached_property
-    def concepts(self) -> Concepts:
-        from picoline.language.concepts import Concepts
-
-        return Concepts(self.vocabulary)
-
-    @cached_property
-    def translators(self) -> Translators:
-        from picoline.language.translation import Translators
-
-        return Translators(self.vocabulary)
-
-    @cached_property
-    def query_builder(self) -> QueryBuilder:
-        from picoline.search.builder.builder import QueryBuilder
-
-        return QueryBuilder(self.vocabulary, self.translators)
-
-    @cached_property
-    def strategies(self) -> Strategies:
-        from picoline.search.saved import Strategies
-
-        return Strategies(self.records, self.query_builder, self.vocabulary)
+    concepts = lazy(lambda app: parts.Concepts(app.vocabulary))
+    translators = lazy(lambda app: parts.Translators(app.vocabulary))
+    query_builder = lazy(lambda app: parts.QueryBuilder(app.vocabulary, app.translators))
+    strategies = lazy(lambda app: parts.Strategies(app.records, app.query_builder, app.vocabulary))
 
     # Criteria
 
-    @cached_property
-    def arrivals(self) -> Arrivals:
-        from picoline.criteria.intake.arrivals import Arrivals
-
-        return Arrivals(self.records, self.projects, self.protocols, self.inbox)
-
-    @cached_property
-    def reviews(self) -> Reviews:
-        from picoline.criteria.review.service import Reviews
-
-        return Reviews(self.records)
-
-    @cached_property
-    def protocols(self) -> Protocols:
-        return Protocols(self.records, self.blobs, self.queue)
-
-    @cached_property
-    def extractor(self) -> Extractor:
-        if self.model:
-            from picoline.criteria.model_step.extractor import ModelExtractor
-
-            return ModelExtractor(self.model)
-        from picoline.criteria.extraction import RulesExtractor
-
-        return RulesExtractor()
-
-    @cached_property
-    def pipeline(self) -> Pipeline:
-        from picoline.criteria.pipeline import Pipeline
-
-        return Pipeline(self.protocols, self.blobs, self.pdf, self.extractor)
-
-    @cached_property
-    def criteria(self) -> CriteriaService:
-        from picoline.criteria.service import CriteriaService
-
-        return CriteriaService(
-            self.protocols, self.pipeline, self.runner, self.pdf, lambda: self.registry, lambda: self.reviews
+    reviews = lazy(lambda app: parts.Reviews(app.records))
+    protocols = lazy(lambda app: Protocols(app.records, app.blobs, app.queue))
+    arrivals = lazy(lambda app: parts.Arrivals(app.records, app.projects, app.protocols, app.inbox))
+    pipeline = lazy(lambda app: parts.Pipeline(app.protocols, app.blobs, app.pdf, app.extractor))
+    criteria = lazy(
+        lambda app: parts.CriteriaService(
+            app.protocols, app.pipeline, app.runner, app.pdf, lambda: app.registry, lambda: app.reviews
         )
+    )
+
+    @cached_property
+    def extractor(self) -> parts.Extractor:
+        if self.model:
+            return parts.ModelExtractor(self.model)
+        return parts.RulesExtractor()
 
     # The library
 
-    @cached_property
-    def library(self) -> Library:
-        from picoline.literature.library.service import Library
+    library = lazy(lambda app: parts.Library(app.records))
+    library_search = lazy(lambda app: parts.LibrarySearch(app.library, app.fulltext, app.vocabulary))
+    finder = lazy(lambda app: parts.Finder(app.library, app.translators, app._ranking_engine()))
 
-        return Library(self.records)
-
-    @cached_property
-    def library_search(self) -> LibrarySearch:
-        from picoline.literature.library.by_words.service import LibrarySearch
-
-        return LibrarySearch(self.library, self.fulltext, self.vocabulary)
-
-    @cached_property
-    def finder(self) -> Finder:
-        from picoline.literature.library.by_meaning.finder import Finder
-
-        return Finder(self.library, self.translators, self._ranking_engine())
-
-    def _ranking_engine(self) -> Meaning | Keywords:
-        from picoline.literature.library.by_meaning.finder import Keywords, Meaning
-
+    def _ranking_engine(self) -> parts.Meaning | parts.Keywords:
         if self.embedder:
-            return Meaning(self.library, self._embedding_indexer(), self._embedding_backlog())
+            return parts.Meaning(self.library, self._embedding_indexer(), self._embedding_backlog())
         advice = _IN_THE_CLOUD if self.settings.cloud else _ON_A_LAPTOP
-        return Keywords(self.library_search.keywords, how_to_turn_on=advice)
+        return parts.Keywords(self.library_search.keywords, how_to_turn_on=advice)
 
-    def _embedding_indexer(self) -> Indexer:
-        from picoline.literature.library.by_meaning.indexing import Indexer
-
+    def _embedding_indexer(self) -> parts.Indexer:
         if not self.embedder:
             raise InputError(_("No embedding model is set up here."))
-        return Indexer(self.library, self.embedder, self.vectors)
+        return parts.Indexer(self.library, self.embedder, self.vectors)
 
-    def _embedding_backlog(self) -> Backlog:
-        from picoline.literature.library.by_meaning.indexing import Backlog
-
-        return Backlog(self.records, self.queue, self._embedding_indexer())
+    def _embedding_backlog(self) -> parts.Backlog:
+        return parts.Backlog(self.records, self.queue, self._embedding_indexer())
 
     # The Define chat
 
-    @cached_property
-    def conversations(self) -> Conversations:
-        from picoline.define.conversations import Conversations
-
-        return Conversations(self.records)
-
-    @cached_property
-    def chat(self) -> Chat:
-        from picoline.define.chat import Chat
-
-        return Chat(
-            self.records, self.conversations, self.projects, self.chat_engine, self.translators, self.adviser
+    conversations = lazy(lambda app: parts.Conversations(app.records))
+    citation_suggester = lazy(
+        lambda app: parts.CitationSuggester(
+            app.library, lambda: app.query_builder, lambda: app.library_search, lambda: app.pubmed
         )
+    )
+    adviser = lazy(
+        lambda app: parts.Adviser(app.vocabulary, app.translators, app.citation_suggester.in_a_turn)
+    )
+    chat = lazy(
+        lambda app: parts.Chat(
+            app.records, app.conversations, app.projects, app.chat_engine, app.translators, app.adviser
+        )
+    )
 
     @cached_property
-    def chat_engine(self) -> ChatEngine:
+    def chat_engine(self) -> parts.ChatEngine:
         if self.model:
-            from picoline.define.model_step.engine import ModelEngine
-
-            return ModelEngine(self.model, self.translators)
-        from picoline.define.rules.engine import RulesEngine
-
-        return RulesEngine(self.vocabulary, self.translators)
-
-    @cached_property
-    def adviser(self) -> Adviser:
-        from picoline.define.advising import Adviser
-
-        return Adviser(self.vocabulary, self.translators, self.citation_suggester.in_a_turn)
-
-    @cached_property
-    def citation_suggester(self) -> CitationSuggester:
-        from picoline.literature.suggesting import CitationSuggester
-
-        return CitationSuggester(
-            self.library, lambda: self.query_builder, lambda: self.library_search, lambda: self.pubmed
-        )
+            return parts.ModelEngine(self.model, self.translators)
+        return parts.RulesEngine(self.vocabulary, self.translators)
 
     # The research chat
 
-    @cached_property
-    def research(self) -> ResearchAgent:
-        from picoline.literature.research.agent import ResearchAgent
-        from picoline.literature.research.planning import Planner
+    research_conversations = lazy(lambda app: parts.ResearchConversations(app.records, app.library))
+    abstract_translator = lazy(lambda app: parts.AbstractTranslator(app.records, app.model))
 
-        planner = Planner(self.translators, self.query_builder, self.model)
-        return ResearchAgent(
-            self.pubmed,
-            planner,
-            self.translators,
-            self.abstract_translator,
-            self.research_conversations,
-            self.model,
+    @cached_property
+    def research(self) -> parts.ResearchAgent:
+        planner = parts.Planner(self.translators, self.query_builder, self.model)
+        abstracts, conversations = self.abstract_translator, self.research_conversations
+        return parts.ResearchAgent(
+            self.pubmed, planner, self.translators, abstracts, conversations, self.model
         )
 
-    @cached_property
-    def research_conversations(self) -> ResearchConversations:
-        from picoline.literature.research.conversation import ResearchConversations
-
-        return ResearchConversations(self.records, self.library)
-
-    @cached_property
-    def abstract_translator(self) -> AbstractTranslator:
-        from picoline.literature.research.translating.translator import AbstractTranslator
-
-        return AbstractTranslator(self.records, self.model)
-
-    def research_plan(self, message: str, language: Language | None = None) -> ResearchPlan:
+    def research_plan(self, message: str, language: parts.Language | None = None) -> parts.ResearchPlan:
         """With neither PubMed nor the model, so nothing leaves this machine."""
-        from picoline.literature.research.agent import preview
-        from picoline.literature.research.planning import Planner
-
-        return preview(
-            Planner(self.translators, self.query_builder, None), self.translators, message, language
-        )
+        planner = parts.Planner(self.translators, self.query_builder, None)
+        return parts.preview_plan(planner, self.translators, message, language)
 
     # Full searches
 
-    @cached_property
-    def strategy_chooser(self) -> Chooser:
-        from picoline.literature.runs.strategy_choice import Chooser
+    strategy_chooser = lazy(lambda app: parts.Chooser(app.strategies, app.vocabulary))
+    searches = lazy(lambda app: parts.FullSearches(app.records, app.queue, app.runner, lambda: app.pubmed))
+    search_steps = lazy(lambda app: parts.SearchSteps(app.records, app.pubmed, app.library))
+    citation_searches = lazy(lambda app: parts.Citations(app.records, app.pubmed, app.library))
+    search_logs = lazy(lambda app: parts.SearchLogs(app.records, app.searches, app.library))
 
-        return Chooser(self.strategies, self.vocabulary)
-
-    @cached_property
-    def searches(self) -> FullSearches:
-        from picoline.literature.runs.service import FullSearches
-
-        return FullSearches(self.records, self.queue, self.runner, lambda: self.pubmed)
-
-    @cached_property
-    def search_steps(self) -> SearchSteps:
-        from picoline.literature.runs.steps import SearchSteps
-
-        return SearchSteps(self.records, self.pubmed, self.library)
-
-    @cached_property
-    def citation_searches(self) -> Citations:
-        from picoline.literature.runs.citations import Citations
-
-        return Citations(self.records, self.pubmed, self.library)
-
-    @cached_property
-    def search_logs(self) -> SearchLogs:
-        from picoline.literature.runs.search_log import SearchLogs
-
-        return SearchLogs(self.records, self.searches, self.library)
-
-    def searchable(self, where: Where, project_id: str) -> Database:
-        from picoline.literature.runs.checks import InLibrary, OnPubMed
-
+    def searchable(self, where: parts.Where, project_id: str) -> parts.Database:
         if where == "library":
-            return InLibrary(self.library, self.library_search, project_id)
-        return OnPubMed(self.pubmed)
+            return parts.InLibrary(self.library, self.library_search, project_id)
+        return parts.OnPubMed(self.pubmed)
 
     # Who was studied
 
-    @cached_property
-    def linked_trials(self) -> LinkedTrials:
-        from picoline.studied.linking.service import LinkedTrials
-
-        return LinkedTrials(self.records, self.queue, self.runner, self.library)
-
-    @cached_property
-    def paper_scanner(self) -> PaperScanner:
-        from picoline.studied.linking.scanning import PaperScanner
-
-        return PaperScanner(self.records, self.queue, self.library, self.registry)
-
-    @cached_property
-    def trial_fetcher(self) -> TrialFetcher:
-        from picoline.studied.linking.fetching import TrialFetcher
-
-        return TrialFetcher(self.records, self.queue, self.protocols, self.registry)
-
-    @cached_property
-    def trials(self) -> Trials:
-        from picoline.studied.trials import Trials
-
-        return Trials(self.protocols, self.reviews, self.blobs, self.pdf, self.linked_trials)
-
-    @cached_property
-    def amendments(self) -> Amendments:
-        from picoline.studied.amendments.changes import Amendments
-
-        return Amendments(self.reviews)
-
-    @cached_property
-    def comparer(self) -> Comparer:
-        from picoline.studied.comparing import Comparer
-
-        return Comparer(self.vocabulary)
-
-    @cached_property
-    def sample_project(self) -> SampleProject:
-        from picoline.studied.sample.service import SampleProject
-
-        return SampleProject(
-            self.projects, self.strategies, self.library, self.protocols, self.sample_protocol
+    linked_trials = lazy(lambda app: parts.LinkedTrials(app.records, app.queue, app.runner, app.library))
+    paper_scanner = lazy(lambda app: parts.PaperScanner(app.records, app.queue, app.library, app.registry))
+    trial_fetcher = lazy(lambda app: parts.TrialFetcher(app.records, app.queue, app.protocols, app.registry))
+    trials = lazy(lambda app: parts.Trials(app.protocols, app.reviews, app.blobs, app.pdf, app.linked_trials))
+    amendments = lazy(lambda app: parts.Amendments(app.reviews))
+    comparer = lazy(lambda app: parts.Comparer(app.vocabulary))
+    sample_project = lazy(
+        lambda app: parts.SampleProject(
+            app.projects, app.strategies, app.library, app.protocols, app.sample_protocol
         )
+    )

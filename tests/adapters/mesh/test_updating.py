@@ -4,7 +4,7 @@ import pytest
 
 from picoline.adapters.mesh import MeshIndex
 from picoline.adapters.mesh.layout import Record
-from picoline.adapters.mesh.updating import update, update_from_nlm
+from picoline.adapters.mesh.updating import update_from_files, update_from_nlm
 from picoline.adapters.mesh.writing import write_index
 from picoline.core.errors import InputError, ServiceError
 from tests.doubles.loopback import LoopbackServer, Response
@@ -32,7 +32,7 @@ def mesh(home, tmp_path):
 
 def test_a_download_wins_and_keeps_synonyms_and_czech_names(mesh, tmp_path):
     (tmp_path / "cs.ttl.gz").write_bytes(gzip.compress(CZECH))
-    update(mesh, [tmp_path / "cs.ttl.gz"])
+    update_from_files(mesh, [tmp_path / "cs.ttl.gz"])
     with LoopbackServer(Response(gzip.compress(DESC)), Response(gzip.compress(SUPP % TO))) as nlm:
         update_from_nlm(mesh, 2027, nlm.url)
     assert [request.path for request in nlm.requests] == ["/desc2027.gz", "/supp2027.gz"]
@@ -49,7 +49,7 @@ def test_a_download_wins_and_keeps_synonyms_and_czech_names(mesh, tmp_path):
 def test_a_bad_file_is_named_and_changes_nothing(mesh, tmp_path, content):
     (tmp_path / "bad").write_bytes(content)
     with pytest.raises(InputError, match="Cannot use bad"):
-        update(mesh, [tmp_path / "bad"])
+        update_from_files(mesh, [tmp_path / "bad"])
     assert not mesh.updated_path.exists()
 
 

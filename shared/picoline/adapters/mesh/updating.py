@@ -33,7 +33,7 @@ _LABEL = re.compile(r"[:#](pref|alt|hidden)Label>?$")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 
 
-def update(index: MeshIndex, files: Sequence[Path]) -> None:
+def update_from_files(index: MeshIndex, files: Sequence[Path]) -> None:
     records, about = index.records(), index.about()
     # Supplementary concepts are chosen by the trees of their descriptors, so those go first.
     for path in sorted(files, key=lambda path: b"<DescriptorRecordSet" not in _head(path)):
@@ -60,7 +60,7 @@ def update_from_nlm(index: MeshIndex, year: int, base_url: str | None = None) ->
         files = [Path(folder) / f"{kind}{year}.gz" for kind in ("desc", "supp")]
         for path in files:
             _download(f"{(base_url or NLM_URL).rstrip('/')}/{path.name}", path)
-        update(index, files)
+        update_from_files(index, files)
 
 
 def _download(url: str, path: Path) -> None:

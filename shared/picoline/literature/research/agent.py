@@ -39,7 +39,7 @@ _HELP = to_say(
 )
 
 
-def preview(
+def preview_plan(
     planner: Planner, translators: Translators, message: str, language: Language | None = None
 ) -> ResearchPlan:
     """What a turn would first ask of PubMed. Empty unless the message is a research request."""

@@ -3,7 +3,7 @@ from pathlib import Path
 from shutil import rmtree
 
 from picoline.core.errors import NotFoundError, ServiceError, TooLargeError
-from picoline.core.ports.inbox import SignedUpload
+from picoline.core.ports.blobs import SignedUpload
 
 
 class FolderInbox:

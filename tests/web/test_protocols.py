@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from picoline.core.errors import ServiceError
-from picoline.core.ports.inbox import SignedUpload
+from picoline.core.ports.blobs import SignedUpload
 from picoline.core.settings import CloudSettings
 from picoline.web import limits
 from picoline.wiring import App

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from picoline.cli import pubmed_output as output
 from picoline.cli.common import in_project, print_json, to_json
 from picoline.cli.drawing import progress_bar
-from picoline.cli.strategy_file import read_strategy
+from picoline.cli.query import read_strategy
 from picoline.core.errors import InputError, ServiceError
 from picoline.core.ports.literature import Link
 from picoline.core.projects import Project

@@ -3,15 +3,17 @@ from pathlib import Path
 
 import click
 
-from picoline.cli.common import harmless, json_option, project_option, to_json, warn
-from picoline.cli.strategy_file import read_strategy
-from picoline.core.errors import InputError
+from picoline.cli.common import harmless, json_option, project_option, report, to_json, warn
+from picoline.core.errors import InputError, TooLargeError
+from picoline.core.files.decoding import decode_text
 from picoline.core.projects import Project
 from picoline.search.builder.builder import Built
 from picoline.search.builder.lines import with_rct_filter
 from picoline.search.saved import read_pasted, shown
 from picoline.search.syntax.render import SYNTAXES, Rendered
 from picoline.wiring import App
+
+_MOST_BYTES = 1_000_000
 
 
 @click.command("query")
@@ -106,3 +108,17 @@ def _print(rendered: Rendered, syntax: str, as_json: bool) -> None:
         number = f"{line['number']}." if syntax == "ovid" else f"#{line['number']}"
         click.echo(f"{number} {harmless(line['query'])}")
     warn(rendered.warnings)
+
+
+def read_strategy(path: Path) -> str:
+    try:
+        with click.open_file(path, "rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > _MOST_BYTES:
+        raise TooLargeError(f"{path} is over 1 MB, which is too long for a strategy.")
+    decoded = decode_text(content)
+    for warning in decoded.warnings:
+        report(f"{path}: {warning}", "Warning")
+    return decoded.text

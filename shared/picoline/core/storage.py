@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 from pydantic import BaseModel, PrivateAttr
 
-from picoline.core.errors import PicolineError, ServiceError, StaleWriteError
+from picoline.core.errors import NotFoundError, PicolineError, ServiceError, StaleWriteError
 from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row, Store
 
@@ -107,6 +107,12 @@ class Records:
 
     def get(self, cls: type[R], space: str, record_id: str) -> R | None:
         return self.get_many(cls, space, [record_id])[0]
+
+    def require(self, cls: type[R], space: str, record_id: str, missing: str) -> R:
+        """Raises NotFoundError with the message `missing`."""
+        if record := self.get(cls, space, record_id):
+            return record
+        raise NotFoundError(missing)
 
     def get_or_new(self, cls: type[R], space: str, record_id: str) -> R:
         """For a record that starts out with its defaults. A new one is not stored until it is committed."""

@@ -7,17 +7,13 @@ from picoline.core.errors import InputError
 from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.storage import now
+from picoline.language.cues import Cues
 from picoline.literature.research.records import CitationReference, Document, TranslatedArticle
 
+CUES = Cues(__file__)
 RETRACTED = "[RETRACTED]"
 _MOST_AUTHORS = 6
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|\d(?:nd|rd|th))\.?")
-_GROUP = re.compile(
-    r"\b(?:and|for|of|on|group|committee|consortium|investigators|collaborat\w+|society|association|network"
-    r"|team|council|college|institutes?|study|trial|task force|panel|organi[sz]ation|cent(?:er|re)s?"
-    r"|Inc|Ltd)\b(?<!\bOn)|&",
-    re.IGNORECASE,
-)
 
 
 def format_citation(article: Article, citation_num: int) -> CitationReference:
@@ -85,7 +81,11 @@ def _name(author: str) -> tuple[str, str]:
     """The family name and initials. A group's name stays whole, commas and all."""
     family, _, given = (part.strip() for part in author.partition(","))
     words = given.replace(",", " ").replace(".", " ").split()
-    if not words or _GROUP.search(given) or (" " in family and _GROUP.search(family)):
+    if (
+        not words
+        or CUES("group_in_a_name").search(given)
+        or (" " in family and CUES("group_in_a_name").search(family))
+    ):
         return " ".join(author.split()), ""
     suffix = [words.pop()] if len(words) > 1 and _SUFFIX.fullmatch(words[-1]) else []
     # A particle such as "de" gives no initial, but the second half of "Ji-hoon" does.

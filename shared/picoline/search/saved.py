@@ -58,9 +58,8 @@ class Strategies:
         return self._records.get(SavedStrategy, project.id, _ID)
 
     def get(self, project: Project) -> SavedStrategy:
-        if saved := self.find(project):
-            return saved
-        raise NotFoundError(_("This project has no search strategy yet. Build or paste one."))
+        missing = _("This project has no search strategy yet. Build or paste one.")
+        return self._records.require(SavedStrategy, project.id, _ID, missing)
 
     def draft(self, project: Project, *, rct_filter: bool = False) -> Built:
         """What the project's fields give now. Nothing is saved."""

@@ -34,12 +34,11 @@ if TYPE_CHECKING:
     from picoline.adapters.pubmed.client import Caller, Eutils, PubMed
     from picoline.adapters.registry.client import ClinicalTrialsRegistry
     from picoline.core.jobs.local_worker import LocalWorker
-    from picoline.core.ports.blobs import Blobs
+    from picoline.core.ports.blobs import Blobs, Inbox
     from picoline.core.ports.bus import Bus
     from picoline.core.ports.embeddings import Embedder, Vectors
     from picoline.core.ports.fulltext import FullText
     from picoline.core.ports.identity import Identity
-    from picoline.core.ports.inbox import Inbox
     from picoline.core.ports.literature import Literature, Where
     from picoline.core.ports.model import Model
     from picoline.core.ports.pages import PdfReader

@@ -6,8 +6,7 @@ from datetime import timedelta
 
 from picoline.core.errors import ConflictError
 from picoline.core.jobs.record import Job
-from picoline.core.ports.blobs import Blobs
-from picoline.core.ports.inbox import Inbox
+from picoline.core.ports.blobs import Blobs, Inbox
 from picoline.core.storage import Record, Records, derived_id, now
 from picoline.criteria.intake.page_cache import cache_folder
 from picoline.criteria.intake.protocols import Protocol

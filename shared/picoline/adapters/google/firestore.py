@@ -13,7 +13,7 @@ from google.cloud.firestore_v1 import DELETE_FIELD, Client, DocumentSnapshot, Qu
 
 from picoline.adapters.google import firestore_layout as layout
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of, retry_on
-from picoline.adapters.google.firestore_queries import due_query, page_query
+from picoline.adapters.google.firestore_layout import due_query, page_query
 from picoline.core.errors import ServiceError, StaleWriteError
 from picoline.core.messages import _
 from picoline.core.ports.store import Key, Row

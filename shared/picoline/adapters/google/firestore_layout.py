@@ -1,10 +1,18 @@
-"""Where a row lives in Firestore, and how its body is spread over documents."""
+"""Where a row lives in Firestore, how its body is spread over documents, and every query for it.
+
+The emulator needs no indexes, but production does.
+"""
 
 import hashlib
 import re
 import zlib
 from collections.abc import Sequence
+from typing import Any
 from urllib.parse import unquote
+
+from google.cloud.firestore_v1 import Client, FieldFilter, Query
+from google.cloud.firestore_v1.base_vector_query import DistanceMeasure
+from google.cloud.firestore_v1.vector import Vector
 
 from picoline.core.errors import TooLargeError
 from picoline.core.messages import _
@@ -19,6 +27,8 @@ _PIECE_BYTES = 900 * 1024
 _MAX_NAME_BYTES = 1499
 # An id may not hold a slash, or be ".", ".." or "__x__".
 _FORBIDDEN = re.compile(r"[%/\x00-\x1f]|^[._]")
+
+VECTORS = "_vectors"
 
 
 def space_path(space: str) -> str:
@@ -77,3 +87,37 @@ def _encode(name: str) -> str:
 
 def _decode(name: str) -> str:
     return "" if name == "%" else unquote(name)
+
+
+def page_query(client: Client, space: str, kind: str, *, prefix: str, after: str | None, limit: int) -> Query:
+    """Needs the ascending index on `order`, with collection scope."""
+    comparison, start = (">", after) if after is not None and after >= prefix else (">=", prefix)
+    return (
+        client.collection(f"{space_path(space)}/{kind}")
+        .where(filter=FieldFilter("order", comparison, start))
+        .where(filter=FieldFilter("order", "<", prefix + "\U0010ffff"))
+        .order_by("order")
+        .limit(limit)
+    )
+
+
+def due_query(client: Client, kind: str, *, until: float, limit: int) -> Query:
+    """Needs the ascending index on `due_at`, with collection-group scope."""
+    group: Query = client.collection_group(kind)
+    return group.where(filter=FieldFilter("due_at", "<=", until)).order_by("due_at").limit(limit)
+
+
+def vectors_query(client: Client, space: str, model: str) -> Query:
+    """Needs the ascending index on `model`, with collection scope."""
+    return client.collection(f"{space_path(space)}/{VECTORS}").where(filter=FieldFilter("model", "==", model))
+
+
+def nearest_query(client: Client, space: str, model: str, vector: Sequence[float], limit: int) -> Any:
+    """Needs the vector index on `model` and `embedding`."""
+    return (
+        vectors_query(client, space, model)
+        .select(["article", "distance"])
+        .find_nearest(
+            "embedding", Vector(vector), limit, DistanceMeasure.COSINE, distance_result_field="distance"
+        )
+    )

@@ -7,8 +7,7 @@ from typing import Any
 from google.cloud.firestore_v1.vector import Vector as StoredVector
 
 from picoline.adapters.google.firestore import FirestoreStore
-from picoline.adapters.google.firestore_layout import space_path
-from picoline.adapters.google.firestore_queries import VECTORS, nearest_query, vectors_query
+from picoline.adapters.google.firestore_layout import VECTORS, nearest_query, space_path, vectors_query
 from picoline.core.errors import ConflictError, PicolineError
 from picoline.core.messages import _
 from picoline.core.ports.embeddings import Embedded, Neighbour, Shelf, Vector

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from picoline.adapters.google.clients import TIMEOUT_SECONDS, credentials, failures_of
 from picoline.core.errors import InputError, NotFoundError, ServiceError, TooLargeError
 from picoline.core.messages import _
-from picoline.core.ports.inbox import SignedUpload
+from picoline.core.ports.blobs import SignedUpload
 
 _UPLOAD_WINDOW = timedelta(minutes=15)
 _URI = re.compile(r"gs://([a-z0-9][a-z0-9._-]+[a-z0-9])/(.*[^/])")

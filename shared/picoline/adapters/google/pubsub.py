@@ -1,6 +1,7 @@
 """The Bus on Pub/Sub. Messages carry ids, never a document's text."""
 
 import json
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -10,20 +11,18 @@ from picoline.core.messages import _
 from picoline.core.ports.bus import JobRef
 
 
+@dataclass
 class PubSubBus:
-    def __init__(
-        self, project: str, jobs_topic: str, events_topic: str, *, timeout: float = TIMEOUT_SECONDS / 3
-    ) -> None:
-        self._project = project
-        self._jobs_topic = jobs_topic
-        self._events_topic = events_topic
-        self._timeout = timeout
+    project: str
+    jobs_topic: str
+    events_topic: str
+    timeout: float = TIMEOUT_SECONDS / 3
 
     def publish(self, job: JobRef) -> None:
-        self._send(self._jobs_topic, json.dumps({"space": job.space, "id": job.id}))
+        self._send(self.jobs_topic, json.dumps({"space": job.space, "id": job.id}))
 
     def announce(self, event: str, body: str) -> None:
-        self._send(self._events_topic, body, event=event)
+        self._send(self.events_topic, body, event=event)
 
     @cached_property
     def _client(self) -> Any:
@@ -40,11 +39,11 @@ class PubSubBus:
         passing = (exceptions.ServerError, exceptions.Aborted, exceptions.ResourceExhausted)
         with failures_of(_("Publishing to the Pub/Sub topic {topic}", topic=topic)):
             sent = self._client.publish(
-                f"projects/{self._project}/topics/{topic}",
+                f"projects/{self.project}/topics/{topic}",
                 body.encode(),
-                retry=retry_on(*passing, seconds=self._timeout),
-                timeout=self._timeout,
+                retry=retry_on(*passing, seconds=self.timeout),
+                timeout=self.timeout,
                 **attributes,
             )
             # A function gets no CPU once it has answered, so the message must be out before then.
-            sent.result(timeout=2 * self._timeout)
+            sent.result(timeout=2 * self.timeout)

@@ -1,1 +1,1 @@
-"""What stands in for the cloud on a laptop: SQLite files and a folder."""
+"""What stands in for the cloud on a laptop: SQLite files, a folder and its own tokens."""

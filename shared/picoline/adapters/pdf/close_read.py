@@ -8,9 +8,8 @@ from picoline.adapters.pdf.columns import regions_of
 from picoline.adapters.pdf.drawings import Drawings, read_drawings
 from picoline.adapters.pdf.geometry import Box, Glyph
 from picoline.adapters.pdf.lines import lines_of
-from picoline.adapters.pdf.opening import check_content
 from picoline.adapters.pdf.pieces import drawn_glyphs, pieces_of, without_line_numbers
-from picoline.adapters.pdf.pymupdf_access import locked
+from picoline.adapters.pdf.pymupdf_access import check_content, locked
 from picoline.adapters.pdf.signs import repair_signs
 from picoline.adapters.pdf.tables import Table, find_tables
 from picoline.core.messages import _

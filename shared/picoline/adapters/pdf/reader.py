@@ -9,8 +9,7 @@ from typing import Any
 
 from picoline.adapters.pdf import scans
 from picoline.adapters.pdf.close_read import read_page, upright_canvas
-from picoline.adapters.pdf.opening import open_checked
-from picoline.adapters.pdf.pymupdf_access import locked
+from picoline.adapters.pdf.pymupdf_access import locked, open_checked
 from picoline.core.errors import InputError
 from picoline.core.messages import _
 from picoline.core.ports.pages import Bookmark, Highlight, Overview, Page, PagedDocument, PageImage

@@ -18,6 +18,8 @@ _BACKOFF_STEPS = (1, 3, 9, 27, 90)
 
 
 class Job(Record):
+    """The outbox entry, the duplicate filter, the lease and the status that users see, in one record."""
+
     KIND = "job"
 
     task: str

@@ -1,5 +1,7 @@
-"""Files too large for a record."""
+"""Files: those too large for a record, and those that arrive in a bucket."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 
@@ -16,3 +18,25 @@ class Blobs(Protocol):
 
     def delete_folder(self, folder: str) -> None:
         """Remove everything named `folder/…`."""
+
+
+@dataclass(frozen=True)
+class SignedUpload:
+    url: str
+    headers: dict[str, str]
+    """The PUT must send exactly these."""
+    expires_at: datetime
+
+
+class Inbox(Protocol):
+    """The bucket that protocols are dropped into; a laptop has none. An outage raises ServiceError."""
+
+    @property
+    def bucket(self) -> str: ...
+
+    def read(self, name: str, generation: str | None, *, max_bytes: int) -> bytes:
+        """Raises NotFoundError when that version is gone, and TooLargeError without downloading it."""
+
+    def sign_upload(self, name: str, *, content_type: str, max_bytes: int) -> SignedUpload: ...
+
+    def delete_folder(self, folder: str) -> None: ...

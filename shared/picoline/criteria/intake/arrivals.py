@@ -3,6 +3,7 @@
 import logging
 import re
 import uuid
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -10,7 +11,7 @@ from pydantic import Field
 
 from picoline.core.errors import ConflictError, InputError, NotFoundError
 from picoline.core.messages import _
-from picoline.core.ports.inbox import Inbox, SignedUpload
+from picoline.core.ports.blobs import Inbox, SignedUpload
 from picoline.core.ports.store import GLOBAL
 from picoline.core.projects import Projects
 from picoline.core.storage import Listing, Record, Records, derived_id, newest_first, now
@@ -50,28 +51,26 @@ class _Ticket(Record):
     generation: int = -1
 
 
+@dataclass(frozen=True)
 class Arrivals:
-    def __init__(
-        self, records: Records, projects: Projects, protocols: Protocols, inbox: Inbox | None
-    ) -> None:
-        self._records = records
-        self._projects = projects
-        self._protocols = protocols
-        self._inbox = inbox
+    records: Records
+    projects: Projects
+    protocols: Protocols
+    inbox: Inbox | None
 
     def sign(self, project_id: str, file_name: str) -> tuple[str, SignedUpload]:
         """The upload's id, and where to PUT the file. The object's name holds none of the caller's text."""
-        if self._inbox is None:
+        if self.inbox is None:
             raise ConflictError(_("This server has no upload bucket. Send the file as a multipart upload."))
         if not 0 < len(file_name.strip()) <= MAX_FILE_NAME_LENGTH:
             raise InputError(_("A file's name must have 1 to {most} characters.", most=MAX_FILE_NAME_LENGTH))
         ticket = _Ticket(space=project_id, id=uuid.uuid4().hex, file_name=file_name.strip())
-        signed = self._inbox.sign_upload(
+        signed = self.inbox.sign_upload(
             f"{project_id}/{_SIGNED_FOLDER}{ticket.id}",
             content_type="application/pdf" if file_name.lower().endswith(".pdf") else "text/plain",
             max_bytes=MAX_FILE_BYTES,
         )
-        self._records.commit(ticket)
+        self.records.commit(ticket)
         return ticket.id, signed
 
     def get(self, project_id: str, upload_id: str) -> Arrival | None:
@@ -81,16 +80,16 @@ class Arrivals:
             raise NotFoundError(_("Upload not found"))
         if ticket.arrival_id is None:
             return None
-        return self._records.get(Arrival, project_id, ticket.arrival_id)
+        return self.records.get(Arrival, project_id, ticket.arrival_id)
 
     def page(self, project_id: str, *, after: str | None = None, limit: int) -> Listing[Arrival]:
-        return self._records.page(Arrival, project_id, after=after, limit=limit)
+        return self.records.page(Arrival, project_id, after=after, limit=limit)
 
     def receive(self, bucket: str, name: str, generation: str | None) -> Arrival:
         """Register the object, or record why not. Only an outage is raised, so that the event comes again."""
         folder, _slash, path = name.partition("/")
-        inbox = self._inbox if self._inbox and self._inbox.bucket == bucket else None
-        project = self._projects.find(folder) if inbox and "/" in name else None
+        inbox = self.inbox if self.inbox and self.inbox.bucket == bucket else None
+        project = self.projects.find(folder) if inbox and "/" in name else None
         arrival = Arrival(
             space=project.id if project else GLOBAL,
             id=derived_id(bucket, name, generation or ""),
@@ -98,7 +97,7 @@ class Arrivals:
             name=name,
             generation=generation,
         )
-        if known := self._records.get(Arrival, arrival.space, arrival.id):
+        if known := self.records.get(Arrival, arrival.space, arrival.id):
             return known
         ticket = None
         if inbox is None:
@@ -118,7 +117,7 @@ class Arrivals:
     def _register(self, arrival: Arrival, inbox: Inbox, file_name: str) -> None:
         try:
             content = inbox.read(arrival.name, arrival.generation, max_bytes=MAX_FILE_BYTES)
-            protocol = self._protocols.register(arrival.space, Upload(content, Provenance(name=file_name)))
+            protocol = self.protocols.register(arrival.space, Upload(content, Provenance(name=file_name)))
         except NotFoundError:
             arrival.reason = _("The object was deleted or replaced before it could be read.")
         except InputError as error:
@@ -132,10 +131,10 @@ class Arrivals:
         if ticket and generation > ticket.generation:
             changed.append(ticket.model_copy(update={"arrival_id": arrival.id, "generation": generation}))
         try:
-            self._records.commit(*changed)
+            self.records.commit(*changed)
         except ConflictError:
             # Either this event came twice at once, or another came through the same signed URL.
-            if known := self._records.get(Arrival, arrival.space, arrival.id):
+            if known := self.records.get(Arrival, arrival.space, arrival.id):
                 return known
             raise
         if arrival.status == "rejected":
@@ -145,4 +144,4 @@ class Arrivals:
         return arrival
 
     def _ticket(self, project_id: str, upload_id: str) -> _Ticket | None:
-        return self._records.get(_Ticket, project_id, upload_id) if _ID.fullmatch(upload_id) else None
+        return self.records.get(_Ticket, project_id, upload_id) if _ID.fullmatch(upload_id) else None

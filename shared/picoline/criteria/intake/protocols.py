@@ -119,10 +119,7 @@ class Protocols:
         return self._start(protocol.model_copy(update=changes))
 
     def get(self, project_id: str, protocol_id: str) -> Protocol:
-        protocol = self._records.get(Protocol, project_id, protocol_id)
-        if protocol is None:
-            raise NotFoundError(_("Protocol not found"))
-        return protocol
+        return self._records.require(Protocol, project_id, protocol_id, _("Protocol not found"))
 
     def page(self, project_id: str, *, after: str | None, limit: int) -> Listing[Protocol]:
         return self._records.page(Protocol, project_id, after=after, limit=limit)
@@ -141,9 +138,7 @@ class Protocols:
 
     def retry(self, protocol: Protocol) -> Job:
         """Queue a failed extraction again. Raises ConflictError for any other."""
-        job = self.current_job(protocol)
-        self._queue.retry(job)
-        return job
+        return self._queue.retry(self.current_job(protocol))
 
     def current_batch(self, protocol: Protocol) -> StoredBatch | None:
         return self._records.get(StoredBatch, protocol.space, protocol.batch_id)

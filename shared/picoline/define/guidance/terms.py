@@ -11,16 +11,12 @@ from picoline.core.messages import say, to_say
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.guidance.fields import FieldWords
 from picoline.language.concepts import Concepts
-from picoline.language.cues import tables
+from picoline.language.cues import Cues, tables
 from picoline.language.rendering import Language
 
 _MOST_A_FIELD = 5
 
 _BETWEEN_PHRASES = re.compile(r"([,;]|\b(?:with|without|and|or|in|among|who|on|for|after|having|have)\b)")
-_AGE_GIVEN = re.compile(
-    r"\d ?(?:\+|-?years?|-?months?|y\b|and (?:over|older|above)|or (?:over|older))|\d ?(?:-|–|to) ?\d"
-    r"|(?:aged?|over|under|above|below|than|[<>≤≥]=?) ?\d|school|infant|toddler|adolescen"
-)
 _PEOPLE = frozenset({"adults", "adult", "men", "women", "people", "patients", "persons"})
 _WARNINGS = {
     "age": to_say(
@@ -41,6 +37,7 @@ class Vague:
     choices: tuple[str, ...]
 
 
+CUES = Cues(__file__)
 _TERMS = tables(__file__, "terms.toml")
 _NEUTRAL = frozenset(_TERMS["neutral"].split())
 _NOT_HEADINGS = _NEUTRAL.union(_TERMS["not_headings"].split())
@@ -96,7 +93,7 @@ def _vague_in(text: str, role: str, vocabulary: Vocabulary) -> Iterator[tuple[st
     for phrase, joiner in zip(parts[::2], parts[1::2], strict=True):
         words = re.findall(r"[\w+'-]+", phrase)
         ages = [word for word in words if word in _VAGUE and _VAGUE[word].kind == "age"]
-        if ages and role == "population" and not _AGE_GIVEN.search(text):
+        if ages and role == "population" and not CUES("age_given").search(text):
             named = re.search(rf"\b{ages[0]}(?: (?:{'|'.join(sorted(_PEOPLE))})\b)?", phrase)
             yield named[0] if named else ages[0], _VAGUE[ages[0]]
         core = " ".join(w for w in words if w not in _NEUTRAL | _PEOPLE and w not in ages)

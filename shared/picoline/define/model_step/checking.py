@@ -9,20 +9,16 @@ from picoline.core.frameworks import FrameworkField
 from picoline.core.messages import say
 from picoline.define.engine import Answer, Situation, Value
 from picoline.define.english import key_in, translated
-from picoline.language.cues import tables
+from picoline.language.cues import Cues, tables
 from picoline.language.folding import fold
 from picoline.language.quantities.numbers import number_words, numbers_in
 from picoline.language.translation import Translators
 
 _PLACEHOLDERS = {"", "n/a", "null", "unknown", "not specified", "unspecified", "not stated", "-"}
-_AGREEMENT = re.compile(r"(?:yes|yeah|correct|exactly|ok|okay|ano|jo|presne|כן|נכון|בדיוק)\b")
 
+CUES = Cues(__file__)
 _NUMBER = re.compile(r"(?<![\w.])(?<![a-z]-)\d+(?:\.\d+)?")
 _TYPE = re.compile(r"\btype[- ](i{1,3})\b")
-_REMOVAL = re.compile(
-    r"\b(?:remove|clear|delete|drop|forget|without|no|not|none|instead|only|change"
-    r"|smaz\w*|vymaz\w*|odstran\w*|zrus\w*|bez|zadn\w+|jen|pouze|zmen\w*)\b|מחק|הסר|בטל|בלי|ללא|\bרק\b"
-)
 _FILLERS = frozenset({"the", "and", "with", "for", "who", "patients", "people"})
 
 
@@ -50,7 +46,7 @@ class Checker:
         earlier = [turn.text for turn in reversed(situation.history) if turn.role == "user"]
         self._said = [situation.message, *earlier]
         # "Yes" makes the words of the last question the user's own.
-        agrees = _AGREEMENT.match(folded(situation.message))
+        agrees = CUES("agreement").match(folded(situation.message))
         self._agreed = [t.text for t in situation.history[-1:] if agrees and t.role == "assistant"]
         self._warnings: list[str] = []
 
@@ -173,7 +169,8 @@ def asks_for(field: FrameworkField, old: str, new: str, message: str) -> bool:
     if named and after and after <= said:
         return True
     return bool(
-        _REMOVAL.search(folded(message)) and (named or (before - after) & said or (after and after <= said))
+        CUES("removal").search(folded(message))
+        and (named or (before - after) & said or (after and after <= said))
     )
 
 

@@ -1,16 +1,96 @@
-"""The Hebrew glossary as a tree of words, and the best reading of a place in a sentence."""
+"""Cuts Hebrew into words, and finds the glossary's best reading of each place in a sentence."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.resources import files
 
+from picoline.language.folding import APOSTROPHES, DASHES, INVISIBLE, QUOTES, fold
 from picoline.language.glossary import KINDS, entries
-from picoline.language.hebrew.words import Form, Word, agreeing, forms, key_of, prefix_splits
+
+_MARKS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"
+_LETTERS = "א-ת\u05f0-\u05f2\ufb1d-\ufb4f"
+_RUN = f"[{_LETTERS}][{_LETTERS}{_MARKS}{INVISIBLE}]*"
+_TOKEN = re.compile(
+    # Gershayim stand before an abbreviation's last letter; anywhere else they are a quotation mark.
+    rf"(?P<hebrew>{_RUN}(?:(?:[{QUOTES}]|[{APOSTROPHES}]{{2}})(?=[{_LETTERS}](?![{_LETTERS}])){_RUN}"
+    rf"|[{APOSTROPHES}]{_RUN}|(?<=[גזצץס])[{APOSTROPHES}])*)(?:[{DASHES}](?=[{INVISIBLE}]?\w)|\u05be)?"
+    rf"|\n|[(),.;:?!]|(?:[^\s(),.;:?!{_LETTERS}{INVISIBLE}]|(?<=\d)[.,:](?=\d)|(?<=[A-Za-z])\.(?=[a-z]))+"
+)
+_PLAIN = str.maketrans(dict(zip("ךםןףץװײ`", "כמנפצוי'", strict=True)) | {"ױ": "וי"})
+_PREFIXES = frozenset(
+    conjunction + clause + preposition
+    for conjunction in ("", "ו")
+    for clause in ("", "ש", "כש")
+    for preposition in ("", "ה", "ב", "ל", "מ", "מה", "כ", "בכ")
+)
+_PLURALS = (("יות", "יה"), ("יות", "ית"), ("ויות", "ות"), ("ות", "ה"), ("ות", "ת"), ("ות", ""), ("ימ", ""))
+_CONSTRUCTS = (("ת", "ה"), ("י", "ימ"), ("י", ""))
 
 TERMS = frozenset({"group", "outcome", "condition", "procedure", "drug"})
 NOUNS = TERMS | {"noun", "head", "part"}
 _AGREEING = frozenset({"adjective", "predicate", "verb"})
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    start: int
+    end: int
+    key: str
+    hebrew: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    key: str
+    plural: bool = False
+    construct: bool = False
+
+
+def key_of(word: str) -> str:
+    """One spelling for final letters, doubled vowel letters and every way of typing a geresh."""
+    return fold(word).translate(_PLAIN).replace("''", '"').replace("וו", "ו").replace("יי", "י")
+
+
+def split(text: str) -> list[Word]:
+    words = []
+    for token in _TOKEN.finditer(text):
+        if letters := token["hebrew"]:
+            words.append(Word(*token.span("hebrew"), key_of(letters), True))
+        else:
+            words.append(Word(*token.span(), token[0].lower(), False))
+    return words
+
+
+def is_prefix(key: str) -> bool:
+    return key in _PREFIXES
+
+
+def prefix_splits(key: str) -> Iterator[tuple[str, str]]:
+    """The whole word first, then ever longer prefixes."""
+    for length in range(min(5, max(1, len(key) - 1))):
+        if key[:length] in _PREFIXES:
+            yield key[:length], key[length:]
+            if key[:length] == "ו":  # In וויטמין the key has merged "and" with the word's own first letter.
+                yield "ו", key
+
+
+def forms(key: str) -> Iterator[Form]:
+    """The word as written, then what it may be inflected from."""
+    yield Form(key)
+    for endings in (_PLURALS, _CONSTRUCTS):
+        for ending, base in endings:
+            if key.endswith(ending) and len(stem := key[: -len(ending)] + base) >= 3:
+                yield Form(stem, plural=ending != "ת", construct=endings is _CONSTRUCTS)
+
+
+def agreeing(key: str) -> tuple[str, ...]:
+    """The feminine and plural forms of an adjective or a present-tense verb."""
+    if key.endswith("י"):
+        return key + "ת", key + "מ", key[:-1] + "יות", key + "ה"
+    stem = key.removesuffix("ה")
+    return stem + "ה", stem + "ת", stem + "ימ", stem + "ות"
 
 
 @dataclass(slots=True)

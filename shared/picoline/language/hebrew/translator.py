@@ -5,10 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.language.hebrew.clauses import english_clauses
-from picoline.language.hebrew.lexicon import TERMS, Lexicon, Node, Reading, Unit
+from picoline.language.hebrew.lexicon import (
+    TERMS,
+    Lexicon,
+    Node,
+    Reading,
+    Unit,
+    Word,
+    is_prefix,
+    prefix_splits,
+    split,
+)
 from picoline.language.hebrew.phrases import english_phrases
 from picoline.language.hebrew.spelling import Speller
-from picoline.language.hebrew.words import Word, is_prefix, prefix_splits, split
 from picoline.language.rendering import Piece, Rendering
 
 _PARTICLES = {"ו": "and", "ש": "that", "כש": "when", "ב": "in", "ל": "for", "מ": "from", "כ": "as"}

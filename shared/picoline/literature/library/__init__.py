@@ -1,1 +1,1 @@
-"""A project's articles, each held once."""
+"""A project's articles, each held once: their files, and search by words and by meaning."""

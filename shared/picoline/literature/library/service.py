@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from picoline.core.errors import InputError, NotFoundError, PicolineError
+from picoline.core.errors import InputError, PicolineError
 from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.storage import Listing, Records, now, retry_on_conflict
@@ -79,9 +79,7 @@ class Library:
         ]
 
     def entry(self, project_id: str, entry_id: str) -> Entry:
-        if entry := self._records.get(Entry, project_id, entry_id):
-            return entry
-        raise NotFoundError(_("Article not found"))
+        return self._records.require(Entry, project_id, entry_id, _("Article not found"))
 
     def by_pmids(self, project_id: str, pmids: Sequence[str]) -> list[Article | None]:
         """In the order asked, with None for a PMID that is not held."""

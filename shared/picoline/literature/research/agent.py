@@ -1,12 +1,12 @@
 """One turn of the research chat: read the request, ask PubMed, number the papers, translate and answer."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 
-from picoline.core.errors import InputError
+from picoline.core.errors import InputError, ServiceError
 from picoline.core.messages import _, say, to_say
 from picoline.core.ports.articles import Article
 from picoline.core.ports.literature import DISCLAIMER_URL, Literature
@@ -15,11 +15,10 @@ from picoline.core.storage import now
 from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.literature.citations import article_to_document
-from picoline.literature.research import retrieval
 from picoline.literature.research.answering.answer import write_answer
 from picoline.literature.research.classifying.request import Request, read_request
 from picoline.literature.research.conversation import ResearchConversations
-from picoline.literature.research.planning import Planner, about_bad_pmids
+from picoline.literature.research.planning import Part, Plan, Planner, about_bad_pmids, query_of, quoted
 from picoline.literature.research.records import (
     MAX_MESSAGE_LENGTH,
     MAX_RESULTS,
@@ -37,6 +36,13 @@ _HELP = to_say(
     "I search PubMed. Ask for studies on a topic, or give a PMID. For example: “Latest studies on "
     "type 2 diabetes”, “3 meta-analyses of statins since 2020” or “PMID 12345678”."
 )
+
+_FOUND = to_say("Articles found in PubMed: {found}. Shown: {shown}.")
+_RECENT = to_say("These are the best matches from the last two years.")
+_TOO_FEW_RECENT = to_say("The last two years have too few, so these are the newest from all years.")
+_NO_MATCH = to_say("Nothing matches {words}, even alone. Check the spelling, or use another name.")
+_AT_ONCE = 3
+_MOST_TO_LEAVE_OUT = 6
 
 
 def preview_plan(
@@ -83,11 +89,9 @@ class ResearchAgent:
             draft.summary = say(language, _NO_TOPIC)
             return self._complete(project_id, message, language, draft, [])
         if request.pmids:
-            found = retrieval.look_up(self.pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
+            found = _look_up(self.pubmed, plan.query, request.pmids[:MAX_RESULTS], language)
         else:
-            found = retrieval.search(
-                self.pubmed, plan.query, plan, request.query.filters.max_results, language
-            )
+            found = _search(self.pubmed, plan.query, plan, request.query.filters.max_results, language)
         draft.summary, draft.query, draft.count = found.headline, found.query, found.count
         draft.warnings += found.warnings
         return self._complete(project_id, message, language, draft, found.articles)
@@ -155,3 +159,70 @@ def _message(response: ResearchResponse, language: Language) -> str:
         notice = say(language, "NCBI's disclaimer and copyright notice: {address}", address=DISCLAIMER_URL)
         blocks.append(say(language, "PubMed query: {query}", query=response.query) + f"\n{notice}")
     return "\n\n".join(filter(None, blocks))
+
+
+@dataclass(frozen=True)
+class _Found:
+    query: str
+    count: int
+    articles: list[Article]
+    headline: str
+    warnings: list[str]
+
+
+def _look_up(pubmed: Literature, query: str, pmids: Sequence[str], language: Language) -> _Found:
+    fetched = pubmed.fetch(pmids)
+    count, missing = len(fetched.articles), ", ".join(fetched.missing)
+    warnings = [say(language, "PubMed has no record with PMID {pmids}.", pmids=missing)] if missing else []
+    headline = say(language, _FOUND, found=count, shown=count) if count else " ".join(warnings)
+    return _Found(query, count, fetched.articles, headline, warnings)
+
+
+def _search(pubmed: Literature, query: str, plan: Plan, limit: int, language: Language) -> _Found:
+    """Says what is to blame when PubMed finds nothing."""
+    hits = pubmed.search(query, limit=limit)
+    remarks = [say(language, _RECENT)] if plan.wider_query else []
+    if plan.wider_query and hits.count < limit:
+        query, remarks = plan.wider_query, [say(language, _TOO_FEW_RECENT)]
+        hits = pubmed.search(query, limit=limit, sort="date")
+    if not hits.count:
+        try:
+            blame = _blame(pubmed, plan.parts, language)
+        except ServiceError as error:
+            blame = [say(language, "The parts of the query could not be counted: {reason}", reason=error)]
+        return _Found(
+            query, 0, [], " ".join([say(language, "PubMed found no articles (0)."), *blame]), hits.warnings
+        )
+    fetched = _look_up(pubmed, query, hits.pmids[:limit], language)
+    if not fetched.articles:
+        raise ServiceError(
+            _("PubMed counted {count} articles but sent none of them. Try again later.", count=hits.count)
+        )
+    headline = " ".join([say(language, _FOUND, found=hits.count, shown=len(fetched.articles)), *remarks])
+    return _Found(query, hits.count, fetched.articles, headline, [*hits.warnings, *fetched.warnings])
+
+
+def _blame(pubmed: Literature, parts: list[Part], language: Language) -> list[str]:
+    names = [quoted([part.name], language) for part in parts]
+    if len(parts) == 1:
+        return [say(language, _NO_MATCH, words=names[0])]
+    alone = dict(zip(names, _counts(pubmed, [[part] for part in parts]), strict=True))
+    listed = "; ".join(f"{name} {count}" for name, count in alone.items())
+    counts = say(language, "Each part alone finds: {counts}.", counts=listed)
+    if empty := [name for name, count in alone.items() if not count]:
+        return [say(language, _NO_MATCH, words=", ".join(empty)), counts]
+    narrowest = min(alone, key=alone.__getitem__)
+    remarks = [counts, say(language, "No article has them all. The narrowest is {part}.", part=narrowest)]
+    if 2 < len(parts) <= _MOST_TO_LEAVE_OUT:
+        without = _counts(pubmed, [[other for other in parts if other is not part] for part in parts])
+        remarks += [
+            say(language, "Without {part}, the count is {hits}.", part=name, hits=hits)
+            for name, hits in zip(names, without, strict=True)
+            if hits
+        ]
+    return remarks
+
+
+def _counts(pubmed: Literature, searches: list[list[Part]]) -> list[int]:
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        return list(pool.map(lambda parts: pubmed.search(query_of(parts), limit=0).count, searches))

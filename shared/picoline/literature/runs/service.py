@@ -32,7 +32,7 @@ class FullSearches:
 
     def rerun(self, project_id: str, search_id: str | None = None, *, afresh: bool = False) -> SearchStatus:
         """Repeat a finished search, by default the latest, word for word."""
-        finished = (search for search in self._all(project_id) if search.stage == "done")
+        finished = (search for search in self.records.all(FullSearch, project_id) if search.stage == "done")
         earlier = self._get(project_id, search_id) if search_id else next(finished, None)
         if earlier is None:
             raise NotFoundError(_("This project has no finished search to re-run."))
@@ -52,7 +52,7 @@ class FullSearches:
 
     def all(self, project_id: str) -> list[SearchStatus]:
         """Newest first."""
-        return [self._status(search) for search in self._all(project_id)]
+        return [self._status(search) for search in self.records.all(FullSearch, project_id)]
 
     def pmids(self, project_id: str, search_id: str) -> SearchPmids:
         search = self._get(project_id, search_id)
@@ -81,7 +81,7 @@ class FullSearches:
             self.runner.run_now(search.job_ref)
 
     def _start(self, project_id: str, strategy: AsRun, rerun_of: str | None, afresh: bool) -> SearchStatus:
-        for search in () if afresh else self._all(project_id):
+        for search in () if afresh else self.records.all(FullSearch, project_id):
             if (search.strategy.query, search.rerun_of) == (strategy.query, rerun_of):
                 if search.stage == "done":
                     break
@@ -112,9 +112,6 @@ class FullSearches:
         self.queue.commit(search, search.job())
         return self._status(search)
 
-    def _all(self, project_id: str) -> Iterator[FullSearch]:
-        return self.records.all(FullSearch, project_id)
-
     def _get(self, project_id: str, search_id: str | None) -> FullSearch:
         if search_id is None:
             latest = self.records.page(FullSearch, project_id, limit=1).records
@@ -127,11 +124,8 @@ class FullSearches:
         return search
 
     def _job(self, search: FullSearch) -> Job:
-        job = self.records.get(Job, *search.job_ref)
-        if job is None:
-            # A search is committed with its job, so only deleting the project parts them.
-            raise NotFoundError(_("Project not found"))
-        return job
+        # A search is committed with its job, so only deleting the project parts them.
+        return self.records.require(Job, *search.job_ref, _("Project not found"))
 
     def _status(self, search: FullSearch) -> SearchStatus:
         job = None if search.stage == "done" else self._job(search)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from picoline.core.errors import NotFoundError, ServiceError
+from picoline.core.errors import ServiceError
 from picoline.core.jobs.record import Job
 from picoline.core.messages import _, first_few
 from picoline.core.ports.articles import Article
@@ -29,9 +29,8 @@ class SearchSteps:
     library: Library
 
     def run(self, job: Job) -> Sequence[Record]:
-        search = self.records.get(FullSearch, job.space, job.payload["search_id"])
-        if search is None:
-            raise NotFoundError(_("The search no longer exists; its project may have been deleted."))
+        gone = _("The search no longer exists; its project may have been deleted.")
+        search = self.records.require(FullSearch, job.space, job.payload["search_id"], gone)
         if search.step != job.payload["step"]:
             return []  # A rival has finished this job.
         if search.slices:

@@ -60,7 +60,7 @@ def assemble(
 
 
 def with_rct_filter(strategy: Strategy) -> Strategy:
-    if any(line.node == RCT_FILTER for line in strategy.lines):
+    if strategy.has_rct_filter:
         return strategy
     last = len(strategy.lines)
     trials = Line(last + 1, RCT_FILTER, _("Cochrane filter for randomised trials"))

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from picoline.core.errors import InputError, TooLargeError
 from picoline.core.messages import _
-from picoline.search.syntax.ovid_limits import limit
-from picoline.search.syntax.tagged_terms import leaf
+from picoline.search.syntax.tagged_terms import leaf, limit
 from picoline.search.syntax.tokens import MAX_BRACKETS, Token, Warn, tokenize
 from picoline.search.syntax.tree import (
     MAX_DEPTH,

@@ -1,8 +1,9 @@
 """What the databases call fields, subheadings and publication types."""
 
-from picoline.language.cues import tables
+from picoline.language.cues import Cues, tables
 from picoline.search.syntax.tree import TIAB, DateField, Field
 
+CUES = Cues(__file__)
 _NAMES = tables(__file__, "names.toml")
 
 SUBHEADINGS: dict[str, str] = _NAMES["subheadings"]

@@ -7,20 +7,12 @@ from picoline.core.errors import InputError, TooLargeError
 from picoline.core.messages import _
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.search.syntax.expression import LineReader
+from picoline.search.syntax.names import CUES
 from picoline.search.syntax.pasted_lines import PastedLine, split_lines, tidy
 from picoline.search.syntax.tree import MAX_LINES, Heading, Line, Ref, Strategy, Term, walk
 from picoline.search.syntax.wildcards import is_short
 
 MAX_CHARACTERS = 100_000
-_PUBMED_SIGN = re.compile(
-    r"\[ ?(?:tiab|ti|tw|mh|mesh|majr|pt|sh|title|text word|all|publication|dp|supplementary)\b", re.I
-)
-_OVID_SIGN = re.compile(
-    r"[^\s.]\. ?(?:ti|ab|tw|mp|pt|sh|fs|xs|af|kf|kw|hw|nm|rn|au|jn|lg|yr)\b|\.\((?:sa_year|[a-z]{2})\)"
-    r"|[\w\")]/(?:[a-z]{2}(?:, ?[a-z]{2}){0,9})?(?=\)|\s*$| (?:or|and|not) | \(?\d| \[[A-Z][a-z])"
-    r"|\badj\d*\b|\b(?:or|and)/\d|\blimit \d+ to\b|\bexp ",
-    re.I | re.M,
-)
 _OTHER_DATABASE = re.compile(
     r"'/(?:exp|de|mj)\b|[\w*'\")]:(?:ti|ab),(?:ti|ab|kw)\b|\[mh [\"^]"
     r"|MeSH descriptor:? |\bTITLE-ABS|\bTS=|\(MH \""
@@ -42,7 +34,7 @@ def parse_strategy(text: str, vocabulary: Vocabulary | None = None) -> Parsed:
         raise TooLargeError(_("A strategy may have at most {most:,} lines.", most=MAX_LINES))
     numbers = _numbers(pasted)
     searched = "\n".join(line.text for line in pasted)
-    ovid = len(_OVID_SIGN.findall(searched)) > len(_PUBMED_SIGN.findall(searched))
+    ovid = len(CUES("ovid").findall(searched)) > len(CUES("pubmed").findall(searched))
     if moved := [
         _("{name} is now {number}", name=name, number=number)
         for name, number in numbers.items()

@@ -1,12 +1,14 @@
-"""The meaning of one tagged term, in PubMed's or Ovid's spelling."""
+"""The meaning of one tagged term, in PubMed's or Ovid's spelling, and of what follows Ovid's “limit 5 to”."""
 
 import re
 from calendar import monthrange
-from datetime import date
+from datetime import UTC, date, datetime
 
 from picoline.core.errors import InputError
 from picoline.core.messages import _
+from picoline.language.cues import tables
 from picoline.search.syntax import names
+from picoline.search.syntax.names import CUES
 from picoline.search.syntax.tokens import Token, Warn
 from picoline.search.syntax.tree import (
     DateField,
@@ -19,7 +21,9 @@ from picoline.search.syntax.tree import (
     PublicationType,
     Subheading,
     Term,
+    all_of,
     any_of,
+    term,
 )
 
 _PUBMED_FIELDS = {tag: fields for fields, tag in names.PUBMED_TAGS.items()} | {
@@ -32,6 +36,8 @@ OVID_DATE_FIELDS = {tag: field for field, tag in names.OVID_DATES.items()}
 _ALL = frozenset({Field.ALL})
 _WORD = re.compile(r"(?:[^\W_]|[*?#])++(?:[-'.](?:[^\W_]|[*?#])++)*")
 _DATE = re.compile(r"(\d{4})(?:[/-]?(\d\d?)(?:[/-]?(\d\d?))?)?")
+
+_LIMITS = tables(__file__, "ovid_limits.toml")
 
 
 def leaf(token: Token, *, ovid: bool, warn: Warn) -> Node:
@@ -188,3 +194,46 @@ def date_range(text: str, field: DateField) -> DateRange:
     raise InputError(
         _("“{text}” is not a date or a range of dates, such as 2015/01/31:2020.", text=text[:40])
     )
+
+
+def limit(text: str, warn: Warn, depth: int = 0) -> Node:
+    """A limit with no equal in the tree is kept as its text."""
+    text = text.strip(" .")
+    ands, ors = _split(text, "and"), _split(text, "or")
+    if depth > 5 or (len(ands) > 1 and len(ors) > 1):
+        return Limit(text)
+    if len(ands) > 1:
+        return all_of(limit(part, warn, depth + 1) for part in ands)
+    if len(ors) > 1:
+        return any_of(limit(part, warn, depth + 1) for part in ors)
+    if text.startswith("(") and text.endswith(")"):
+        return limit(text[1:-1], warn, depth + 1)
+    return _single(text.lower().strip('"'), warn) or Limit(text)
+
+
+def _split(text: str, operator: str) -> list[str]:
+    parts, depth, start = [], 0, 0
+    for match in re.finditer(rf'"[^"]*"|[()]| {operator} ', text, re.I):
+        depth += {"(": 1, ")": -1}.get(match[0], 0)
+        if depth == 0 and match[0][0] == " ":
+            parts.append(text[start : match.start()])
+            start = match.end()
+    return [*parts, text[start:]]
+
+
+def _single(text: str, warn: Warn) -> Node | None:
+    code, equals, dates = (part.strip() for part in text.partition("="))
+    if equals and (field := OVID_DATE_FIELDS.get(names.OVID_SPELLINGS.get(code, ""))):
+        return date_range(dates.strip('"'), field)
+    if recent := re.fullmatch(r"last (\d\d?) years", text):
+        start = datetime.now(UTC).year - int(recent[1])
+        warn(_("“{text}” was read as from {start} on", text=text, start=start))
+        return date_range(f"{start}:3000", DateField.PUBLISHED)
+    if text in _LIMITS["check_tags"]:
+        return Heading(_LIMITS["check_tags"][text])
+    if (language := text.removesuffix(" language")) in _LIMITS["languages"]:
+        return term(language, frozenset({Field.LANGUAGE}))
+    if ages := _LIMITS["ages"].get(text.partition(" (")[0]):
+        return any_of(map(Heading, ages))
+    name = re.sub(r"(?:, |/)all$", "", text).replace("meta analysis", "meta-analysis")
+    return PublicationType(name) if CUES("ovid_publication_type").fullmatch(name) else None

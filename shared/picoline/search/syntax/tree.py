@@ -234,6 +234,10 @@ class Strategy:
     def of(cls, node: Node) -> "Strategy":
         return cls((Line(1, node),))
 
+    @property
+    def has_rct_filter(self) -> bool:
+        return any(line.node == RCT_FILTER for line in self.lines)
+
     def resolved(self, number: int | None = None) -> Node:
         """A line, by default the last, with the lines it refers to written out."""
         if number is not None and not 1 <= number <= len(self.lines):

@@ -5,36 +5,18 @@ import unicodedata
 
 from picoline.core.errors import InputError
 from picoline.core.messages import _
+from picoline.language.cues import Cues
 from picoline.language.folding import visible
 
 # "ClinicalTrials.govNCT…" is common in PubMed, but "distinct 20190101" is no trial.
 _NCT_LABEL = r"(?:(?<![A-Za-z])(?i:nct)|(?<=[a-z])NCT|(?<=gov)nct)"
-_BETWEEN = r"[\s#:.\u2010-\u2015-]{0,3}"
+CUES = Cues(__file__)
+_BETWEEN = CUES.any("between")
 _NCT = re.compile(
     rf"{_NCT_LABEL}{_BETWEEN}(?:(?i:number|no|id|identifier){_BETWEEN})?"
     r"([0-9]{4} [0-9]{4}|[0-9]{6,12})(?![0-9])"
 )
-_OTHERS = (
-    rf"ISRCTN{_BETWEEN}[0-9]{{8}}",
-    rf"ACTRN{_BETWEEN}[0-9]{{14}}",
-    r"ChiCTR[ -]?(?:[A-Z]{2,4}-)?[0-9]{8,10}",
-    r"CTRI ?/ ?[0-9]{4}/[0-9]{2,3}/[0-9]{6}",
-    rf"DRKS{_BETWEEN}[0-9]{{8}}",
-    rf"UMIN{_BETWEEN}[0-9]{{9}}",
-    r"jRCT[a-z]?[0-9]{9,10}",
-    rf"JapicCTI{_BETWEEN}[0-9]{{6}}",
-    r"IRCT[0-9]{8,18}N[0-9]{1,3}",
-    rf"KCT{_BETWEEN}[0-9]{{7}}",
-    rf"PACTR{_BETWEEN}[0-9]{{15,16}}",
-    rf"TCTR{_BETWEEN}[0-9]{{11}}",
-    r"NTR ?[0-9]{3,4}",
-    r"NL-OMON[0-9]{5}",
-    r"RBR-[0-9][a-z0-9]{5,7}",
-    r"SLCTR/[0-9]{4}/[0-9]{3}",
-    # EudraCT, and the EU's newer numbers with two more digits.
-    r"(?:EudraCT|EUCTR)?20[0-9]{2}-[0-9]{6}-[0-9]{2}(?:-[0-9]{2})?",
-)
-_OTHER = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(_OTHERS)})(?![0-9])", re.IGNORECASE)
+_OTHER = re.compile(rf"(?<![A-Za-z0-9]){CUES.any('other_registries')}(?![0-9])", re.IGNORECASE)
 
 
 def numbers_in(text: str) -> tuple[list[str], list[str]]:

@@ -1,13 +1,12 @@
 """Fills a new project from the files beside this one."""
 
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import files
 
 from picoline.core.ports.articles import Article
 from picoline.core.projects import Entry, Project, Projects
 from picoline.criteria.intake.protocols import Protocols, Provenance, Upload
+from picoline.language.cues import tables
 from picoline.literature.library.service import Library
 from picoline.search.saved import Strategies
 
@@ -22,7 +21,7 @@ class SampleProject:
 
     def create(self, owner: str) -> Project:
         """An ordinary project, whose protocols are queued like any upload."""
-        sample = tomllib.loads(files(__package__).joinpath("sample.toml").read_text(encoding="utf-8"))
+        sample = tables(__file__, "sample.toml")
         uploads = [
             Upload(each["text"].encode(), Provenance(name=each["name"], title=each["title"]))
             for each in sample["criteria"]

@@ -15,7 +15,6 @@ from picoline.language.rendering import Language
 from picoline.literature.research.exchanges import Exchange, around_quote
 from picoline.literature.runs.checks import check_known, count_lines
 from picoline.search.saved import SavedStrategy
-from picoline.search.syntax.tree import RCT_FILTER
 from picoline.web import languages
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page
@@ -64,7 +63,7 @@ def search(app: App, project: Project, query: Position) -> Response:
         app.settings,
         project=project,
         strategy=saved and _without_change_note(saved, project),
-        has_filter=bool(saved and _has_rct_filter(saved)),
+        has_filter=bool(saved and saved.strategy.has_rct_filter),
         counts=None,
         runs=searches.page(app, project, query),
         exchanges=app.research_conversations.latest(project.id, before=query.before, limit=_TURNS_SHOWN),
@@ -144,7 +143,3 @@ def _without_change_note(saved: SavedStrategy, project: Project) -> StrategyView
     view = StrategyView.of(saved, project, "pubmed")
     said = set(saved.notes(project)) - set(saved.warnings)
     return view.model_copy(update={"warnings": [each for each in view.warnings if each not in said]})
-
-
-def _has_rct_filter(saved: SavedStrategy) -> bool:
-    return any(line.node == RCT_FILTER for line in saved.strategy.lines)

@@ -1,4 +1,1 @@
-"""Every module here has a `routes = Routes()`, and is served without being listed anywhere.
-
-A module is imported by the first request for one of its paths.
-"""
+"""The JSON API. Each module has a `routes = Routes()`, and is imported by the first request for it."""

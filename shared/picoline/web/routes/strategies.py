@@ -4,7 +4,6 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, StringConstraints
 
 from picoline.core.projects import Project
-from picoline.literature.runs.replies import LineAsRun
 from picoline.search.saved import SavedStrategy, read_pasted, shown
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
@@ -39,9 +38,15 @@ class LineEdit(Body):
     revision: int
 
 
+class LineView(BaseModel):
+    number: int
+    label: str
+    query: str
+
+
 class QueryView(BaseModel):
     query: str
-    lines: list[LineAsRun]
+    lines: list[LineView]
     warnings: list[str]
 
 
@@ -56,7 +61,7 @@ class StrategyView(QueryView):
         rendered = shown(saved.strategy, saved.notes(project), syntax)
         return cls(
             query=rendered.query,
-            lines=[LineAsRun(**line) for line in rendered.lines],
+            lines=[LineView(**line) for line in rendered.lines],
             warnings=rendered.warnings,
             revision=saved.revision,
             edited=saved.edited,

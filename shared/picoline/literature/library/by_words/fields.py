@@ -41,7 +41,7 @@ NAMES = {
 }  # fmt: skip
 OFTEN_ABSENT = {"ot", "nm", "si"}
 """PubMed's own records often lack these, so only a library with none at all is worth a warning."""
-_SUBSETS = {
+SUBSETS = {
     "systematic": tag("pt", "systematic review"),
     "medline": tag("has", "mh"),
     "pubmed pmc": tag("has", "pmc"),
@@ -143,10 +143,6 @@ def _tags(field: Field, term: Term, vocabulary: Vocabulary) -> list[str]:
                 tag(kind, name) for name in (text, *(drug.heading for drug in drugs)) for kind in ("nm", "mh")
             ]
     return []
-
-
-def subset_tags(name: str) -> list[str]:
-    return [_SUBSETS[name.lower()]] if name.lower() in _SUBSETS else []
 
 
 def publication_types(name: str, vocabulary: Vocabulary) -> list[str]:

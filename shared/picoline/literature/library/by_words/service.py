@@ -1,6 +1,6 @@
 """Searching a project's library as PubMed would."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -98,10 +98,7 @@ class LibrarySearch:
             return len(hits), index.ids(order[offset : offset + limit]), warnings
 
         count, ids, warnings = self._read(project_id, page)
-        return Found(count, self._articles(project_id, ids), warnings)
-
-    def _articles(self, project_id: str, ids: Sequence[str]) -> list[Article]:
-        return [article for article in self._library.get_many(project_id, ids) if article]
+        return Found(count, list(filter(None, self._library.get_many(project_id, ids))), warnings)
 
     def _read(self, project_id: str, use: Callable[[Index], T]) -> T:
         return self._fulltext.read(project_id, partial(updates, self._library, project_id), use)

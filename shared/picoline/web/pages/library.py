@@ -10,7 +10,6 @@ from pydantic import Field
 from picoline.core.ports.articles import Article
 from picoline.core.ports.embeddings import MAX_NEIGHBOURS
 from picoline.core.projects import Project
-from picoline.literature.library.service import entry_ids
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routing import Body, Routes
@@ -59,6 +58,8 @@ def articles(app: App, project: Project, query: Browsing) -> Response:
 
 @routes.post(_LIBRARY + "/results")
 def results(app: App, project: Project, body: Asked) -> Response:
+    from picoline.literature.library.service import entry_ids
+
     hits = _closest(app, project, body) if body.by == "meaning" else _matching(app, project, body)
     return page(
         "library/results.html",

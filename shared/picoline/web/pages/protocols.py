@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from flask import Response
 from pydantic import BaseModel, Field
@@ -12,7 +13,6 @@ from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.criteria.intake.protocols import Protocol
 from picoline.criteria.review.summaries import BatchSummary, summary
-from picoline.studied.amendments.records import Span
 from picoline.studied.linking.replies import LinkedTrial
 from picoline.web.cross_site import add_security_headers
 from picoline.web.failures import without_locations
@@ -21,6 +21,9 @@ from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
 from picoline.web.routing import Routes
 from picoline.wiring import App
+
+if TYPE_CHECKING:
+    from picoline.studied.amendments.records import Span
 
 routes = Routes(prefix="")
 
@@ -134,7 +137,7 @@ def _read(app: App, project: Project, protocol_id: str) -> Protocol:
     return protocol
 
 
-def _pieces(text: str, spans: Iterable[Span]) -> list[tuple[str, bool]]:
+def _pieces(text: str, spans: "Iterable[Span]") -> list[tuple[str, bool]]:
     """The whole text in order, each piece with whether it changed."""
     pieces, done = [], 0
     for span in spans:

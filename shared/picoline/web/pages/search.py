@@ -1,7 +1,7 @@
 """The Search step: the strategy and its checks, full searches, and the research chat."""
 
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from flask import Response
 from pydantic import Field
@@ -13,8 +13,6 @@ from picoline.core.ports.literature import DISCLAIMER_URL, Where
 from picoline.core.projects import Project
 from picoline.language.rendering import Language
 from picoline.literature.research.exchanges import Exchange, around_quote
-from picoline.literature.runs.checks import check_known, count_lines
-from picoline.search.saved import SavedStrategy
 from picoline.web import languages
 from picoline.web.paging import PageQuery
 from picoline.web.rendering import page
@@ -22,6 +20,9 @@ from picoline.web.routes import searches
 from picoline.web.routes.strategies import StrategyView, Syntax
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
+
+if TYPE_CHECKING:
+    from picoline.search.saved import SavedStrategy
 
 routes = Routes(prefix="")
 
@@ -74,6 +75,8 @@ def search(app: App, project: Project, query: Position) -> Response:
 
 @routes.post(_PAGE + "/counts")
 def counts(app: App, project: Project, body: Counting) -> Response:
+    from picoline.literature.runs.checks import count_lines
+
     chosen = app.strategy_chooser.choose(project)
     strategy = StrategyView.of(app.strategies.get(project), project, "pubmed")
     counted = count_lines(chosen, app.searchable(body.where, project.id))
@@ -90,6 +93,8 @@ def syntax(app: App, project: Project, body: Printing) -> Response:
 
 @routes.post(_PAGE + "/known-papers")
 def known_papers(app: App, project: Project, body: Known) -> Response:
+    from picoline.literature.runs.checks import check_known
+
     pmids = _LISTED.findall(_PMID_LABEL.sub(" ", body.pmids))
     chosen = app.strategy_chooser.choose(project)
     known = check_known(chosen, app.searchable(body.where, project.id), pmids)
@@ -138,7 +143,7 @@ def _reading_language(exchange: Exchange) -> Language:
     return next(others, languages.chosen())
 
 
-def _without_change_note(saved: SavedStrategy, project: Project) -> StrategyView:
+def _without_change_note(saved: "SavedStrategy", project: Project) -> StrategyView:
     """The page says in its own language that the question has changed."""
     view = StrategyView.of(saved, project, "pubmed")
     said = set(saved.notes(project)) - set(saved.warnings)

@@ -9,8 +9,6 @@ from pydantic import BaseModel, Field
 
 from picoline.core.ports.articles import Article
 from picoline.core.projects import Project
-from picoline.literature.library.files import add_file
-from picoline.literature.library.formats import exporting
 from picoline.web.limits import MEGABYTE
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Routes, UploadedFile
@@ -19,6 +17,13 @@ from picoline.wiring import App
 routes = Routes()
 
 _MAX_UNPACKED_BYTES = 256 * MEGABYTE
+_MEDIA_TYPES = (
+    "application/x-research-info-systems",
+    "application/nbib",
+    "text/csv",
+    "application/x-bibtex",
+    "application/json",
+)
 
 
 class LibraryArticle(Article):
@@ -58,6 +63,8 @@ class LibraryExportQuery(BaseModel):
 @routes.post("/projects/{project_id}/library/import")
 def add(app: App, project: Project, file: UploadedFile) -> LibraryAdded:
     """Import PubMed XML, .nbib, RIS, JSON or JSON Lines, gzipped or not. Safe to repeat."""
+    from picoline.literature.library.files import add_file
+
     stream = io.BytesIO(file.content)
     added = add_file(app.library, project.id, stream, file.name, max_bytes=_MAX_UNPACKED_BYTES)
     return LibraryAdded(**asdict(added))
@@ -84,12 +91,11 @@ def imports(app: App, project: Project, query: PageQuery) -> LibraryImports:
     )
 
 
-@routes.get(
-    "/projects/{project_id}/library/export",
-    produces=tuple(each.media_type for each in exporting.FORMATS.values()),
-)
+@routes.get("/projects/{project_id}/library/export", produces=_MEDIA_TYPES)
 def export(app: App, project: Project, query: LibraryExportQuery) -> Response:
     """Download every article."""
+    from picoline.literature.library.formats import exporting
+
     articles = app.library.all(project.id)
     # Read before the reply starts, so that a store that is down gives an error and not an empty file.
     first = list(islice(articles, 1))

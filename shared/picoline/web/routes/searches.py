@@ -1,11 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, StringConstraints
 
 from picoline.core.ports.literature import Link, Where
 from picoline.core.projects import Project
-from picoline.literature.runs.checks import check_known, count_lines
 from picoline.literature.runs.replies import (
     MAX_KNOWN,
     MAX_RELATED,
@@ -16,12 +15,13 @@ from picoline.literature.runs.replies import (
     SearchPmids,
     SearchStatus,
 )
-from picoline.literature.runs.search_log import as_markdown
-from picoline.literature.runs.strategy_choice import Chosen
 from picoline.web.failures import without_locations
 from picoline.web.paging import Paged, PageQuery, page_token
 from picoline.web.routing import Body, Download, Routes
 from picoline.wiring import App
+
+if TYPE_CHECKING:
+    from picoline.literature.runs.strategy_choice import Chosen
 
 routes = Routes()
 
@@ -37,7 +37,7 @@ class StrategyChoice(Body):
     query: SearchText | None = Field(default=None, description="One PubMed query")
     strategy: SearchText | None = Field(default=None, description="Numbered PubMed or Ovid lines")
 
-    def chosen(self, app: App, project: Project) -> Chosen:
+    def chosen(self, app: App, project: Project) -> "Chosen":
         return app.strategy_chooser.choose(project, query=self.query, strategy=self.strategy)
 
 
@@ -107,12 +107,16 @@ def rerun(app: App, project: Project, search_id: str) -> SearchStatus:
 @routes.post(_PROJECT + "/strategy/counts")
 def counts(app: App, project: Project, body: LineCountsRequest) -> LineCounts:
     """Count the hits of each line, on PubMed or in the library."""
+    from picoline.literature.runs.checks import count_lines
+
     return count_lines(body.chosen(app, project), app.searchable(body.where, project.id))
 
 
 @routes.post(_PROJECT + "/strategy/known-papers")
 def known_papers(app: App, project: Project, body: KnownPapersRequest) -> KnownPapers:
     """Check whether a strategy finds known papers, and which lines lose the others."""
+    from picoline.literature.runs.checks import check_known
+
     return check_known(body.chosen(app, project), app.searchable(body.where, project.id), body.pmids)
 
 
@@ -133,6 +137,8 @@ def log(app: App, project: Project) -> SearchLog:
 @routes.get(_PROJECT + "/search-log.md", produces=(_MARKDOWN,))
 def log_markdown(app: App, project: Project) -> Download:
     """Download the search log as Markdown."""
+    from picoline.literature.runs.search_log import as_markdown
+
     return Download(as_markdown(app.search_logs.write(project)).encode(), "search-log.md", _MARKDOWN)
 
 

@@ -1,12 +1,14 @@
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints
 
 from picoline.core.projects import Project
-from picoline.search.saved import SavedStrategy, read_pasted, shown
 from picoline.web.routing import Body, Routes
 from picoline.wiring import App
+
+if TYPE_CHECKING:
+    from picoline.search.saved import SavedStrategy
 
 routes = Routes()
 
@@ -57,7 +59,9 @@ class StrategyView(QueryView):
     saved_at: datetime
 
     @classmethod
-    def of(cls, saved: SavedStrategy, project: Project, syntax: Syntax) -> Self:
+    def of(cls, saved: "SavedStrategy", project: Project, syntax: Syntax) -> Self:
+        from picoline.search.saved import shown
+
         rendered = shown(saved.strategy, saved.notes(project), syntax)
         return cls(
             query=rendered.query,
@@ -100,6 +104,8 @@ def edit_line(app: App, project: Project, number: int, body: LineEdit, query: Sy
 @routes.post("/strategies/convert")
 def convert(app: App, body: Pasted, query: SyntaxQuery) -> QueryView:
     """Check a pasted strategy and print it for another database. Nothing is kept."""
+    from picoline.search.saved import read_pasted, shown
+
     pasted = read_pasted(body.text, app.vocabulary)
     return QueryView.model_validate(
         shown(pasted.strategy, pasted.warnings, query.syntax), from_attributes=True

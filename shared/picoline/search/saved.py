@@ -12,11 +12,10 @@ from picoline.core.ports.vocabulary import Vocabulary
 from picoline.core.projects import Project
 from picoline.core.storage import Record, Records, now
 from picoline.search.builder.builder import Built, QueryBuilder
-from picoline.search.pasting import read_line, read_pasted
 from picoline.search.syntax.json_tree import dump_lines, load_lines
-from picoline.search.syntax.lint import lint
+from picoline.search.syntax.parse import lint, parse_strategy
 from picoline.search.syntax.render import Rendered, render
-from picoline.search.syntax.tree import Line, Strategy
+from picoline.search.syntax.tree import Line, Node, Strategy
 
 _ID = "current"
 _MOST_BYTES = 900_000
@@ -59,9 +58,8 @@ class Strategies:
         return self._records.get(SavedStrategy, project.id, _ID)
 
     def get(self, project: Project) -> SavedStrategy:
-        if saved := self.find(project):
-            return saved
-        raise NotFoundError(_("This project has no search strategy yet. Build or paste one."))
+        missing = _("This project has no search strategy yet. Build or paste one.")
+        return self._records.require(SavedStrategy, project.id, _ID, missing)
 
     def draft(self, project: Project, *, rct_filter: bool = False) -> Built:
         """What the project's fields give now. Nothing is saved."""
@@ -142,3 +140,19 @@ def _check_revision(saved: SavedStrategy, revision: int) -> None:
                 revision=revision,
             )
         )
+
+
+def read_pasted(text: str, vocabulary: Vocabulary) -> Built:
+    parsed = parse_strategy(text, vocabulary)
+    return Built(parsed.strategy, list(parsed.warnings))
+
+
+def read_line(text: str, number: int, vocabulary: Vocabulary) -> tuple[Node, list[str]]:
+    """One line and its warnings. It is read after stand-ins for the lines that it may refer to."""
+    if len(text.strip().splitlines()) != 1:
+        raise InputError(_("Give one line. To change several at once, paste the whole strategy."))
+    earlier = "".join(f"{place}. placeholder\n" for place in range(1, number))
+    read = read_pasted(f"{earlier}{number}. {text.strip()}", vocabulary)
+    return read.strategy.lines[-1].node, [
+        note for note in read.warnings if note.startswith(f"Line {number}:")
+    ]

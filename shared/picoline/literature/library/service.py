@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from picoline.core.errors import InputError, NotFoundError, PicolineError
+from picoline.core.errors import InputError, PicolineError
 from picoline.core.messages import _
 from picoline.core.ports.articles import Article
 from picoline.core.storage import Listing, Records, now, retry_on_conflict
@@ -79,9 +79,7 @@ class Library:
         ]
 
     def entry(self, project_id: str, entry_id: str) -> Entry:
-        if entry := self._records.get(Entry, project_id, entry_id):
-            return entry
-        raise NotFoundError(_("Article not found"))
+        return self._records.require(Entry, project_id, entry_id, _("Article not found"))
 
     def by_pmids(self, project_id: str, pmids: Sequence[str]) -> list[Article | None]:
         """In the order asked, with None for a PMID that is not held."""
@@ -100,8 +98,7 @@ class Library:
         return self._records.all(Entry, project_id)
 
     def count(self, project_id: str) -> int:
-        totals = self._records.get(Totals, project_id, "totals")
-        return totals.count if totals else 0
+        return self._records.get_or_new(Totals, project_id, "totals").count
 
     @retry_on_conflict
     def remove(self, project_id: str, entry_id: str) -> None:
@@ -139,10 +136,9 @@ class Library:
         return self._records.page(Import, project_id, after=after, limit=limit)
 
     def _store(self, log: Import, waiting: list[_Arrival], warnings: list[str], last: bool = False) -> Import:
+        commit = retry_on_conflict(self._commit, seconds=_PATIENCE_SECONDS)
         while True:
-            log, waiting, notes = retry_on_conflict(self._commit, seconds=_PATIENCE_SECONDS)(
-                log, waiting, last
-            )
+            log, waiting, notes = commit(log, waiting, last)
             warnings += notes[: _MOST_WARNINGS + 1 - len(warnings)]
             if not waiting:
                 return log

@@ -64,7 +64,7 @@ def search(app: App, project: Project, query: Position) -> Response:
         app.settings,
         project=project,
         strategy=saved and _without_change_note(saved, project),
-        has_filter=bool(saved and _has_rct_filter(saved)),
+        has_filter=bool(saved and saved.strategy.has_rct_filter),
         counts=None,
         runs=searches.page(app, project, query),
         exchanges=app.research_conversations.latest(project.id, before=query.before, limit=_TURNS_SHOWN),
@@ -148,9 +148,3 @@ def _without_change_note(saved: "SavedStrategy", project: Project) -> StrategyVi
     view = StrategyView.of(saved, project, "pubmed")
     said = set(saved.notes(project)) - set(saved.warnings)
     return view.model_copy(update={"warnings": [each for each in view.warnings if each not in said]})
-
-
-def _has_rct_filter(saved: "SavedStrategy") -> bool:
-    from picoline.search.syntax.tree import RCT_FILTER
-
-    return any(line.node == RCT_FILTER for line in saved.strategy.lines)

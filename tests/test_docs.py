@@ -109,6 +109,7 @@ def examples(tmp_path, monkeypatch):
         "strategy.txt": "1. exp Gout/\n2. colchicine.ti,ab.\n3. 1 and 2\n",
         "pubmed.nbib": "PMID- 101\nTI  - Allopurinol for gout and migraine\nDP  - 2020\n"
         "SI  - ClinicalTrials.gov/NCT02540993\n",
+        "clinic.csv": blocks(ROOT / "docs/trials.md", "csv")[0],
         "embase.ris": _RIS.format("Colchicine"),
         "central.ris.gz": gzip.compress(_RIS.format("Febuxostat").encode()),
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from picoline.language.abbreviations import is_abbreviation, long_form
 from picoline.language.clinical_thesaurus import Entry, stem, stems, thesaurus
-from picoline.language.concepts import OURS, Concepts, Kind, Mention, Term
+from picoline.language.concepts import OURS, Concepts, Kind, Mention, Term, listed_keys
 from picoline.language.folding import DASHES, key
 from picoline.language.tokens import WORD
 
@@ -42,6 +42,8 @@ class Clinical:
         self._concepts = concepts
         self._term = lru_cache(_KEPT)(self._term_of)
         self._in_mesh = lru_cache(_KEPT)(concepts.named)
+        self._meant = lru_cache(_KEPT)(self._meaning_of)
+        self._found = lru_cache(_KEPT)(self._all_found)
         self._implied = lru_cache(_KEPT)(self._all_implied)
         self._denied = lru_cache(_KEPT)(self._all_denied)
         self._filed_above = lru_cache(_KEPT)(self._all_filed_above)
@@ -63,15 +65,7 @@ class Clinical:
 
     def find(self, text: str, abbreviations: Mapping[str, str] = _NONE) -> list[Mention]:
         """The longest names, left to right, none overlapping. `abbreviations` win over usual meanings."""
-        meanings = self._meanings(text, abbreviations)
-        found: list[Mention] = []
-        reached = 0
-        for start, end in sorted(meanings, key=lambda span: (span[0], -span[1])):
-            if end > reached and not (found and start < found[-1].end):
-                reached = end
-                if term := meanings[start, end]:
-                    found.append(Mention(start, end, term))
-        return found
+        return list(self._found(text, tuple(pair for pair in abbreviations.items() if pair[0] in text)))
 
     def implies(self, term: Term, wider: Term) -> bool:
         """Whoever has or takes `term` surely has or takes `wider`. False also where it is just not known."""
@@ -105,20 +99,41 @@ class Clinical:
         known = (each for each in (*self._spellings, *alike) if each[0] == name[0])
         return next(filter(self.named, difflib.get_close_matches(name, known, cutoff=0.85)), None)
 
+    def _all_found(self, text: str, abbreviations: tuple[tuple[str, str], ...]) -> list[Mention]:
+        meanings = self._meanings(text, dict(abbreviations))
+        found: list[Mention] = []
+        reached = 0
+        for start, end in sorted(meanings, key=lambda span: (span[0], -span[1])):
+            if end > reached and not (found and start < found[-1].end):
+                reached = end
+                if term := meanings[start, end]:
+                    found.append(Mention(start, end, term))
+        return found
+
     def _meanings(self, text: str, abbreviations: Mapping[str, str]) -> dict[tuple[int, int], Term | None]:
         """None for a span that hides the names inside it, as "nursing home" does."""
-        meanings = {
-            (start + _modifier(text[start:end], term), end): self._meant(term)
-            for start, end, term in self._concepts.find(text, abbreviations)
-            if term.kind != "group" and not self._is_doubtful(text[start:end], term)
-        }
+        meanings: dict[tuple[int, int], Term | None] = {}
+
+        def add(start: int, end: int, term: Term | None) -> None:
+            if term and term.kind != "group" and not self._is_doubtful(text[start:end], term):
+                meanings[start + _modifier(text[start:end], term), end] = self._meant(term)
+
+        for mention in self._concepts.in_mesh(text):
+            add(*mention)
         for start, end, words in _phrases(text):
-            written = text[start:end]
+            written, joined = text[start:end], "".join(words)
             if long := abbreviations.get(written) or abbreviations.get(written.removesuffix("s")):
                 meanings[start, end] = self.named(long)
-            elif thesaurus().is_nothing(words):
-                meanings[start, end] = None
-            elif term := self._listed(written, words) or meanings.get((start, end)) or self._varied(words):
+                continue
+            term = None
+            if len(words) == 1 or joined in self._keys or joined.removesuffix("s") in self._keys:
+                if thesaurus().is_nothing(words):
+                    meanings[start, end] = None
+                    continue
+                if not (term := self._listed(written, words)) and (known := self._concepts.listed(written)):
+                    meanings.pop((start, end), None)
+                    add(start, end, known)
+            if term := term or meanings.get((start, end)) or self._varied(words):
                 meanings[start, end] = term
         return meanings
 
@@ -128,7 +143,7 @@ class Clinical:
             return False
         if is_abbreviation(written):
             return len(written.removesuffix("s")) <= 3
-        return any(name.isupper() and key(name) == key(written) for name in self._names(term))
+        return any(name.isupper() and key(name) == key(written) for name in self._concepts.names(term))
 
     def _listed(self, written: str, words: list[str]) -> Term | None:
         entry = thesaurus().entry(written, words)
@@ -153,7 +168,7 @@ class Clinical:
         kinds = [kind for kind, idle in known.idle_words.items() if last in idle]
         return term if kinds and (term := self.named(name)) and term.kind in kinds else None
 
-    def _meant(self, term: Term | None) -> Term | None:
+    def _meaning_of(self, term: Term | None) -> Term | None:
         """What a clinician means by a term of `Concepts`, if anything."""
         if not term or thesaurus().is_nothing(words := stems(term.name)):
             return None
@@ -165,10 +180,6 @@ class Clinical:
         if concept.is_descriptor and concept.is_under(*branches["of_the_body"]) and not self._has_a_use(term):
             return None
         return next((replace(term, kind=k) for k in _KINDS if concept.is_under(*branches[k])), None)
-
-    def _names(self, term: Term) -> list[str]:
-        mesh = self._concepts.vocabulary
-        return [*mesh.entry_terms(term.concept), *mesh.synonyms(term.concept)] if term.concept else []
 
     def _has_a_use(self, term: Term) -> bool:
         return bool(term.concept and self._concepts.vocabulary.actions(term.concept))
@@ -232,11 +243,16 @@ class Clinical:
 
     def _all_listed_above(self, term: Term) -> list[Term]:
         listed = thesaurus().wider
-        others = self._names(term) if term.kind == "drug" else []
+        others = self._concepts.names(term) if term.kind == "drug" else []
         names = [term.name, *(name for name in others if name.lower() in listed and self.named(name) == term)]
         wider = [each for name in names for each in listed.get(name.lower(), ())]
         wider += thesaurus().classes_by_ending(term.name.lower()) if term.kind == "drug" else []
         return [found for name in wider if (found := self._listed(name, stems(name)) or self._in_mesh(name))]
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        """Of every listed name, without spaces. Most phrases are none, and need no closer look."""
+        return {each.replace(" ", "") for each in (*thesaurus().keys(), *listed_keys())}
 
     @cached_property
     def _spellings(self) -> set[str]:

@@ -68,6 +68,9 @@ class Thesaurus:
             for name in (entry.name, *entry.names):
                 self._add(name, entry)
 
+    def keys(self) -> list[str]:
+        return [*self._exact, *self._nothing, *(key(name) for name in self._short if not name.isalnum())]
+
     def is_nothing(self, words: list[str]) -> bool:
         return self._joined(words) in self._nothing
 

@@ -60,7 +60,29 @@ READINGS = {
     "- Atrial fibrillation or atrial flutter with a pulse over 110": (
         "any[all[<atrial fibrillation>; Heart rate > 110]; all[<atrial flutter>; Heart rate > 110]]"
     ),
+    "- Eye infection or inflammation": "any[<eye infections>; eye <inflammation>]",
+    "- Persistent or permanent atrial fibrillation and not on warfarin": (
+        "all[any[<persistent atrial fibrillation>; <permanent atrial fibrillation>]; not <warfarin>]"
+    ),
+    "- Analgesics or warfarin on ≥ 15 days a month": (
+        "any[all[<analgesics>; “on ≥ 15 days a month”]; all[<warfarin>; “on ≥ 15 days a month”]]"
+    ),
+    "+ AST and ALT ≤ 3 × ULN, or ≤ 5 × ULN if liver metastases are present": (
+        "any[all[AST ≤ 3 ×ULN; ALT ≤ 3 ×ULN]; if <liver metastases>: all[AST ≤ 5 ×ULN; ALT ≤ 5 ×ULN]]"
+    ),
+    "- Unstable angina, gout or asthma that could harm": (
+        "any[<angina, unstable>; all[<gout>; “that could harm”]; all[<asthma>; “that could harm”]]"
+    ),
+    # Times and doses
+    "+ Gout for at least 6 months and <18 months": "all[<gout> lasting 183; “<18 months”]",
+    "+ Breast cancer scheduled for mastectomy": "all[<breast neoplasms>; <mastectomy> planned]",
+    "- Warfarin, if taken within the last month": "<warfarin> within 30",
+    "- Aspirin, dose > 300 mg/day, or warfarin": "any[all[<aspirin>; Aspirin > 300 mg/day]; <warfarin>]",
     # Negation, demands and bars
+    "+ Not physically active": "not physically active",
+    "+ Seronegative for hepatitis B antigen and hepatitis C antibody": (
+        "not any[hepatitis B antigen; <hepatitis c>]"
+    ),
     "+ Patient doesn't have diabetes": "not <diabetes mellitus>",
     "+ No stroke, angina or gout": "not any[<stroke>; <angina pectoris>; <gout>]",
     "+ Non-pregnant, non-lactating women": (
@@ -86,7 +108,25 @@ READINGS = {
         "all[severe <hepatic insufficiency>; Child-Pugh score ≥ 7 and ≤ 15]"
     ),
     "+ A score of 10 or more on the MMSE": "MMSE ≥ 10",
+    "- Dyspnea due to other causes, such as anaemia": "due to other causes anaemia <dyspnea>",
+    "+ Heart failure, including those with gout": "all[<heart failure>; allowed <gout>]",
+    "- Class III or IV heart failure by NYHA": "all[<heart failure>; NYHA class ≥ 3 and ≤ 4]",
+    "+ Eligible diagnoses: gout, asthma, rare illness": "any[<gout>; <asthma>; <rare diseases>]",
+    "- Two or more of the following: gout, asthma, smoking": (
+        "all[any[<gout>; <asthma>; <smoking>]; “gout, asthma, smoking”]"
+    ),
     # Exceptions and notes
+    "- Diabetes, save for gestational diabetes": "<diabetes mellitus> but <diabetes, gestational>",
+    "+ eGFR better than 45": "eGFR better than 45",
+    "+ Patients may have received chemotherapy": "allowed <chemotherapy> ever",
+    "+ Patients need not have gout": "allowed <gout>",
+    "+ Type 2 diabetes, whether treated with insulin or not": "<diabetes mellitus, type 2>",
+    "- Ascites. (Mild ascites is allowed.)": "<ascites> but mild <ascites>",
+    "- Hepatitis C. People with gout are eligible.": "any[<hepatitis c>; allowed <gout>]",
+    "+ ALT < 2 × ULN, except for people with gout, who are eligible if ALT is < 5 × ULN": (
+        "any[ALT < 2 ×ULN; all[<gout>; ALT < 5 ×ULN]]"
+    ),
+    "- Anaemia; albumin-adjusted calcium > 11 mg/dL": "any[<anemia>; Calcium > 11 mg/dL]",
     "- Cancer except melanoma, heart failure or stroke": (
         "any[<neoplasms> but <melanoma>; <heart failure>; <stroke>]"
     ),
@@ -110,7 +150,17 @@ READINGS = {
     "+ Women of childbearing potential must not be pregnant": (
         "if all[<female>; <childbearing potential>]: not <pregnancy>"
     ),
+    "- Blood donation in the last 12 weeks (males) or in the last 16 weeks (females)": (
+        "any[if <male>: <blood donation> within 84; “in the last 16 weeks”]"
+    ),
+    "+ Women: not pregnant; men: no gout": "all[if <female>: not <pregnancy>; if <male>: not <gout>]",
     # What is not the person's own, or not understood
+    "- A sibling with epilepsy": "sibling with epilepsy",
+    "- Haemoglobin < 9 g/dL due to bleeding": "all[Haemoglobin < 9 g/dL; “due to bleeding”]",
+    "+ Dialysis is performed in a study centre": "“Dialysis is performed in a study centre”",
+    "+ Gout. To keep groups roughly even, sites pause entry once stage 3 fills": (
+        "all[<gout>; “To keep groups roughly even, sites pause entry once stage 3 fills”]"
+    ),
     "- Family history of stroke": "Family history of stroke",
     "- Allergy to warfarin or heparin": "to warfarin or heparin <hypersensitivity>",
     "- Asthma that could disturb the tests": "all[<asthma>; “that could disturb the tests”]",

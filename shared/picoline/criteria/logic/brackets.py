@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from picoline.criteria.logic.context import Context
 from picoline.criteria.logic.items import DEGREES, PEOPLE, Item, Tail
-from picoline.criteria.logic.pieces import Piece, Pieces, has
+from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, place_of
+from picoline.language.measures import measures_of
 
 _OPENS_A_BRACKET = (
     "example",
@@ -40,15 +41,23 @@ def with_brackets(item: Item, context: Context) -> Item:
         else:
             context.dismissed.append(bracket)
     item.tails[:0] = found
-    scale = next((tail for tail in item.tails if tail.pieces[0].text.lower() == "on"), None)
-    if (
-        scale
-        and item.is_measured
-        and all(p.role == "limit" or p.text.lower() in ("score", "of", "total") for p in item.core)
-    ):
-        item.tails.remove(scale)  # "A score of 10 or more on the PHQ-9"
-        item.core[:0] = scale.pieces[1:]
+    if scale := next((tail for tail in item.tails if _is_its_scale(tail, item, context)), None):
+        end = place_of(scale.pieces, "that") or len(scale.pieces)
+        item.tails.remove(scale)
+        item.tails += [Tail("that", scale.pieces[end:])] if scale.pieces[end:] else []
+        item.core[:0] = scale.pieces[1:end]
     return item
+
+
+def _is_its_scale(tail: Tail, item: Item, context: Context) -> bool:
+    """ "A score of 10 or more on the PHQ-9", "class III by the NYHA"."""
+    is_on = tail.pieces[0].text.lower() == "on"
+    if not item.is_measured or not (is_on or tail.role == "method") or has(tail.pieces[:4], "limit"):
+        return False
+    if all(p.role == "limit" or p.text.lower() in ("score", "of", "total") for p in item.core) and is_on:
+        return True
+    own, its = (measures_of(context.plain(each), context.abbreviations) for each in (item.core, tail.pieces))
+    return not own and len(its) == 1 and its[0].unit is None
 
 
 def _for_whom(tail: Tail, item: Item) -> Tail:
@@ -64,7 +73,7 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
         return "allowed"
     if first == "with" and item.is_measured:
         return "aside"
-    if first == "defined" and not has(inner, "limit", "name"):
+    if first == "defined" and not has(inner, "limit") and (item.is_measured or not has(inner, "name")):
         return None
     if first in (*_OPENS_A_BRACKET, "for") or first == "cohort":
         return first
@@ -72,6 +81,10 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
         return "limits"
     if item.is_measured:
         return "for" if has(inner, *PEOPLE) and len(inner) <= 5 else None
+    if len(inner) == 1 and first in ("female", "male") and not has(item.core, *PEOPLE):
+        return "for"
+    if len(inner) == 1 and _is_a_qualifier(inner[0], item, context):
+        return "link"
     if first in ("method", "anysex", "judged") or (len(inner) == 1 and first not in DEGREES):
         return None
     head = context.head(item.core)
@@ -83,6 +96,13 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
     if context.head([*item.core, *inner]) not in (None, head):
         return None
     return "link" if first in ("link", *DEGREES) else "aside"
+
+
+def _is_a_qualifier(piece: Piece, item: Item, context: Context) -> bool:
+    """ "Steroids (systemic)"."""
+    head = context.head(item.core)
+    is_an_adjective = piece.text.islower() and CUES("adjective").fullmatch(piece.text)
+    return bool(is_an_adjective and head and not context.head([piece]))
 
 
 def _renamed(core: Pieces, bracket: Piece, context: Context) -> list[Piece] | None:

@@ -82,18 +82,25 @@ def _enumerates(items: Sequence[Item], at: int, context: Context) -> bool:
     if not (context.against or context.alternatives):
         # "Leukaemia, lymphoma and myeloma" are no one patient's.
         is_list = before.after_comma and not before.joint and not any(each.is_fresh for each in items[1:])
-        return is_list and all(each.kind == "condition" and not each.is_measured for each in items)
+        return is_list and items[0].kind == "condition" and all(map(_may_be_a_disease, items))
     if before.after_comma and not before.joint:
         return True
     if item.kind == "drug" and len(items) == 2 and context.against:  # They may be barred only together.
         return False
     is_clause = has(item.lead, "verb", "not", "must", "that", "with")
-    return not (is_clause or item.is_measured or before.is_measured) and item.kind == before.kind
+    are_alike = item.kind == before.kind or (context.alternatives and not has(before.core, *PEOPLE))
+    return are_alike and not (is_clause or item.is_measured or before.is_measured)
+
+
+def _may_be_a_disease(item: Item) -> bool:
+    is_an_unknown_abbreviation = not item.kind and all(piece.text.isupper() for piece in item.core)
+    return not item.is_measured and (item.kind == "condition" or is_an_unknown_abbreviation)
 
 
 def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
     """ "No A, B or C" denies all three. "No A, age ≥ 18" and "A, not B, C" deny one."""
     closing = next((at for at in range(start + 1, len(items)) if items[at].joint), start)
+    lists_tests = items[start].denies_tests
     for at in range(start + 1, len(items)):
         item = items[at]
         is_new = item.is_fresh or item.is_measured
@@ -104,10 +111,14 @@ def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
             or (start and item.is_measured)
         ):
             return at
-        if item.joint == "and" and (is_new or item.kind != items[at - 1].kind):
+        if item.joint == "and" and (is_new or (item.kind != items[at - 1].kind and not lists_tests)):
             return at
         if item.after_comma and not item.joint and at > closing and (is_new or closing > start):
             return at
-        if context.against and (item.kind != items[start].kind or (start and item.after_comma)):
+        if (
+            context.against
+            and not lists_tests
+            and (item.kind != items[start].kind or (start and item.after_comma))
+        ):
             return at
     return len(items)

@@ -16,13 +16,14 @@ _FARTHEST_SHARED = 40
 
 def share(items: list[Item], context: Context) -> list[Item]:
     _share_heads(items, context)
+    _share_openings(items, context)
     _share_forward(items)
     _share_back(items, context)
     return items
 
 
 def _share_heads(items: list[Item], context: Context) -> None:
-    """ "Renal or hepatic impairment", "hepatitis B or C", "AST or ALT > 3 × ULN"."""
+    """ "Renal or hepatic impairment", "AST or ALT > 3 × ULN"."""
     for at in reversed(range(len(items) - 1)):
         item, following = items[at], items[at + 1]
         if (
@@ -30,6 +31,7 @@ def _share_heads(items: list[Item], context: Context) -> None:
             or any(not tail.bracketed for tail in item.tails)
             or item.time
             or (following.is_fresh and not _is_adjective(item.core))
+            or has(following.lead, "not")
         ):
             continue
         if following.is_measured:
@@ -42,12 +44,34 @@ def _share_heads(items: list[Item], context: Context) -> None:
                 if not tail.bracketed or (tail.role == "limits" and not item.tails)
             ]
             item.time = following.time
-            following.joint = following.joint if following.joint != "and" or context.against else "slash"
+            following.joint = _joint_of_twins(following, items[at + 2 : at + 3], context)
+
+
+def _joint_of_twins(second: Item, after: Sequence[Item], context: Context) -> str:
+    """In "mild or severe asthma and no inhaler" what follows is said of both."""
+    if not context.against:
+        return "slash" if second.joint == "and" else second.joint
+    is_followed = any(item.joint == "and" and not item.after_comma for item in after)
+    return "each" if is_followed and not second.after_comma else second.joint
+
+
+def _share_openings(items: Sequence[Item], context: Context) -> None:
+    """ "Hepatitis B or C", "eye infection or inflammation"."""
     for before, item in pairwise(items):
         words = context.single_words(before.core)
-        if 0 < len(item.core) <= 3 and len(words) > 1 and len(item.core[0].text) <= 2 >= len(words[-1].text):
+        if len(words) > 1 and _is_a_bare_noun(item) and CUES("wide_noun").fullmatch(words[-1].text):
+            item.core[:0] = [word for word in words[:-1] if word.role not in PEOPLE]
+        elif (
+            0 < len(item.core) <= 3 and len(words) > 1 and len(item.core[0].text) <= 2 >= len(words[-1].text)
+        ):
             item.core[:0] = words[:-1]
             before.core += item.core[len(words) :]
+
+
+def _is_a_bare_noun(item: Item) -> bool:
+    words = [piece.text for piece in item.core if piece.role != "bracket"]
+    is_close = item.joint in ("or", "slash") and not (item.after_comma or item.lead)
+    return is_close and bool(CUES("wide_noun").fullmatch(" ".join(words)))
 
 
 def _share_limit(item: Item, following: Item, context: Context) -> None:
@@ -105,7 +129,8 @@ def _share_forward(items: Sequence[Item]) -> None:
     for at, item in enumerate(items):
         if item.is_fresh or at == 0:
             run = _run(items[at + 1 : at + _FARTHEST_SHARED])
-            degrees = [piece for piece in item.core[:2] if piece.role in ("gravity", "state")]
+            opening = item.core[: place_of(item.core, "name")][:2]
+            degrees = [piece for piece in opening if piece.role in ("gravity", "state")]
             if (
                 degrees
                 and not (item.time or item.tails)
@@ -171,7 +196,11 @@ def _window_in(item: Item) -> Time | None:
 
 def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> bool:
     one, other = context.head(item.core), context.head(following.core)
+    if tail.role == "proviso":
+        return not following.after_comma or item.kind == following.kind
     if tail.role in ("that", "judged"):
+        if tail.role == "that" and following.after_comma and _has_a_state(item):
+            return False
         if item.joint == "or" and following.after_comma:  # The list before it was closed.
             return False
         is_akin = not (one and other and has(tail.pieces, "use")) or context.akin(one, other)
@@ -180,7 +209,10 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
         )
     if tail.role == "except":
         excepted = [piece.term for piece in tail.pieces if piece.term]
-        return one is not None and any(context.clinical.implies(each, one) for each in excepted)
+        is_its_twin = bool(item.core and following.core) and item.core[0].start == following.core[0].start
+        return is_its_twin or (
+            one is not None and any(context.clinical.implies(each, one) for each in excepted)
+        )
     if tail.role not in ("link", "with", "use", "not", "unless") or item.tails or tail.bracketed:
         return False
     if tail.role == "link" and context.is_not_theirs(context.plain(item.core)):
@@ -192,6 +224,11 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
     return tail.role == "link" and one is None and (not following.after_comma or len(item.core) == 1)
 
 
+def _has_a_state(item: Item) -> bool:
+    """ "Unstable angina" needs no clause to say which angina is meant."""
+    return any(CUES("role.state").match(piece.text) for piece in item.core[:1])
+
+
 def _is_adjective(core: Pieces) -> bool:
     words = [piece for piece in core if piece.role != "bracket"]
     if (
@@ -201,7 +238,9 @@ def _is_adjective(core: Pieces) -> bool:
     ):
         return False
     last_two = " ".join(piece.text for piece in words[-2:])
-    is_drug = words[-1].term is not None and words[-1].term.kind == "procedure"
-    return not is_drug and (
-        words[-1].role in DEGREES or any(map(CUES("adjective").fullmatch, (words[-1].text, last_two)))
+    kind = words[-1].term.kind if words[-1].term else None
+    return kind != "procedure" and (
+        kind == "anatomy"
+        or words[-1].role in DEGREES
+        or any(map(CUES("adjective").fullmatch, (words[-1].text, last_two)))
     )

@@ -49,7 +49,7 @@ def _tables(comparison: Comparison, width: int) -> Iterator[Drawable]:
 
 
 def _cell(cell: Cell) -> list[Drawable]:
-    verdict = text(labels.verdict_phrase(cell.verdict), _COLORS.get(cell.verdict, ""))
+    verdict = text(labels.verdict_phrase(labels.shown(cell)), _COLORS.get(cell.verdict, ""))
     return [verdict, *paragraph(cell.limit or ""), *(text(note, "italic") for note in labels.notes(cell))]
 
 

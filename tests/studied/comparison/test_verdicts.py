@@ -3,6 +3,7 @@ import pytest
 from picoline.criteria.records import RegistryLimits
 from picoline.studied.comparison.table import compare
 from picoline.studied.records import EligibleRange
+from picoline.studied.reports import labels
 from tests.doubles.trials import trial
 
 
@@ -293,3 +294,24 @@ def test_a_misspelt_topic_is_named_with_the_term_that_it_may_mean(clinical):
 def test_a_doubt_about_the_text_travels_with_the_value(clinical):
     [age, *_] = compare([trial("+ Age ≥ 18 years", flags=["from_scan: page 2"])], [], clinical).rows
     assert (age.cells[0].range.low, age.cells[0].doubt) == (18, "from scan: page 2")
+
+
+@pytest.mark.parametrize(
+    ("topic", "criteria", "limit"),
+    [
+        ("BMI", ["+ BMI ≥ 30, or ≥ 27 with asthma"], "BMI ≥ 27, but not with: BMI < 30 + no asthma"),
+        ("chronic kidney disease", ["- Non-diabetic renal disease"], "not with: Non-diabetic renal disease"),
+        (
+            "BMI",
+            ["+ BMI ≥ 40, or BMI ≥ 35 with hypertension, or BMI ≥ 30 with diabetes"],
+            "BMI, depending on the case: ≥ 30; ≥ 35; ≥ 40",
+        ),
+    ],
+)
+def test_a_limit_is_worded_without_what_cannot_happen(cell, topic, criteria, limit):
+    assert cell(topic, *criteria).limit == limit
+
+
+def test_a_topic_named_in_unread_words_shows_as_unclear(cell):
+    found = cell("asthma", "- Blorf of the asthma kind whereby zing applies")
+    assert (found.verdict, labels.cell_phrase(found)) == ("not_stated", "unclear")

@@ -10,8 +10,16 @@ VERDICTS = {
     "restricted": _("Restricted"),
     "allowed": _("Allowed"),
     "not_stated": _("Not stated"),
+    "unclear": _("Unclear"),
 }
-MARKS = {"required": "✓", "excluded": "✕", "restricted": "◐", "allowed": "○", "not_stated": "–"}
+MARKS = {
+    "required": "✓",
+    "excluded": "✕",
+    "restricted": "◐",
+    "allowed": "○",
+    "not_stated": "–",
+    "unclear": "?",
+}
 MEANINGS = {
     "required": _("Only people with this may take part."),
     "excluded": _("People with this may not take part."),
@@ -20,6 +28,7 @@ MEANINGS = {
     ),
     "allowed": _("The criteria say that this is no bar."),
     "not_stated": _("No criterion was found that settles this. That does not mean it is allowed."),
+    "unclear": _("The criteria name this in words that were not understood. Read the quotes."),
 }
 READERS = {"model": _("Read by a model."), "reviewer": _("Read by a reviewer.")}
 CRITERIA_TYPES = {"inclusion": _("Inclusion"), "exclusion": _("Exclusion")}
@@ -31,8 +40,13 @@ def verdict_phrase(verdict: str) -> str:
     return verdict.replace("_", " ")
 
 
+def shown(cell: Cell) -> str:
+    """Its verdict, but never "not stated" beside a quote that may well state it."""
+    return "unclear" if cell.verdict == "not_stated" and cell.doubt else cell.verdict
+
+
 def cell_phrase(cell: Cell) -> str:
-    return verdict_phrase(cell.verdict) + (f": {cell.limit}" if cell.limit else "")
+    return verdict_phrase(shown(cell)) + (f": {cell.limit}" if cell.limit else "")
 
 
 def doubt_note(cell: Cell) -> str | None:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from picoline.core.messages import _
 from picoline.criteria.logic.plain_words import interval_phrase
 from picoline.studied.records import Cell, Comparison, EligibleRange, RangePart, Row
-from picoline.studied.reports.labels import VERDICTS, notes
+from picoline.studied.reports.labels import VERDICTS, notes, shown
 from picoline.studied.reports.templates import render
 
 _LEFT, _RIGHT = 190, 560
@@ -120,7 +120,7 @@ def _svg(topic: str, unit: str | None, cells: Sequence[Cell], worded: Wording) -
         if span:
             words = worded(cell.limit or " / ".join(map(interval_phrase, _parts(span))))
         else:
-            words = ": ".join(map(worded, filter(None, (VERDICTS[cell.verdict], cell.limit))))
+            words = ": ".join(map(worded, filter(None, (VERDICTS[shown(cell)], cell.limit))))
         short = (
             worded(_("In another unit: see below")) if _has_range(cell) and not span else _shortened(words)
         )

@@ -47,10 +47,10 @@ def test_the_same_criteria_come_from_every_kind_of_file(cli, name, content):
 
 
 def test_a_code_page_that_was_assumed_is_among_the_warnings(cli):
-    text = "Inclusion Criteria:\n1. Věk nad 18 let, léčba při zařazení\n"
-    result = cli("extract", saved("czech.txt", text.encode("cp1250")), "--json")
-    assert texts(result) == ["Věk nad 18 let, léčba při zařazení"]
-    assert "read as cp1250" in json.loads(result.stdout)["warnings"][0]
+    text = "Inclusion Criteria:\n1. Neutrophils above 1500/mm³\n"
+    result = cli("extract", saved("windows.txt", text.encode("cp1252")), "--json")
+    assert texts(result) == ["Neutrophils above 1500/mm³"]
+    assert "read as cp1252" in json.loads(result.stdout)["warnings"][0]
 
 
 def test_text_can_be_piped_or_pasted(cli):

@@ -6,7 +6,7 @@ import click
 
 from picoline.cli.common import json_option, project_option, report
 from picoline.core.errors import InputError
-from picoline.core.files.decoding import decode_text
+from picoline.core.files.decoding import IN_ENGLISH, decode_text
 from picoline.criteria.intake.json_lines import annotate_rows, read_rows
 from picoline.criteria.intake.protocols import MAX_FILE_BYTES, check_size
 from picoline.wiring import App
@@ -26,7 +26,7 @@ def command(file: str, as_json: bool, project: str) -> None:
     try:
         content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if file == "-" else read_file(Path(file))
         check_size(len(content))
-        decoded = decode_text(content)
+        decoded = decode_text(content, IN_ENGLISH)
         rows = read_rows(decoded.text)
     except InputError as error:
         raise InputError(f"{file}: {error}") from error

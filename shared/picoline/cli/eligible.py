@@ -13,7 +13,7 @@ from picoline.cli.patient_view import render_check
 from picoline.core.errors import InputError
 from picoline.studied.feasibility.records import MAX_BYTES
 from picoline.studied.patient.records import Patient, Sex
-from picoline.studied.patient.typed_labs import parse_lab
+from picoline.studied.patient.typed_labs import parse_labs
 from picoline.wiring import App
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ def command(
         patient = Patient(
             age=age,
             sex=sex,
-            labs=[parse_lab(lab) for lab in labs],
+            labs=parse_labs(labs),
             conditions=list(conditions),
             drugs=list(drugs),
             without=list(without),

@@ -88,11 +88,11 @@ def is_pdf(content: bytes, name: str) -> bool:
 
 
 def _read_text(content: bytes, name: str) -> _Source:
-    from picoline.core.files.decoding import decode_text
+    from picoline.core.files.decoding import IN_ENGLISH, decode_text
     from picoline.criteria.intake.registry import read_record
     from picoline.criteria.intake.text import TextDocument
 
-    decoded = decode_text(content)
+    decoded = decode_text(content, IN_ENGLISH)
     text = decoded.text
     if not (name.lower().endswith(".json") or text.lstrip().startswith("{")):
         document = TextDocument(text)

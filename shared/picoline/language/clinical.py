@@ -71,6 +71,11 @@ class Clinical:
         """Whoever has or takes `term` surely has or takes `wider`. False also where it is just not known."""
         return wider in self._implied(term)
 
+    def members(self, term: Term) -> list[Term]:
+        """The kinds of it that the thesaurus lists."""
+        entry = thesaurus().entries.get(term.name.lower())
+        return [member for name in (entry.members if entry else ()) if (member := self.named(name))]
+
     def is_event(self, term: Term) -> bool:
         """It happens at a moment, so that having had it says nothing of when."""
         return self._is_among(term, "events") and not self._is_among(term, "lasting")

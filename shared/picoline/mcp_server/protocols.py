@@ -26,7 +26,7 @@ from picoline.studied.comparison.service import check_topics
 from picoline.studied.evaluator.rules import Rules
 from picoline.studied.patient.check import check_patient
 from picoline.studied.patient.records import Patient, Sex
-from picoline.studied.patient.typed_labs import parse_lab
+from picoline.studied.patient.typed_labs import parse_labs
 from picoline.studied.records import Trial
 from picoline.wiring import App
 from picoline.wiring.local_sources import extract_source, source_name
@@ -103,7 +103,7 @@ class ProtocolTools:
         """
         facts = {"conditions": conditions or [], "drugs": drugs or [], "without": without or []}
         try:
-            patient = Patient(age=age, sex=sex, labs=[parse_lab(lab) for lab in labs or []], **facts)
+            patient = Patient(age=age, sex=sex, labs=parse_labs(labs or []), **facts)
         except ValidationError as error:
             problem = error.errors()[0]
             raise InputError(f"{problem['loc'][0]}: {problem['msg']}.") from None

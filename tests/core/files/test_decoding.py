@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from picoline.core.errors import InputError
-from picoline.core.files.decoding import Decoded, decode_text
+from picoline.core.files.decoding import IN_ENGLISH, Decoded, decode_text
 
 TEXT = "Inclusion criteria\n1. Age ≥ 18 years\n2. Sjögren’s syndrome\n"
 
@@ -88,3 +88,8 @@ def test_any_bytes_give_clean_text_or_an_input_error(content):
         assert str(error)
     else:
         assert text.encode().strip() and not {"\r", "\x00"} & set(text)
+
+
+def test_english_text_keeps_its_powers():
+    text = "Platelets < 100 x 10³/µL\nBMI > 30 kg/m²\n"
+    assert decode_text(text.encode("cp1252"), IN_ENGLISH).text == text

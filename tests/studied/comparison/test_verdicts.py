@@ -315,3 +315,12 @@ def test_a_limit_is_worded_without_what_cannot_happen(cell, topic, criteria, lim
 def test_a_topic_named_in_unread_words_shows_as_unclear(cell):
     found = cell("asthma", "- Blorf of the asthma kind whereby zing applies")
     assert (found.verdict, labels.cell_phrase(found)) == ("not_stated", "unclear")
+
+
+def test_limits_for_each_sex_close_the_range(cell):
+    found = cell("haemoglobin", "- Haemoglobin < 11 g/dL in men or < 10 g/dL in women").range
+    assert [(part.low, part.conditional) for part in found.parts] == [(10, True), (11, False)]
+
+
+def test_the_one_that_does_not_qualify_is_no_way_in(cell):
+    assert cell("fluvoxamine", "+ Taking an SSRI (other than fluvoxamine) or lithium").verdict == "not_stated"

@@ -4,12 +4,12 @@ from picoline.core.errors import InputError
 from picoline.criteria.records import RegistryLimits
 from picoline.studied.patient.check import check_patient
 from picoline.studied.patient.records import Patient
-from picoline.studied.patient.typed_labs import parse_lab
+from picoline.studied.patient.typed_labs import parse_labs
 from tests.doubles.trials import clinical_terms, trial
 
 
 def check(*lines, labs=(), registry=None, flags=(), **facts):
-    patient = Patient(labs=[parse_lab(lab) for lab in labs], **facts)
+    patient = Patient(labs=parse_labs(labs), **facts)
     read = trial(*lines, registry=registry, **({"flags": list(flags)} if flags else {}))
     return check_patient(patient, [read], clinical_terms())
 
@@ -217,3 +217,29 @@ def test_an_unknown_criterion_names_the_fact_to_supply_or_the_words_not_understo
 
 def test_women_only_rules_out_a_man():
     assert check("+ Women only", sex="male").trials[0].reason == "The patient's “male” does not fit “female”."
+
+
+@pytest.mark.parametrize(
+    ("exclusion", "facts", "expected"),
+    [
+        ("Treatment with an SGLT2 inhibitor", {"drugs": ["Jardiance 10 mg daily"]}, "met"),
+        ("Treatment with an ARNI", {"drugs": ["Entresto 49/51 mg bid"]}, "met"),
+        ("Prednisone > 10 mg/day", {"drugs": ["prednisone 20 mg daily"]}, "met"),
+        ("Prednisone > 10 mg/day", {"drugs": ["prednisone 5 mg/day"]}, "not_met"),
+        ("Prednisone > 10 mg/day", {"drugs": ["prednisone 7.5 mg twice daily"]}, "unknown"),
+        ("Dapagliflozin within 8 weeks", {"drugs": ["Farxiga stopped 3 months ago"]}, "not_met"),
+        ("Methotrexate within 1 week", {"drugs": ["methotrexate started 3 weeks ago"]}, "met"),
+        ("Asthma within 1 year", {"conditions": ["asthma diagnosed 5 years ago"]}, "unknown"),
+        ("History of angioedema", {"conditions": ["h/o angioedema"]}, "met"),
+        ("HIV infection", {"conditions": ["HIV+"]}, "met"),
+        ("Type 1 diabetes", {"conditions": ["HTN, T1DM"]}, "met"),
+        ("Type 1 diabetes", {"conditions": ["T2DM or T1DM"]}, "unknown"),
+        ("Cancer, except non-melanoma skin cancer", {"conditions": ["SCC of skin"]}, "unknown"),
+        ("Cancer, except non-melanoma skin cancer", {"conditions": ["breast cancer"]}, "met"),
+        ("Diabetes with HbA1c above 8.5%", {"labs": ["HbA1c=9 %"], "without": ["diabetes"]}, "unknown"),
+        ("Diastolic blood pressure > 95 mmHg", {"labs": ["BP=140/100"]}, "met"),
+        ("NYHA class IV", {"labs": ["NYHA=III"]}, "not_met"),
+    ],
+)
+def test_facts_as_a_chart_has_them(exclusion, facts, expected):
+    assert status(exclusion, "exclusion", **facts) == expected

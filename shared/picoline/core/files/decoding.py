@@ -55,6 +55,8 @@ _UNICODE = (
     "utf-32-be",
 )
 _CODE_PAGES = {"cp1252": _("Western European"), "cp1250": _("Central European"), "cp1255": _("Hebrew")}
+IN_ENGLISH = ("cp1252",)
+"""For text that must be English, where "ł" is a misread "³"."""
 
 
 @dataclass(frozen=True)
@@ -77,9 +79,9 @@ class Decoded:
         ]
 
 
-def decode_text(content: bytes) -> Decoded:
+def decode_text(content: bytes, code_pages: Iterable[str] = _CODE_PAGES) -> Decoded:
     """The text in a file, in NFC with LF line ends. Raises InputError when it holds none."""
-    pieces = list(decode_blocks([content]))
+    pieces = list(decode_blocks([content], code_pages))
     text = "".join(piece.text for piece in pieces).rstrip("\x1a\x00").replace("\ufeff", "")
     if "\x00" in text:
         raise InputError(_BINARY)
@@ -88,7 +90,7 @@ def decode_text(content: bytes) -> Decoded:
     return Decoded(unicodedata.normalize("NFC", with_lf(text)), pieces[0].code_page)
 
 
-def decode_blocks(blocks: Iterable[bytes]) -> Iterator[Decoded]:
+def decode_blocks(blocks: Iterable[bytes], code_pages: Iterable[str] = _CODE_PAGES) -> Iterator[Decoded]:
     """A file of any size, in blocks of whole lines. The first that is not ASCII settles the encoding."""
     encoding, decoder = "ascii", codecs.getincrementaldecoder("ascii")()
     try:
@@ -96,7 +98,7 @@ def decode_blocks(blocks: Iterable[bytes]) -> Iterator[Decoded]:
             if number == 0:
                 _refuse_other_formats(block)
             if encoding == "ascii":
-                encoding = _encoding_of(block)
+                encoding = _encoding_of(block, code_pages)
                 errors = "replace" if encoding in _CODE_PAGES else "strict"
                 decoder = codecs.getincrementaldecoder(encoding)(errors)
             yield Decoded(decoder.decode(block), encoding if encoding in _CODE_PAGES else None)
@@ -114,7 +116,7 @@ def with_lf(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding_of(content: bytes) -> str:
+def _encoding_of(content: bytes, code_pages: Iterable[str]) -> str:
     import chardet  # Not at the top: reading a PDF should not wait for it.
 
     # Lines of plain ASCII read alike in every code page, and would fill the 16 KB that chardet weighs.
@@ -122,7 +124,7 @@ def _encoding_of(content: bytes) -> str:
     encoding = chardet.detect(
         b"".join(lines),
         max_bytes=len(content) + 1,
-        include_encodings=(*_UNICODE, *_CODE_PAGES),
+        include_encodings=(*_UNICODE, *code_pages),
         empty_input_encoding="ascii",
         compat_names=False,
     )["encoding"]

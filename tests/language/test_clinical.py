@@ -75,6 +75,17 @@ anticancer therapy: FOLFOX, Keytruda, radiotherapy, olaparib
 strong CYP3A4 inhibitor: clarithromycin, Paxlovid
 strong CYP3A4 inducer: rifampicin, St John's wort
 live vaccine: yellow fever vaccine
+prostate cancer: adenocarcinoma of the prostate, prostatic adenocarcinoma, mHSPC
+cervical cancer: squamous cell carcinoma of the uterine cervix, cervical adenocarcinoma
+colorectal adenocarcinoma: colonic adenocarcinoma, adenocarcinoma of the rectum
+head and neck cancer: SCC of the larynx, oral squamous cell carcinoma
+NSCLC: squamous cell carcinoma of the lung, pulmonary adenocarcinoma
+knee osteoarthritis: knee OA, OA of the knee
+tuberculosis: pre-XDR-TB, RR-TB
+hematopoietic growth factor: filgrastim, darbepoetin
+anti-PD-1/PD-L1: Keytruda, durvalumab
+strong CYP3A4/5 inhibitor: itraconazole
+insulin sensitiser: metformin, pioglitazone
 """
 NOT_IMPLIED = """
 cancer: lipoma, fibroids, polyps, meningioma, thyroid nodule, MGUS, PNH, myasthenia gravis
@@ -107,6 +118,13 @@ codeine: oxycodone
 dacarbazine: temozolomide
 alcohol use: metoprolol
 biologic: senna, flu vaccine
+prostate adenocarcinoma: prostate cancer, gastric adenocarcinoma
+esophageal adenocarcinoma: SCC of the esophagus
+osteopenia: osteoporosis
+opioid dependence: opioid overdose
+ankle sprain: ankle fracture
+macular hole: retinal tear
+permanent pacemaker: temporary pacemaker
 """
 
 
@@ -149,10 +167,22 @@ def test_words_that_name_nothing_in_particular(clinical, text):
         ("men 2 years after partial seizures", ["men", "seizures"]),
         ("diabetes, type 2, or Crohn’s disease", ["diabetes, type 2", "Crohn’s disease"]),
         ("heart; failure", []),
+        ("nonobese", []),
+        (
+            "nonpregnant nonsmokers with nonmelanoma skin cancer",
+            ["pregnant", "smokers", "nonmelanoma skin cancer"],
+        ),
+        ("relapsed ALL or AML", ["ALL", "AML"]),
+        ("ALL of these, and must meet ALL.", []),
     ],
 )
 def test_where_a_name_starts_and_ends(clinical, text, names):
     assert [written for written, _ in read(clinical, text)] == names
+
+
+def test_all_is_a_leukemia_only_in_capitals(clinical):
+    assert clinical.implies(clinical.named("ALL"), clinical.named("acute leukemia"))
+    assert clinical.named("all") is None
 
 
 def test_a_protocols_own_short_form_wins(clinical):

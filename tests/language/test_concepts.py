@@ -10,8 +10,8 @@ def concepts() -> Concepts:
     return App().concepts
 
 
-def read(concepts, text, **abbreviations):
-    return [(text[each.start : each.end], each.term.name) for each in concepts.find(text, abbreviations)]
+def read(concepts, text):
+    return [(text[each.start : each.end], each.term.name) for each in concepts.find(text)]
 
 
 @pytest.mark.parametrize(
@@ -95,10 +95,8 @@ def test_the_longest_names_are_found_left_to_right(concepts):
     assert read(concepts, "an arb, a lama, mi") == []
 
 
-def test_a_protocols_own_abbreviation_wins_even_when_its_meaning_is_unknown(concepts):
+def test_a_usual_abbreviation_in_the_plural(concepts):
     assert read(concepts, "two MIs") == [("MIs", "Myocardial Infarction")]
-    assert read(concepts, "two MIs", MI="motivational interviewing") == [("MIs", "Motivational Interviewing")]
-    assert read(concepts, "MI or COPD", MI="mystery index", COPD="count of past doses") == []
 
 
 @pytest.mark.parametrize(

@@ -12,14 +12,18 @@ from picoline.language.abbreviations import is_abbreviation, long_form
 from picoline.language.clinical_thesaurus import Entry, stem, stems, thesaurus
 from picoline.language.concepts import OURS, Concepts, Kind, Mention, Term, listed_keys
 from picoline.language.folding import DASHES, key
+from picoline.language.negation import scopes
 from picoline.language.tokens import WORD
 
 _WORD = re.compile(rf"({WORD.pattern})(?:['’]s\b)?")
 _WITHIN_A_NAME = re.compile(
     rf"[/\u00ad{DASHES}]|['’]?[^\S\n]{{1,3}}|, (?=[Tt]ype (?:[12]|II?)\b(?! [Dd]iab))"
 )
+_WITH_A_SHORT_FORM = re.compile(r"(?:[A-Za-z][a-z]+[ -]){1,2}([A-Z]{2,5})|([A-Z]{2,5}) of (?:the )?[a-z]+")
+_AFTER_A_NOUN = re.compile(r"\s*(?:$|[.,;()/]|(?:or|and|with|without|in|who|after|at|by|according)\b)")
+_BEFORE_A_PRONOUN = re.compile(r"\b(?:meets?|met|meeting|satisf\w+|fulfil\w*|at|to)\s+$", re.IGNORECASE)
 _MOST_WORDS = 8
-_MOST_WORDS_VARIED = 5
+_MOST_WORDS_VARIED = 7
 _NONE: Mapping[str, str] = MappingProxyType({})
 _SHORT = 5
 _KEPT = 5_000
@@ -61,7 +65,8 @@ class Clinical:
             return None
         term = self._in_mesh(name)
         known = self._meant(term) if term and not self._is_doubtful(name, term) else None
-        return self._listed(name, words) or known or self._varied(words) or self._listed(name.upper(), [])
+        known = self._listed(name, words) or known or self._varied(words) or self._spelt_out(name)
+        return known or (None if words == ["all"] else self._listed(name.upper(), []))
 
     def find(self, text: str, abbreviations: Mapping[str, str] = _NONE) -> list[Mention]:
         """The longest names, left to right, none overlapping. `abbreviations` win over usual meanings."""
@@ -130,16 +135,20 @@ class Clinical:
             if long := abbreviations.get(written) or abbreviations.get(written.removesuffix("s")):
                 meanings[start, end] = self.named(long)
                 continue
-            term = None
-            if len(words) == 1 or joined in self._keys or joined.removesuffix("s") in self._keys:
-                if thesaurus().is_nothing(words):
-                    meanings[start, end] = None
-                    continue
-                if not (term := self._listed(written, words)) and (known := self._concepts.listed(written)):
-                    meanings.pop((start, end), None)
-                    add(start, end, known)
-            if term := term or meanings.get((start, end)) or self._varied(words):
+            if written == "ALL" and not _is_leukemia(text, start, end):
+                continue
+            is_listed = len(words) == 1 or joined in self._keys or joined.removesuffix("s") in self._keys
+            if is_listed and thesaurus().is_nothing(words):
+                meanings[start, end] = None
+                continue
+            term = self._listed(written, words) if is_listed else None
+            if is_listed and not term and (known := self._concepts.listed(written)):
+                meanings.pop((start, end), None)
+                add(start, end, known)
+            if term := term or meanings.get((start, end)) or self._varied(words) or self._spelt_out(written):
                 meanings[start, end] = term
+            elif _is_denial(written):
+                meanings[start + len("non"), end] = self.named(written[len("non") :])
         return meanings
 
     def _is_doubtful(self, written: str, term: Term) -> bool:
@@ -172,6 +181,15 @@ class Clinical:
             return term if (term := self.named(name)) and self._is_among(term, "infections") else None
         kinds = [kind for kind, idle in known.idle_words.items() if last in idle]
         return term if kinds and (term := self.named(name)) and term.kind in kinds else None
+
+    def _spelt_out(self, written: str) -> Term | None:
+        """A form of a condition, with the short form in its name: "knee OA", "OA of the hip"."""
+        found = None if written.islower() else _WITH_A_SHORT_FORM.fullmatch(written)
+        entry = thesaurus().entry(found[found.lastindex or 0], []) if found else None
+        if not found or not entry or entry.kind != "condition":
+            return None
+        term = self._meant(self._in_mesh(written.replace(found[found.lastindex or 0], entry.name)))
+        return term if term and self.implies(term, self._term(entry)) else None
 
     def _meaning_of(self, term: Term | None) -> Term | None:
         """What a clinician means by a term of `Concepts`, if anything."""
@@ -268,6 +286,17 @@ def _entry(name: str) -> Entry | None:
     return thesaurus().entry(name, stems(name))
 
 
+def _is_denial(word: str) -> bool:
+    """As "nonsmoker" is. The name inside is found only where the denial is sure to be read too."""
+    return word[:3].lower() == "non" and word.isalpha() and any(each.cue == (0, 3) for each in scopes(word))
+
+
+def _is_leukemia(text: str, start: int, end: int) -> bool:
+    """ALL is as often a plain word, stressed: "meets ALL of the following"."""
+    is_stressed = _BEFORE_A_PRONOUN.search(text, max(0, start - 15), start)
+    return bool(_AFTER_A_NOUN.match(text, end)) and not is_stressed and (text == "ALL" or not text.isupper())
+
+
 def _modifier(written: str, term: Term) -> int:
     """The length of what MeSH lets pass before a heading: a "partial seizure" is not just any seizure."""
     heading, words = sorted(stems(term.name)), list(_WORD.finditer(written))
@@ -289,9 +318,11 @@ def _phrases(text: str) -> Iterator[tuple[int, int, list[str]]]:
 
 
 def _in_usual_order(words: list[str]) -> list[str]:
+    if "of" in words[1:-1]:
+        head, site = words[: (at := words.index("of", 1))], words[at + 1 :]
+        if (len(head) == 1 and head[0] in thesaurus().heads) or "".join(head) in thesaurus().histologies:
+            return [*(site[1:] if site[0] == "the" and site[1:] else site), *head]
     match words:
-        case [head, "of", "the", *site] | [head, "of", *site] if head in thesaurus().heads and site:
-            return [*site, head]
         case [*name, "type", number] if name:
             return ["type", number, *name]
     return words

@@ -18,6 +18,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import product
 from typing import Any, NamedTuple, cast
 
 from picoline.language.abbreviations import is_abbreviation
@@ -52,6 +53,10 @@ class Thesaurus:
             for entry in _entries(_read(file))
         }
         self.lists: dict[str, Any] = tomllib.loads(_read("clinical.toml"))
+        self._add_cancers()
+        self.histologies = {
+            "".join(stems(name)) for row in self.lists["histologies"].values() for name in row
+        }
         self.joining = frozenset(stems(self.lists["joining"]))
         self.idle_words = {kind: stems(words) for kind, words in self.lists["idle_words"].items()}
         self._nothing = {self._joined(stems(name)) for name in self.lists["nothing"].split(",")}
@@ -107,6 +112,17 @@ class Thesaurus:
             for member in entry.members:
                 wider[member.lower()].append(entry.name)
         return dict(wider)
+
+    def _add_cancers(self) -> None:
+        """By site and histology. Where one has a line already, that line gains the names."""
+        lines = {
+            name.lower(): entry for entry in self.entries.values() for name in (entry.name, *entry.names)
+        }
+        sites, histologies = self.lists["sites"], self.lists["histologies"]
+        for (site, places), (histology, forms) in product(sites.items(), histologies.items()):
+            name, *names = map(" ".join, product(places, forms))
+            entry = lines.get(name) or Entry(name, "condition", True, (), (f">{site}", f">{histology}"))
+            self.entries[entry.name.lower()] = entry._replace(names=(*entry.names, *names))
 
     def _plain_drugs(self) -> Iterator[Entry]:
         """Those without a line of their own. MeSH lacks the newest."""

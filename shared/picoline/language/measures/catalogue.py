@@ -108,6 +108,5 @@ def _catalogue() -> _Catalogue:
     for name, entry in data["measures"].items():
         names = [" ".join(_WORD.findall(name.lower())), *entry.pop("names")]
         by_name |= dict.fromkeys(names, (Measure(name, **entry),))
-    for name in ("transaminase", "transaminases", "aminotransferases"):
-        by_name[name] = by_name["alt"] + by_name["ast"]
+    by_name |= dict.fromkeys(data["transaminases"], by_name["alt"] + by_name["ast"])
     return _Catalogue(by_name, frozenset(data["other_things"]), frozenset(data["of_urine"]))

@@ -45,6 +45,11 @@ READINGS = {
     "- Blood pressure > 180/110 mmHg": (
         "any[Systolic blood pressure > 180 mmHg; Diastolic blood pressure > 110 mmHg]"
     ),
+    "+ UACR ≥ 100 mg/g and albuminuria/proteinuria": (
+        "all[UACR ≥ 100 mg/g; any[<albuminuria>; <proteinuria>]]"
+    ),
+    "- Treatment for gout or evidence of hepatitis B": "any[Treatment for gout; <hepatitis b>]",
+    "+ Gout, asthma, and epilepsy, needing care": "any[<gout>; <asthma>; all[<epilepsy>; care]]",
     # What a list shares
     "- Severe renal or hepatic impairment": (
         "any[severe <renal insufficiency>; severe <hepatic insufficiency>]"
@@ -73,11 +78,28 @@ READINGS = {
     "- Unstable angina, gout or asthma that could harm": (
         "any[<angina, unstable>; all[<gout>; “that could harm”]; all[<asthma>; “that could harm”]]"
     ),
+    "- Chronic alcohol or drug abuse": "any[chronic <alcoholism>; <drug abuse>]",
+    "- Stroke history, gout or asthma": "any[<stroke> ever; <gout>; <asthma>]",
+    "- Severe renal or hepatic impairment within a year": (
+        "any[severe <renal insufficiency> within 365; severe <hepatic insufficiency> within 365]"
+    ),
+    "- Prior dialysis, radiotherapy, or chemotherapy for gout": (
+        "any[for gout <renal dialysis> ever; for gout <radiotherapy> ever; for gout <chemotherapy> ever]"
+    ),
     # Times and doses
     "+ Gout for at least 6 months and <18 months": "all[<gout> lasting 183; “<18 months”]",
     "+ Breast cancer scheduled for mastectomy": "all[<breast neoplasms>; <mastectomy> planned]",
     "- Warfarin, if taken within the last month": "<warfarin> within 30",
     "- Aspirin, dose > 300 mg/day, or warfarin": "any[all[<aspirin>; Aspirin > 300 mg/day]; <warfarin>]",
+    "- Pregnancy within 90 days after the last dose of paclitaxel, docetaxel or irinotecan": (
+        "<pregnancy> within 90"
+    ),
+    "- Used analgesics other than aspirin within 3 months or during the washout": (
+        "any[<analgesics> within 91 but <aspirin> within 91; during washout, at any time]"
+    ),
+    "- Has undergone or plans to undergo dialysis or mastectomy": (
+        "any[<renal dialysis> ever; <renal dialysis> planned; <mastectomy> ever; <mastectomy> planned]"
+    ),
     # Negation, demands and bars
     "+ Not physically active": "not physically active",
     "+ Seronegative for hepatitis B antigen and hepatitis C antibody": (
@@ -97,6 +119,11 @@ READINGS = {
     "- Warfarin is not allowed": "<warfarin>",
     "+ People with gout are not eligible": "not <gout>",
     "- No asthma": "“No asthma”",
+    "- Must not be pregnant, or of childbearing potential and not using contraception": (
+        "any[<pregnancy>; all[<childbearing potential>; not <contraception>]]"
+    ),
+    "+ Mothers must have a negative pregnancy test (urine or serum)": "if Mothers: not <pregnancy>",
+    "+ Off warfarin or on a stable dose of heparin": "any[not <warfarin>; stable <heparin>]",
     # Brackets, examples and definitions
     "- Significant liver disease (e.g., cirrhosis)": "any[significant <liver diseases>; <liver cirrhosis>]",
     "- Uncontrolled illness, such as diabetes": "any[Uncontrolled illness; uncontrolled <diabetes mellitus>]",
@@ -115,6 +142,15 @@ READINGS = {
     "- Two or more of the following: gout, asthma, smoking": (
         "all[any[<gout>; <asthma>; <smoking>]; “gout, asthma, smoking”]"
     ),
+    "- Contraindications to MRI (e.g., epilepsy or warfarin)": (
+        "any[Contraindications to MRI; <epilepsy>; “warfarin”]"
+    ),
+    "- Liver disease (cirrhosis)": "any[<liver diseases>; <liver cirrhosis>]",
+    "+ Adenocarcinoma of the prostate": "adenocarcinoma of the prostate <prostatic neoplasms>",
+    "+ Rectal adenocarcinoma": "rectal adenocarcinoma <rectal neoplasms>",
+    "+ Adults (age ≥ 18) admitted today": "all[admitted today; Age ≥ 18]",
+    "- Radiotherapy (non-palliative)": "(non-palliative) <radiotherapy>",
+    "- Liver disease (cirrhosis, gout)": "any[<liver diseases>; <liver cirrhosis>; <gout>]",
     # Exceptions and notes
     "- Diabetes, save for gestational diabetes": "<diabetes mellitus> but <diabetes, gestational>",
     "+ eGFR better than 45": "eGFR better than 45",
@@ -136,6 +172,17 @@ READINGS = {
     "- Lung disease. People with asthma are eligible.": "<lung diseases> but <asthma>",
     "- Potassium > 5.5 mmol/L. Note: it may be retested once.": "Potassium > 5.5 mmol/L",
     "+ Rhinitis with or without asthma": "all[<rhinitis>; allowed <asthma>]",
+    "- Gout or asthma History of epilepsy is permitted": "any[<gout>; <asthma>; allowed <epilepsy> ever]",
+    "- HIV infection (HIV testing is not required)": "<hiv infections>",
+    "- HIV infection. Patients do not need to have HIV or hepatitis B testing.": "<hiv infections>",
+    "- Cancer (melanoma excluded)": "<neoplasms> but <melanoma>",
+    "- Cancer. This does not apply to melanoma.": "<neoplasms> but <melanoma>",
+    "+ Gout is not a reason for exclusion": "allowed <gout>",
+    "+ Gout is not required": "allowed <gout>",
+    "- Cancer except melanoma, or the subject has lymphoma": "any[<neoplasms> but <melanoma>; <lymphoma>]",
+    "- Cancer, except tumours with little risk of spread or death, such as melanoma": (
+        "<neoplasms> but tumours with little risk of spread <neoplasms>, <death>, <melanoma>"
+    ),
     # Subgroups and cohorts
     "- QTc > 450 ms for males and > 470 ms for females": (
         "any[if <male>: QTc > 450 ms; if <female>: QTc > 470 ms]"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from picoline.criteria.logic.context import Context
 from picoline.criteria.logic.items import DEGREES, PEOPLE, Item, Tail
 from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, place_of
+from picoline.language.concepts import Term
 from picoline.language.measures import measures_of
 
 _OPENS_A_BRACKET = (
@@ -28,10 +29,13 @@ def with_brackets(item: Item, context: Context) -> Item:
     )
     found = []
     for bracket in [piece for piece in item.core if piece.role == "bracket" and piece.inner]:
-        inner = bracket.inner
+        inner = bracket.inner[:-1] if has(bracket.inner[1:][-1:], "stop") else bracket.inner
         if all(piece.role in ("window", "now", "active", "past", "or", "and") for piece in inner):
             item.time = item.time or next((piece.time for piece in inner if piece.time), None)
             item.lead += inner
+        elif len(inner) > 1 and inner[-1].text.lower() == "excluded" and not has(inner, "not", "verb"):
+            found.append(Tail("except", [bracket, *inner[:-1]], bracketed=True))
+            context.dismissed.append(inner[-1])
         elif role := _bracket_role(inner, item, context):
             opened = role == inner[0].role
             found.append(Tail(role, list(inner) if opened else [bracket, *inner], bracketed=True))
@@ -40,13 +44,20 @@ def with_brackets(item: Item, context: Context) -> Item:
             item.core = renamed
         else:
             context.dismissed.append(bracket)
-    item.tails[:0] = found
+    item.tails = _in_order(item.tails, found)
     if scale := next((tail for tail in item.tails if _is_its_scale(tail, item, context)), None):
         end = place_of(scale.pieces, "that") or len(scale.pieces)
         item.tails.remove(scale)
         item.tails += [Tail("that", scale.pieces[end:])] if scale.pieces[end:] else []
         item.core[:0] = scale.pieces[1:end]
     return item
+
+
+def _in_order(tails: list[Tail], brackets: list[Tail]) -> list[Tail]:
+    """Brackets bind first. But in "surgery for obesity (e.g. banding)" the examples are of the whole."""
+    start = min((each.pieces[0].start for each in brackets if each.role == "example"), default=0)
+    early = [tail for tail in tails if tail.role == "link" and tail.pieces[0].start < start]
+    return [*early, *brackets, *(tail for tail in tails if tail not in early)]
 
 
 def _is_its_scale(tail: Tail, item: Item, context: Context) -> bool:
@@ -71,11 +82,11 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
     first = inner[0].role
     if has(inner, "allowed"):
         return "allowed"
+    if _changes_nothing(inner, item):
+        return None
     if first == "with" and item.is_measured:
         return "aside"
-    if first == "defined" and not has(inner, "limit") and (item.is_measured or not has(inner, "name")):
-        return None
-    if first in (*_OPENS_A_BRACKET, "for") or first == "cohort":
+    if first in (*_OPENS_A_BRACKET, "for", "cohort"):
         return first
     if has(inner, "limit"):
         return "limits"
@@ -83,26 +94,45 @@ def _bracket_role(inner: Pieces, item: Item, context: Context) -> str | None:
         return "for" if has(inner, *PEOPLE) and len(inner) <= 5 else None
     if len(inner) == 1 and first in ("female", "male") and not has(item.core, *PEOPLE):
         return "for"
-    if len(inner) == 1 and _is_a_qualifier(inner[0], item, context):
+    return _role_beside_a_name(inner, item, context)
+
+
+def _changes_nothing(inner: Pieces, item: Item) -> bool:
+    """It says how a thing is found, or that nobody need look."""
+    if has(inner, "limit"):
+        return False
+    is_a_method = has(inner[:1], "defined") and (item.is_measured or not has(inner, "name"))
+    is_a_sample = all(
+        has([p], "or", "slash", "any") or CUES("empty_head.test").fullmatch(p.text) for p in inner
+    )
+    return is_a_method or (is_a_sample and len(inner) > 1) or has(inner, "waived")
+
+
+def _role_beside_a_name(inner: Pieces, item: Item, context: Context) -> str | None:
+    first, head = inner[0].role, context.head(item.core)
+    is_one_name = context.head([*item.core, *inner]) not in (None, head)
+    if head and _is_a_qualifier(inner, context):
         return "link"
-    if first in ("method", "anysex", "judged") or (len(inner) == 1 and first not in DEGREES):
+    are_forms = [not head or context.clinical.implies(piece.term, head) for piece in inner if piece.term]
+    if first in ("method", "anysex", "judged") or _is_another_name(inner, head, context):
         return None
-    head = context.head(item.core)
-    named = [piece.term for piece in inner if piece.term]
-    if first == "or" or (
-        named and all(head is None or context.clinical.implies(term, head) for term in named)
-    ):
+    if first == "or" or (any(are_forms) and (all(are_forms) or has(inner, "comma"))):
         return "example"
-    if context.head([*item.core, *inner]) not in (None, head):
-        return None
-    return "link" if first in ("link", *DEGREES) else "aside"
+    return None if is_one_name else "link" if first in ("link", *DEGREES) else "aside"
 
 
-def _is_a_qualifier(piece: Piece, item: Item, context: Context) -> bool:
-    """ "Steroids (systemic)"."""
-    head = context.head(item.core)
-    is_an_adjective = piece.text.islower() and CUES("adjective").fullmatch(piece.text)
-    return bool(is_an_adjective and head and not context.head([piece]))
+def _is_another_name(inner: Pieces, head: Term | None, context: Context) -> bool:
+    """One word in brackets is, unless it is a degree or a narrower thing: "liver disease (cirrhosis)"."""
+    word = inner[0]
+    is_narrower = word.term and head and word.term != head and context.clinical.implies(word.term, head)
+    return len(inner) == 1 and word.role not in DEGREES and not (is_narrower and word.text.islower())
+
+
+def _is_a_qualifier(inner: Pieces, context: Context) -> bool:
+    """ "Steroids (inhaled)", "radiotherapy (non-palliative)"."""
+    is_short = len(inner) <= 3 and all(has([p], "word", "name", "non") and p.text.islower() for p in inner)
+    names_a_thing = context.head(inner) or any(CUES("empty_head.test").fullmatch(p.text) for p in inner)
+    return is_short and bool(CUES("adjective").fullmatch(inner[-1].text)) and not names_a_thing
 
 
 def _renamed(core: Pieces, bracket: Piece, context: Context) -> list[Piece] | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from picoline.criteria.logic.context import Context
 from picoline.criteria.logic.items import PEOPLE, Item
 from picoline.criteria.logic.limits import fitted
-from picoline.criteria.logic.pieces import has
+from picoline.criteria.logic.pieces import CUES, has
 from picoline.criteria.logic.tree import (
     Logic,
     Measure,
@@ -16,7 +16,7 @@ from picoline.criteria.logic.tree import (
 
 
 def joined(parts: Sequence[tuple[Item, Logic]], context: Context) -> Logic:
-    """Commas bind most loosely, then "or", then "and"."""
+    """Commas bind most loosely, then "or", then "and", then a slash."""
     items = [item for item, _ in parts]
     conjunctions = _conjunctions(items, context)
     if not context.against and (last := _ends_in_a_choice(parts, conjunctions)):
@@ -24,6 +24,9 @@ def joined(parts: Sequence[tuple[Item, Logic]], context: Context) -> Logic:
     loose: list[list[Logic]] = [[]]
     run: list[list[Logic]] = []
     for (item, logic), conjunction in zip(parts, conjunctions, strict=True):
+        if item.joint == "slash" and run and not (item.after_comma or item.is_measured):
+            run[-1][-1] = any_of([run[-1][-1], logic])
+            continue
         if item.after_comma and run and not item.joint.startswith("each"):
             loose[-1].append(_either(run))
             loose += [[]] if conjunction == "or" else []
@@ -66,11 +69,12 @@ def _conjunctions(items: Sequence[Item], context: Context) -> list[str]:
     is_a_combination = any(has([*item.lead, *item.core[:1]], "together") for item in items)
     found = []
     for at in reversed(range(len(items))):
-        said = {"slash": "or", "but": "and"}.get(items[at].joint, items[at].joint)
+        said = items[at].joint.replace("but", "and")
         if items[at].joint == "and" and at and not is_a_combination and _enumerates(items, at, context):
             said = "or"
-        following = said if said in ("and", "or") else following
-        found.append(following)
+        if said in ("and", "or") and items[at].joint != "slash":
+            following = said
+        found.append("or" if items[at].joint == "slash" else following)
     return found[::-1]
 
 
@@ -81,8 +85,10 @@ def _enumerates(items: Sequence[Item], at: int, context: Context) -> bool:
         return True
     if not (context.against or context.alternatives):
         # "Leukaemia, lymphoma and myeloma" are no one patient's.
-        is_list = before.after_comma and not before.joint and not any(each.is_fresh for each in items[1:])
-        return is_list and items[0].kind == "condition" and all(map(_may_be_a_disease, items))
+        is_list = (
+            before.after_comma and not before.joint and not any(each.is_fresh for each in items[1 : at + 1])
+        )
+        return is_list and items[0].kind == "condition" and all(map(_may_be_a_disease, items[: at + 1]))
     if before.after_comma and not before.joint:
         return True
     if item.kind == "drug" and len(items) == 2 and context.against:  # They may be barred only together.
@@ -97,6 +103,24 @@ def _may_be_a_disease(item: Item) -> bool:
     return not item.is_measured and (item.kind == "condition" or is_an_unknown_abbreviation)
 
 
+def _is_its_opposite(denied: Item, item: Item) -> bool:
+    """ "Off steroids or on a stable dose", "without gout or with mild gout"."""
+    said = {piece.text.lower() for piece in (*denied.lead, *item.lead)}
+    is_steady = has(item.lead, "use") and any(piece.text.lower() == "stable" for piece in item.core[:1])
+    return (
+        is_steady
+        or ("off" in said and has(item.lead, "use"))
+        or ({"without", "with"} <= said and has(item.lead, "with"))
+    )
+
+
+def _says_which_women(before: Item, item: Item, context: Context) -> bool:
+    """ "Not pregnant, or fertile and not using contraception" does not bar every fertile woman."""
+    said = ([*each.core, *(piece for tail in each.tails for piece in tail.pieces)] for each in (before, item))
+    is_on_fertility = (CUES("fertility").search(context.plain(pieces)) for pieces in said)
+    return (before.joint, item.joint) == ("or", "and") and all(is_on_fertility)
+
+
 def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
     """ "No A, B or C" denies all three. "No A, age ≥ 18" and "A, not B, C" deny one."""
     closing = next((at for at in range(start + 1, len(items)) if items[at].joint), start)
@@ -104,10 +128,13 @@ def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
     for at in range(start + 1, len(items)):
         item = items[at]
         is_new = item.is_fresh or item.is_measured
+        if at > start + 1 and _says_which_women(items[at - 1], item, context):
+            continue
         if (
             has(item.lead, "not", "must", "person")
             or (has(item.lead, "verb") and item.joint != "or")
             or item.joint == "but"
+            or _is_its_opposite(items[start], item)
             or (start and item.is_measured)
         ):
             return at

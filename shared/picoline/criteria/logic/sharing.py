@@ -18,6 +18,7 @@ def share(items: list[Item], context: Context) -> list[Item]:
     _share_heads(items, context)
     _share_openings(items, context)
     _share_forward(items)
+    _share_degrees(items)
     _share_back(items, context)
     return items
 
@@ -44,13 +45,13 @@ def _share_heads(items: list[Item], context: Context) -> None:
                 if not tail.bracketed or (tail.role == "limits" and not item.tails)
             ]
             item.time = following.time
-            following.joint = _joint_of_twins(following, items[at + 2 : at + 3], context)
+            following.joint = _joint_of_twins(item, following, items[at + 2 : at + 3], context)
 
 
-def _joint_of_twins(second: Item, after: Sequence[Item], context: Context) -> str:
+def _joint_of_twins(first: Item, second: Item, after: Sequence[Item], context: Context) -> str:
     """In "mild or severe asthma and no inhaler" what follows is said of both."""
     if not context.against:
-        return "slash" if second.joint == "and" else second.joint
+        return second.joint if second.joint != "and" else "or" if first.after_comma else "slash"
     is_followed = any(item.joint == "and" and not item.after_comma for item in after)
     return "each" if is_followed and not second.after_comma else second.joint
 
@@ -90,14 +91,16 @@ def _share_limit(item: Item, following: Item, context: Context) -> None:
         item.core += context.single_words(following.core[:limit])[1:] + following.core[limit:]
     else:
         return
-    item.tails, following.joint = following.tails, "each" + following.joint
+    own_roles = {tail.role for tail in item.tails}
+    item.tails += [tail for tail in following.tails if tail.role not in own_roles]
+    following.joint = f"each{following.joint}"
 
 
 def _shared_head(core: Pieces, following: Pieces, context: Context) -> list[Piece]:
     words = context.single_words(following)
-    own = context.head(core)
+    own, bare = context.head(core), [piece for piece in core if piece.role not in DEGREES]
     if (
-        (own and own.kind in ("condition", "procedure") and len(context.single_words(core)) > 1)
+        (own and own.kind in ("condition", "procedure") and len(context.single_words(bare)) > 1)
         or not core
         or has(core, "list", *PEOPLE)
     ):
@@ -115,7 +118,7 @@ def _shared_head(core: Pieces, following: Pieces, context: Context) -> list[Piec
 
 
 def _share_forward(items: Sequence[Item]) -> None:
-    """ "History of A, B or C". A degree is shared too, unless the writer repeats such words."""
+    """ "History of A, B or C"."""
     for before, item in pairwise(items):
         if not item.is_fresh and not item.is_measured:
             if before.time_leads and not item.time:
@@ -125,19 +128,22 @@ def _share_forward(items: Sequence[Item]) -> None:
                 replace(piece, role=f"shared_{piece.role.removeprefix('shared_')}")
                 for piece in before.lead
                 if piece.role.endswith("past") or (piece.role.endswith("planned") and not is_done)
+                if not before.core or piece.start < before.core[-1].start  # not "stroke history, gout"
             ]
+
+
+def _share_degrees(items: Sequence[Item]) -> None:
+    """ "Severe A, B or C", unless the writer repeats such words."""
     for at, item in enumerate(items):
-        if item.is_fresh or at == 0:
-            run = _run(items[at + 1 : at + _FARTHEST_SHARED])
-            opening = item.core[: place_of(item.core, "name")][:2]
-            degrees = [piece for piece in opening if piece.role in ("gravity", "state")]
-            if (
-                degrees
-                and not (item.time or item.tails)
-                and not any(is_a_degree(piece.text) for each in run for piece in each.core)
-            ):
-                for each in run:
-                    each.core[:0] = degrees
+        opening = item.core[: place_of(item.core, "name")][:2]
+        degrees = [piece for piece in opening if piece.role in ("gravity", "state")]
+        run = _run(items[at + 1 : at + _FARTHEST_SHARED]) if degrees and (item.is_fresh or not at) else []
+        if not run or any(is_a_degree(piece.text) for each in run for piece in each.core):
+            continue
+        has_borrowed = any(item.core[-1].start >= piece.start for piece in run[0].core)
+        if has_borrowed or not (item.time or item.tails):
+            for each in run:
+                each.core[:0] = degrees
 
 
 def _run(items: Sequence[Item]) -> list[Item]:
@@ -160,7 +166,7 @@ def _share_back(items: Sequence[Item], context: Context) -> None:
         ]
         if has(item.lead, "past", "use") and excepted:
             item.time = item.time or next(
-                (piece.time for piece in excepted[-4:] if piece.role == "window"), None
+                (piece.time for piece in excepted if piece.time and piece.time.when == "within"), None
             )
     last = (items[-1].time or _window_in(items[-1])) if items else None
     for item in (
@@ -175,7 +181,9 @@ def _share_back(items: Sequence[Item], context: Context) -> None:
         is_now = has(item.lead, "now", "active") and not has(item.lead, "past")
         if not item.time and not is_now and not _window_in(item):
             shared = following.time or _window_in(following)
-            item.time = shared if shared and shared.when != "planned" else None
+            is_closed = item.joint == "or" and following.after_comma  # "A or B, or C for a month"
+            if shared and shared.when != "planned" and (shared.when == "within" or not is_closed):
+                item.time = shared
         if has(following.core[:1], *PEOPLE) or following.is_measured or has(following.lead, "any"):
             continue
         own = {tail.role for tail in item.tails}
@@ -220,7 +228,8 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
     if has(item.lead, "now"):
         return False
     if one and other:
-        return context.akin(one, other) and not following.after_comma
+        says_what_for = tail.pieces[0].text.lower() == "for" and "condition" not in (one.kind, other.kind)
+        return context.akin(one, other) and (says_what_for or not following.after_comma)
     return tail.role == "link" and one is None and (not following.after_comma or len(item.core) == 1)
 
 

@@ -124,6 +124,9 @@ READINGS = {
     ),
     "+ Mothers must have a negative pregnancy test (urine or serum)": "if Mothers: not <pregnancy>",
     "+ Off warfarin or on a stable dose of heparin": "any[not <warfarin>; stable <heparin>]",
+    "+ HBsAg (-)": "not <hepatitis b>",
+    "+ A negative urine or serum pregnancy test": "not <pregnancy>",
+    "+ Women, not on insulin, who have gout": "all[<female>; not <insulin>; <gout>]",
     # Brackets, examples and definitions
     "- Significant liver disease (e.g., cirrhosis)": "any[significant <liver diseases>; <liver cirrhosis>]",
     "- Uncontrolled illness, such as diabetes": "any[Uncontrolled illness; uncontrolled <diabetes mellitus>]",
@@ -146,11 +149,15 @@ READINGS = {
         "any[Contraindications to MRI; <epilepsy>; “warfarin”]"
     ),
     "- Liver disease (cirrhosis)": "any[<liver diseases>; <liver cirrhosis>]",
-    "+ Adenocarcinoma of the prostate": "adenocarcinoma of the prostate <prostatic neoplasms>",
-    "+ Rectal adenocarcinoma": "rectal adenocarcinoma <rectal neoplasms>",
+    "+ Squamous cell carcinoma of the stomach": "<gastric squamous cell carcinoma>",
+    "+ Gastric squamous cell carcinoma": "<gastric squamous cell carcinoma>",
     "+ Adults (age ≥ 18) admitted today": "all[admitted today; Age ≥ 18]",
     "- Radiotherapy (non-palliative)": "(non-palliative) <radiotherapy>",
     "- Liver disease (cirrhosis, gout)": "any[<liver diseases>; <liver cirrhosis>; <gout>]",
+    "- Surgery (for pulmonary tuberculosis)": "for pulmonary tuberculosis <surgical procedures, operative>",
+    "- Cardiomyopathy based on storage diseases": "based on storage diseases <cardiomyopathies>",
+    "- Severe gout, expected to need surgery": "all[severe <gout>; “expected to need surgery”]",
+    "- Poor kidney or liver function, defined as: eGFR < 30 or ALT > 3 × ULN": "any[eGFR < 30; ALT > 3 ×ULN]",
     # Exceptions and notes
     "- Diabetes, save for gestational diabetes": "<diabetes mellitus> but <diabetes, gestational>",
     "+ eGFR better than 45": "eGFR better than 45",
@@ -201,6 +208,9 @@ READINGS = {
         "any[if <male>: <blood donation> within 84; “in the last 16 weeks”]"
     ),
     "+ Women: not pregnant; men: no gout": "all[if <female>: not <pregnancy>; if <male>: not <gout>]",
+    "- For people on warfarin, heparin, or aspirin, any bleeding": (
+        "if any[<warfarin>; <heparin>; <aspirin>]: <hemorrhage>"
+    ),
     # What is not the person's own, or not understood
     "- A sibling with epilepsy": "sibling with epilepsy",
     "- Haemoglobin < 9 g/dL due to bleeding": "all[Haemoglobin < 9 g/dL; “due to bleeding”]",

@@ -110,7 +110,7 @@ def _changes_nothing(inner: Pieces, item: Item) -> bool:
 
 def _role_beside_a_name(inner: Pieces, item: Item, context: Context) -> str | None:
     first, head = inner[0].role, context.head(item.core)
-    is_one_name = context.head([*item.core, *inner]) not in (None, head)
+    is_one_name = context.head([*item.core, *inner]) not in (None, head, head and context.head(inner))
     if head and _is_a_qualifier(inner, context):
         return "link"
     are_forms = [not head or context.clinical.implies(piece.term, head) for piece in inner if piece.term]

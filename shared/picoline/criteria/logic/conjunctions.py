@@ -131,7 +131,7 @@ def negation_end(items: Sequence[Item], start: int, context: Context) -> int:
         if at > start + 1 and _says_which_women(items[at - 1], item, context):
             continue
         if (
-            has(item.lead, "not", "must", "person")
+            has(item.lead, "not", "must", "person", "that")
             or (has(item.lead, "verb") and item.joint != "or")
             or item.joint == "but"
             or _is_its_opposite(items[start], item)

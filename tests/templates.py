@@ -10,6 +10,8 @@ from jinja2.ext import extract_from_ast
 import picoline
 from picoline.core.frameworks import all_frameworks
 from picoline.core.jobs.record import JobStatus
+from picoline.criteria.flags import Flag
+from picoline.criteria.phrases import flag_phrase
 from picoline.criteria.records import Category, CriteriaType
 from picoline.define.guidance.fields import BY_ROLE
 from picoline.search.syntax.tree import DateField, Field
@@ -59,7 +61,7 @@ def templates():
         found["frameworks"] |= {(framework.description,), (framework.reason,)}
         found["frameworks"] |= {(field.label,) for field in framework.fields}
     # Values that messages hold as a `phrase`.
-    words = [*Field, *(kind.name.lower() for kind in DateField), "unknown"]
+    words = [*Field, *(kind.name.lower() for kind in DateField), *map(flag_phrase, Flag), "unknown"]
     words += [word for kind in (JobStatus, CriteriaType, Category) for word in get_args(kind)]
     found["messages"] |= {(str(word),) for word in words if word.islower()}
     pages = environment("en")

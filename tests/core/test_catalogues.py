@@ -7,6 +7,8 @@ import polib
 import pytest
 
 from picoline.core.messages import LOCALES, say, translated
+from picoline.criteria.flags import Flag
+from picoline.criteria.phrases import flag_phrase
 from tests.templates import called, marked_calls, modules, templates
 
 DOMAINS = ["pages", "chats", "messages", "frameworks"]
@@ -79,15 +81,59 @@ def test_no_function_uses_the_marker_as_a_variable_too():
             assert not ("_" in stored and "_" in map(called, nodes)), f"{path}: {function.name}"
 
 
-@each_language
-def test_every_message_is_found_again_from_its_english(language):
-    """So no template hides another, and none has placeholders that run into each other."""
+def examples(language):
+    """Each message in English, and as it should be shown."""
     for entry in entries(language, "messages"):
         template = english(entry)[-1]
         numbers = {name for _, name, spec, _ in Formatter().parse(template) if spec or name == "count"}
         values = {name: 7 if name in numbers else f"<{name}>" for name in placeholders(template)}
-        text, wanted = template.format_map(values), wordings(entry)[-1].format_map(values)
-        assert translated(text, language, phrase=True) == wanted
+        yield template.format_map(values), wordings(entry)[-1].format_map(values)
+
+
+@each_language
+def test_every_message_is_found_again_from_its_english(language):
+    """So no template hides another, and none has placeholders that run into each other."""
+    for text, wanted in examples(language):
+        assert translated(text, language, phrase=not text.endswith(".")) == wanted
+
+
+@each_language
+@pytest.mark.parametrize("frame", ["a.pdf: {}", "a.pdf: The file is empty. {}"])
+def test_every_sentence_is_found_after_a_name_or_another_message(language, frame):
+    before = translated(frame.format("").strip(), language)
+    sentences = {text: wanted for text, wanted in examples(language) if text[0].isupper() and text[-1] == "."}
+    shown = {text: translated(frame.format(text), language) for text in sentences}
+    assert "empty" not in before
+    assert [found for text, found in shown.items() if found != f"{before} {sentences[text]}"] == []
+
+
+@each_language
+def test_a_list_of_reasons_is_translated_whole(language):
+    reasons = ["Line 1 was left out: its pmid cannot be 'x'.", "Line 2 was left out: it is not valid JSON."]
+    shown = translated(f"a.jsonl: No record could be read. {' '.join(reasons)}", language)
+    assert shown.endswith(" ".join(translated(each, language) for each in reasons))
+    assert not re.search("record|left out", shown)
+
+
+@each_language
+def test_every_clause_is_found_when_it_stands_as_a_sentence(language):
+    clauses = [(t, w) for t, w in examples(language) if t[0].islower() and t != translated(t, language)]
+    assert clauses
+    for text, wanted in clauses:
+        stop = "" if text.endswith((".", "?")) else "."
+        assert (
+            translated(text[0].upper() + text[1:] + stop, language) == wanted[0].upper() + wanted[1:] + stop
+        )
+
+
+@each_language
+@pytest.mark.parametrize("flag", Flag)
+def test_a_doubt_is_translated_with_its_flags_name(language, flag):
+    doubt = flag_phrase(flag.because("read by OCR, so check signs and numbers"))
+    assert not re.search(
+        r"\b(read|check|In)\b", shown := translated(f"In doubt: {doubt}; {doubt}.", language)
+    )
+    assert flag_phrase(flag) not in shown
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from picoline.web.languages import in_order
+from picoline.web.languages import HEADER, in_order
 
 
 @pytest.mark.parametrize(
@@ -75,3 +75,25 @@ def test_a_name_that_a_person_gave_a_line_stays(client, project_id):
         revision = client.put(f"{address}/lines/1", json=line).json["revision"]
         page = client.get(f"/projects/{project_id}/search", headers={"Accept-Language": "cs"})
         assert f"<bdi>{label}</bdi>" in page.text
+
+
+@pytest.mark.parametrize("language", ["cs", "he"])
+def test_the_warnings_of_a_comparison_and_a_library_search_hold_no_english(
+    client, project_id, upload, run_jobs, language
+):
+    upload(b"1. Age over 18 years\n2. Cohort 7\n")
+    run_jobs()
+    client.post("/language", data={"language": language})
+    compared = client.get(f"/projects/{project_id}/studied").text
+    asked = {"by": "query", "text": "(gout AND x[foo] OR ca*"}
+    searched = client.post(f"/projects/{project_id}/library/results", data=asked).text
+    for shown in (compared, searched):
+        notices = re.findall(r'class="notice warn">(.*?)</(?:p|details)>', shown, re.S)
+        assert notices
+        assert not re.findall(r"\b(?:the|was|were|is|has|needs)\b", " ".join(notices))
+
+
+def test_a_bound_is_shown_without_a_needless_fraction(client, project_id, upload):
+    form = {"trial": upload().json["protocol_id"], "age": "500"}
+    reply = client.post(f"/projects/{project_id}/studied/patient", data=form, headers={HEADER: "cs"})
+    assert reply.json["detail"] == "Věk: Zadejte 130 nebo méně."

@@ -8,8 +8,9 @@ of one, such as "broader") or the plural of either (a list of them).
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from string import Formatter
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -27,9 +28,11 @@ _PLURALS = {"cs": "nplurals=3; plural=n==1 ? 0 : n>=2 && n<=4 ? 1 : 2;", "he": "
 _DEEPEST = 7
 _IN_A_LIST = 2
 """The depth left to an item: too little for a list of its own, which bounds the work."""
-_BETWEEN_PHRASES = re.compile("([,;] |/)")
+_IN_DOUBT = 5
+"""The depth from which other readings of a loose match are tried."""
+_BETWEEN_PHRASES = re.compile("([,;:] |/)")
 _BETWEEN_SENTENCES = re.compile("((?<=[.?]) )")
-_LONGEST_ITEM = 4
+_LONGEST_ITEM = 5
 """In pieces, for an item of a list that itself holds commas or sentences."""
 
 
@@ -92,6 +95,13 @@ class _Template(NamedTuple):
     numbers: set[str]
     is_piece: bool
     """Too few words to be told from a user's own, so it is looked for only in a `phrase`."""
+    is_capitalised: bool = False
+    """A clause that stands as a sentence."""
+
+    @property
+    def ends_in_value(self) -> bool:
+        """A full stop after such a clause is no part of the value."""
+        return self.msgid[0].islower() and not self.literals[-1] and "reason" not in self.names[-1]
 
     def values_in(self, text: str) -> dict[str, str] | None:
         """One pass from the left, which never goes back."""
@@ -123,10 +133,25 @@ def _templates(language: str) -> list[_Template]:
             literals = "".join(part[0] + "\0" * bool(part[1]) for part in parts).split("\0")
             numbers = {name for _literal, name, spec, _how in parts if name and (spec or name == "count")}
             words = len(re.findall("[A-Za-z]+", " ".join(literals)))
-            is_piece = words < 3 and not text[0].isupper() and "reason" not in names
+            is_piece = words < 3 and not text[0].isupper() and text[-1] != "." and "reason" not in names
             plural = bool(entry.msgid_plural)
-            templates.append(_Template(domain, entry.msgid, plural, literals, names, numbers, is_piece))
-    return sorted(templates, key=lambda each: (-sum(map(len, each.literals)), -len(each.names)))
+            template = _Template(domain, entry.msgid, plural, literals, names, numbers, is_piece)
+            templates.append(template)
+            if text[0].islower() and not is_piece:
+                opening = _capitalised(literals[0])
+                templates.append(template._replace(literals=[opening, *literals[1:]], is_capitalised=True))
+    return sorted(templates, key=_precedence)
+
+
+def _precedence(template: _Template) -> tuple[int, ...]:
+    own = "".join(template.literals)
+    # With no word to go by, "{name}: {reason}." would take the full stop from any message after a name.
+    size = len(own) if re.search("[A-Za-z]", own) else len(own.removesuffix("."))
+    return -size, -len(template.names), len(own), template.is_capitalised
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def _translation(text: str, language: str, depth: int, *, pieces: bool = False) -> str | None:
@@ -136,21 +161,51 @@ def _translation(text: str, language: str, depth: int, *, pieces: bool = False) 
     return None if shown == text else shown
 
 
-def _by_template(text: str, language: str, depth: int, *, pieces: bool) -> str:
+class _Match(NamedTuple):
+    template: _Template
+    values: dict[str, str]
+    stop: str
+
+    @property
+    def is_loose(self) -> bool:
+        """A value may have swallowed a message that was joined to this one."""
+        held = (value for name, value in self.values.items() if name not in ("reason", "reasons"))
+        return self.template.msgid.startswith("{reason}") or any(map(_BETWEEN_SENTENCES.search, held))
+
+    def shown(self, language: str, depth: int) -> str:
+        values = dict(self.values)
+        return _filled(_wording(self.template, values, language), values, language, depth - 1) + self.stop
+
+
+def _matches(text: str, language: str, *, pieces: bool) -> Iterator[_Match]:
     # A clause gains its full stop from the message that it ends.
     endings = [(text, ""), (text[:-1], ".")] if text.endswith(".") else [(text, "")]
     for template in _templates(language):
-        for clause, stop in endings if pieces or not template.is_piece else ():
-            if (values := template.values_in(clause)) is not None:
-                return _filled(_wording(template, values, language), values, language, depth - 1) + stop
-    return text
+        if pieces or not template.is_piece:
+            for clause, stop in endings[::-1] if template.ends_in_value else endings:
+                if (values := template.values_in(clause)) is not None:
+                    yield _Match(template, values, stop)
+                    break
+
+
+def _by_template(text: str, language: str, depth: int, *, pieces: bool) -> str:
+    matches = _matches(text, language, pieces=pieces)
+    if (best := next(matches, None)) is None:
+        return text
+    if not best.is_loose or depth < _IN_DOUBT:
+        return best.shown(language, depth)
+    readings = [each.shown(language, depth) for each in (best, *islice(matches, 3))]
+    readings.append(_listed(text, language, pieces=False))
+    english = set(text.split())
+    return min(readings, key=lambda reading: sum(word in english for word in reading.split()))
 
 
 def _wording(template: _Template, values: dict[str, str], language: str) -> str:
     words, count = catalogue(language, template.domain), int(values.get("count", "1").replace(",", ""))
     if language == "cs":  # where a comma is the decimal point
         values.update({name: values[name].replace(",", "\u00a0") for name in template.numbers})
-    return words.ngettext(template.msgid, "", count) if template.is_plural else words.gettext(template.msgid)
+    found = words.ngettext(template.msgid, "", count) if template.is_plural else words.gettext(template.msgid)
+    return _capitalised(found) if template.is_capitalised else found
 
 
 def _filled(wording: str, values: Mapping[str, object], language: str, depth: int) -> str:
@@ -168,9 +223,17 @@ def _listed(text: str, language: str, *, pieces: bool) -> str:
     parts = _BETWEEN_PHRASES.split(text, 60) if pieces else _BETWEEN_SENTENCES.split(text, 10)
     done: list[str] = []
     while parts:
-        runs = range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)
-        known = ((n, _translation("".join(parts[:n]), language, _IN_A_LIST, pieces=pieces)) for n in runs)
+        runs = [(n, "".join(parts[:n])) for n in range(1, min(len(parts), 2 * _LONGEST_ITEM) + 1, 2)]
+        if not pieces:
+            runs.sort(key=lambda each: -_own_letters(each[1], language))
+        known = ((n, _translation(words, language, _IN_A_LIST, pieces=pieces)) for n, words in runs)
         run, item = next(((run, item) for run, item in known if item), (1, parts[0]))
         done += [item, *parts[run : run + 1]]
         parts = parts[run + 1 :]
     return "".join(done)
+
+
+def _own_letters(text: str, language: str) -> int:
+    """The size of the template that fits it, since one message may begin like another."""
+    best = next(_matches(text, language, pieces=False), None)
+    return sum(map(len, best.template.literals)) if best and not best.is_loose else 0

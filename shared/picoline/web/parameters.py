@@ -125,9 +125,9 @@ def _advice(problem: ErrorDetails) -> str:
         case "too_long", {"max_length": most}:
             return _("Give at most {most:,} of these.", most=most)
         case str(), {"ge": least}:
-            return _("Give {least} or more.", least=least)
+            return _("Give {least} or more.", least=f"{least:.15g}")
         case str(), {"le": most}:
-            return _("Give {most} or less.", most=most)
+            return _("Give {most} or less.", most=f"{most:.15g}")
         case "value_error", {}:
             return f"{_cause(problem)}."
     return _("This value cannot be used here.")

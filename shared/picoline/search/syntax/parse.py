@@ -100,13 +100,8 @@ def lint(strategy: Strategy, vocabulary: Vocabulary | None = None) -> list[str]:
     for line in strategy.lines:
         for node in walk(line.node):
             if isinstance(node, Term) and is_short(node):
-                warnings.append(
-                    _(
-                        "Line {number}: in {text}, PubMed needs four characters before a wildcard.",
-                        number=line.number,
-                        text=node.text,
-                    )
-                )
+                short = _("in {text}, PubMed needs four characters before a wildcard.", text=node.text)
+                warnings.append(_("Line {number}: {reason}", number=line.number, reason=short))
             elif isinstance(node, Heading) and vocabulary and (note := _check_heading(node.name, vocabulary)):
                 warnings.append(_("Line {number}: {reason}", number=line.number, reason=note))
     if unused := unused_lines(strategy):

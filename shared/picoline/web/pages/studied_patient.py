@@ -88,7 +88,9 @@ def _number(typed: str, label: str) -> float | None:
     if not (text := typed.strip()):
         return None
     if not _NUMBER.fullmatch(text):
-        raise InputError(_("{reason}: Write a plain number, such as 28.5 or 1125.", reason=label))
+        raise InputError(
+            _("{reason}: Write a plain number, such as 28.5, with no thousands separator.", reason=label)
+        )
     return float(text.replace(",", "."))
 
 

@@ -68,7 +68,7 @@ def test_a_cell_opens_its_quote_and_the_download_holds_what_was_chosen(workbench
     page.get_by_role("row", name="gout").get_by_role("button", name="Excluded").first.press("Enter")
     quote = page.get_by_role("dialog")
     expect(quote.locator("blockquote")).to_contain_text("Gout")
-    assert f"/protocols/{first}?criterion=" in quote.get_by_role("link").get_attribute("href")
+    assert f"/protocols/{first}?reviewed=1&criterion=" in quote.get_by_role("link").get_attribute("href")
     workbench.assert_markup_is_text()
     workbench.assert_accessible()
     page.keyboard.press("Escape")

@@ -38,10 +38,24 @@ def test_a_reviewers_edit_wins_and_a_rejected_criterion_is_gone(app, project_id,
     for (trial,) in (app.trials.of_batches(project_id, [batch]), app.trials.of_project(project_id)[0]):
         assert [c.text for c in trial.batch.criteria] == ["Age over 40 years", *(c.text for c in kept)]
 
-    extract(criteria_text().encode(), "a.txt", again=True)
-    assert app.trials.of_project(project_id)[1] == [
-        "a.txt was extracted again after its review, which is not applied here."
-    ]
+
+def test_a_review_stands_after_a_new_extraction_until_that_has_its_own(app, project_id, extract):
+    old = extract(criteria_text().encode(), "a.txt")
+    app.reviews.reject(project_id, old.batch_id, old.criteria[-1].id, "ada", Write(revision=0))
+    new = extract(criteria_text().encode(), "a.txt", again=True)
+    assert "--carry-reviews" in new.warnings[-1]
+
+    def standing():
+        (trial,) = app.trials.of_batches(project_id, [new])
+        assert app.trials.of_project(project_id) == ([trial], [])
+        notes = [each.split(",")[0] for each in trial.batch.warnings if "--carry-reviews" in each]
+        return trial.batch.batch_id, len(trial.batch.rejected_criteria), notes
+
+    assert standing() == (old.batch_id, 1, ["The reviewed extraction is used"])
+    app.reviews.approve(project_id, new.batch_id, new.criteria[0].id, "ada", Write(revision=0))
+    assert standing() == (new.batch_id, 0, ["The decisions on an earlier extraction are not applied"])
+    app.amendments.carry_reviews(project_id, old.batch_id, new.batch_id, "ada")
+    assert standing() == (new.batch_id, 1, [])
 
 
 def test_protocols_without_criteria_are_named(app, project_id, extract):

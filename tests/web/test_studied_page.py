@@ -1,9 +1,13 @@
+import html
+import re
 from datetime import timedelta
 
 import pytest
 
 from picoline.core.jobs.record import JobPolicy
 from picoline.core.ports.articles import Article
+from picoline.criteria.intake.protocols import Provenance, Upload
+from picoline.criteria.review.requests import Write
 from tests.doubles.registry_server import RegistryServer
 
 
@@ -54,3 +58,14 @@ def test_the_plots_and_their_key_are_in_the_readers_language(client, studied, up
     czech, hebrew = (client.get(studied, headers={"Accept-Language": each}).text for each in ("cs", "he"))
     assert all(said in czech for said in ("Neuvedeno</text>", "čárkovaná", "S omezením"))
     assert "\u2067לא צוין\u2069</text>" in hebrew
+
+
+def test_a_results_link_opens_the_batch_that_the_result_used(app, client, project_id, studied):
+    sent = Upload(b"Inclusion Criteria:\n1. Age > 18 years\n", Provenance(name="a.txt"))
+    old = app.criteria.extract(project_id, sent)
+    app.reviews.approve(project_id, old.batch_id, old.criteria[0].id, "ada", Write(revision=0))
+    new = app.criteria.extract(project_id, sent, again=True)
+    link = html.unescape(re.search(r'href="([^"]*criterion=[^"]*)"', client.get(studied).text)[1])
+    assert f'/batches/{old.batch_id}"' in client.get(link).text
+    newest = client.get(link.partition("?")[0]).text
+    assert (f'/batches/{new.batch_id}"' in newest, "--carry-reviews" in newest) == (True, True)

@@ -57,7 +57,8 @@ def command(old: str, new: str, as_json: bool, carry_reviews: bool, project: str
     diff = Comparison(was, now).diff()
     if carry_reviews:
         # An upgrade extracts OLD anew, and its reviews stay with the earlier batch.
-        reviewed = app.reviews.last_reviewed(app.criteria.protocols.get(project_id, was.protocol_id))
+        find = app.reviews.reviewed_before if was.batch_id == now.batch_id else app.reviews.last_reviewed
+        reviewed = find(app.criteria.protocols.get(project_id, was.protocol_id))
         old_id = reviewed.id if reviewed else was.batch_id
         diff.reviews = app.amendments.carry_reviews(project_id, old_id, now.batch_id, LOCAL_USER)
     if as_json:

@@ -47,7 +47,7 @@ class CriteriaService:
             stored = self.protocols.current_batch(protocol)
         if stored is None:
             raise ConflictError(_("The project was deleted during the extraction."))
-        batch = stored.batch if is_first else self._as_reviewed(protocol, stored.batch)
+        batch = stored.batch if is_first else self.as_reviewed(protocol, stored.batch)
         return batch.model_copy(update={"source": upload.provenance.name})
 
     def extract_trial(self, project_id: str, nct: str, *, again: bool = False) -> Batch:
@@ -73,7 +73,7 @@ class CriteriaService:
         content = self.protocols.content(self.protocols.get(project_id, batch.protocol_id))
         return self.pdf.highlight(content, highlights(batch))
 
-    def _as_reviewed(self, protocol: Protocol, batch: Batch) -> Batch:
+    def as_reviewed(self, protocol: Protocol, batch: Batch) -> Batch:
         if not (head := self.reviews().last_reviewed(protocol)) or not head.last:
             return batch
         if head.id == batch.batch_id:
@@ -81,7 +81,8 @@ class CriteriaService:
         warning = _(
             "This is a new extraction, and nobody has reviewed it. The reviews of this "
             "protocol, last changed {phrase}, stay with its earlier batch: "
-            "/api/v1/projects/{project}/batches/{id} under `picoline serve`.",
+            "/api/v1/projects/{project}/batches/{id} under `picoline serve`. "
+            "To bring them over, run `picoline diff FILE FILE --carry-reviews`.",
             phrase=signature(head.last.by, head.last.at),
             project=protocol.space,
             id=head.id,

@@ -25,13 +25,11 @@ class Trials:
 
     def of_batches(self, project_id: str, batches: Sequence[Batch]) -> list[Trial]:
         """One trial for each batch, in order, as its review stands now."""
-        reviewed = [
-            self.reviews.reviewed_batch(project_id, batch.batch_id).model_copy(
-                update={"source": batch.source, "warnings": batch.warnings}
-            )
-            for batch in batches
+        standing = [
+            self._standing(self.protocols.get(project_id, b.protocol_id), b.batch_id) for b in batches
         ]
-        return _named(reviewed)
+        pairs = zip(standing, batches, strict=True)
+        return _named([each.model_copy(update={"source": batch.source}) for each, batch in pairs])
 
     def of_project(
         self, project_id: str, protocol_ids: Sequence[str] | None = None
@@ -58,14 +56,7 @@ class Trials:
                     )
                 )
             else:
-                batches.append(self.reviews.reviewed_batch(project_id, protocol.batch_id))
-                if self._reviews_left_behind(protocol):
-                    warnings.append(
-                        _(
-                            "{name} was extracted again after its review, which is not applied here.",
-                            name=name,
-                        )
-                    )
+                batches.append(self._standing(protocol, protocol.batch_id))
         return _named(batches), warnings
 
     def _all(self, project_id: str) -> list[Protocol]:
@@ -96,9 +87,23 @@ class Trials:
             if not after:
                 return
 
-    def _reviews_left_behind(self, protocol: Protocol) -> bool:
+    def _standing(self, protocol: Protocol, batch_id: str) -> Batch:
+        """A reviewed batch stands until a later one has a review, so that no decision drops out unasked."""
         head = self.reviews.last_reviewed(protocol) if protocol.run > 1 else None
-        return head is not None and head.id != protocol.batch_id
+        batch = self.reviews.reviewed_batch(protocol.space, head.id if head else batch_id)
+        if head and head.id != batch_id:
+            note = _(
+                "The reviewed extraction is used, not the newer one that nobody has reviewed. "
+                "To move the decisions to the newer one, run `picoline diff FILE FILE --carry-reviews`."
+            )
+        elif head and self.reviews.leaves_decisions_behind(protocol, head):
+            note = _(
+                "The decisions on an earlier extraction are not applied, as the newer one is being reviewed. "
+                "To bring them over, run `picoline diff FILE FILE --carry-reviews`."
+            )
+        else:
+            return batch
+        return batch.model_copy(update={"warnings": [*batch.warnings, note]})
 
 
 def _named(batches: Sequence[Batch]) -> list[Trial]:

@@ -76,6 +76,18 @@ class Reviews:
         ids = [protocol.model_copy(update={"run": run}).batch_id for run in range(protocol.run, 0, -1)]
         return next(filter(None, self._records.get_many(Head, protocol.space, ids)), None)
 
+    def reviewed_before(self, protocol: Protocol) -> Head | None:
+        """The same, among the batches before its current one."""
+        earlier = protocol.model_copy(update={"run": protocol.run - 1})
+        return self.last_reviewed(earlier) if earlier.run else None
+
+    def leaves_decisions_behind(self, protocol: Protocol, head: Head) -> bool:
+        """Its review was begun afresh and is unfinished, while an earlier batch has one."""
+        if not head.review.counts.get("pending") or not self.reviewed_before(protocol):
+            return False
+        history, _after = self.history(protocol.space, head.id, limit=head.review.revision)
+        return not any(entry.carried_from for entry in history)
+
     def approve(self, project_id: str, batch_id: str, criterion_id: str, by: str, write: Write) -> Outcome:
         return self._commit(
             project_id, batch_id, by, "approve", write, lambda d: d.decide(criterion_id, "approved", write)

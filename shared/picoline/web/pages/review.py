@@ -10,9 +10,10 @@ from pydantic import Field
 
 from picoline.core.projects import Project
 from picoline.criteria import phrases
+from picoline.criteria.intake.protocols import Protocol
 from picoline.criteria.logic.plain_words import asked_and_allowed
 from picoline.criteria.logic.tree import Unread, leaves
-from picoline.criteria.records import Criterion
+from picoline.criteria.records import Batch, Criterion
 from picoline.web.failures import without_locations
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
@@ -31,6 +32,8 @@ class View(PageQuery):
 
     criterion: str = Field(default="", max_length=200)
     order: Literal["doubt", "document"] = "doubt"
+    reviewed: bool = False
+    """Set by links from results, which use the last reviewed batch."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ def review(app: App, project: Project, protocol_id: str, query: View) -> Respons
         if not failed:
             waiting.headers["Refresh"] = str(_RELOAD_SECONDS)
         return waiting
-    batch = app.reviews.reviewed_batch(project.id, protocol.batch_id)
+    batch = _batch(app, protocol, reviewed=query.reviewed)
     history, after = app.reviews.history(project.id, batch.batch_id, after=query.after, limit=query.limit)
     criteria = batch.with_rejected()
     children = _children(criteria)
@@ -86,6 +89,12 @@ def image(app: App, project: Project, protocol_id: str, number: int) -> Response
         "Page-Count": str(drawn.page_count),
     }
     return Response(drawn.png, mimetype="image/png", headers=headers)
+
+
+def _batch(app: App, protocol: Protocol, *, reviewed: bool) -> Batch:
+    head = app.reviews.last_reviewed(protocol) if protocol.run > 1 else None
+    batch = app.reviews.reviewed_batch(protocol.space, head.id if head and reviewed else protocol.batch_id)
+    return app.criteria.as_reviewed(protocol, batch) if head and head.id != batch.batch_id else batch
 
 
 def _marked(criterion: Criterion) -> list[tuple[str, bool]]:

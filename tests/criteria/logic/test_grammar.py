@@ -149,8 +149,9 @@ READINGS = {
         "any[Contraindications to MRI; <epilepsy>; “warfarin”]"
     ),
     "- Liver disease (cirrhosis)": "any[<liver diseases>; <liver cirrhosis>]",
-    "+ Squamous cell carcinoma of the stomach": "<gastric squamous cell carcinoma>",
-    "+ Gastric squamous cell carcinoma": "<gastric squamous cell carcinoma>",
+    "+ Adenocarcinoma of the urethra": "adenocarcinoma of the urethra <urethral neoplasms>",
+    "+ Tonsil adenocarcinoma": "tonsil adenocarcinoma <tonsillar neoplasms>",
+    "- Infection, accompanied by fever": "all[<infections>; <fever>]",
     "+ Adults (age ≥ 18) admitted today": "all[admitted today; Age ≥ 18]",
     "- Radiotherapy (non-palliative)": "(non-palliative) <radiotherapy>",
     "- Liver disease (cirrhosis, gout)": "any[<liver diseases>; <liver cirrhosis>; <gout>]",

@@ -10,7 +10,7 @@ from picoline.language.czech.grammar import Unit, arrange
 from picoline.language.czech.lexicon import WORDS, lexicon
 from picoline.language.czech.spelling import Speller
 from picoline.language.folding import fold, visible
-from picoline.language.rendering import Piece, Rendering
+from picoline.language.rendering import Piece, Rendering, with_other_than
 from picoline.language.tokens import WORD
 
 _TOKEN = re.compile(
@@ -47,7 +47,7 @@ class CzechTranslator:
                 unit = replace(unit, english="gout", kind="condition", cited="dna")
             units.append(unit)
             place += length
-        return Rendering(text, arrange(units))
+        return Rendering(text, with_other_than(arrange(units)))
 
     def _is_english(self, text: str) -> bool:
         words = text.lower().split()

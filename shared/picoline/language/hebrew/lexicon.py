@@ -171,6 +171,11 @@ class Lexicon:
         followed = start + 1 < len(words) and words[start + 1].key[0].isalnum()
         if _stands_alone(first, form, prefix, followed):
             yield Reading(first, prefix, 1, form.plural)
+        elif followed and (joined := first.next.get(f"{words[start + 1].key[0]}-")):
+            # "חוץ" means nothing without the next word's "מ".
+            governing = Node(joined.english, joined.role, first.next)
+            if _stands_alone(governing, form, prefix, followed):
+                yield Reading(governing, prefix, 1, form.plural)
         nodes = [first]
         for position in range(start + 1, len(words)):
             keys = list(_inner_keys(words[position].key))

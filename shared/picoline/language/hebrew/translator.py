@@ -18,7 +18,7 @@ from picoline.language.hebrew.lexicon import (
 )
 from picoline.language.hebrew.phrases import english_phrases
 from picoline.language.hebrew.spelling import Speller
-from picoline.language.rendering import Piece, Rendering
+from picoline.language.rendering import Piece, Rendering, with_other_than
 
 _PARTICLES = {"ו": "and", "ש": "that", "כש": "when", "ב": "in", "ל": "for", "מ": "from", "כ": "as"}
 _PARTICLE = re.compile("כש|[ושבלמכ]")
@@ -37,7 +37,7 @@ class HebrewTranslator:
         units = english_clauses(english_phrases(list(self._units(text))))
         kept = TERMS | {"punctuation"}
         pieces = [Piece(u.start, u.end, u.english, u.role if u.role in kept else "word") for u in units]
-        return Rendering(text, pieces)
+        return Rendering(text, with_other_than(pieces))
 
     def _units(self, text: str) -> Iterator[Unit]:
         words, position = split(text), 0

@@ -14,7 +14,7 @@ from picoline.language.rendering import Language
 from picoline.language.translation import Translators
 from picoline.literature.research.answering.topic import english_topic
 from picoline.literature.research.classifying.dates import months_before
-from picoline.literature.research.classifying.request import Request
+from picoline.literature.research.classifying.request import Request, Unwanted
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters
 from picoline.search.builder.builder import QueryBuilder
 from picoline.search.syntax.render import render
@@ -23,6 +23,7 @@ from picoline.search.syntax.tree import (
     DateRange,
     Field,
     Node,
+    Not,
     PublicationType,
     Ref,
     Strategy,
@@ -87,6 +88,7 @@ class Planner:
         if not parts and (request.topic or not filters.journal):
             return Plan(None, warnings)
         parts += _filters(filters)
+        parts[0] = _excluding(parts[0], request.unwanted)
         whole = render(Strategy.of(all_of(part.node for part in parts)))
         warnings += whole.warnings
         if filters.latest and not filters.date_range:
@@ -140,15 +142,35 @@ def _name(node: Node, strategy: Strategy) -> str:
 
 def _filters(filters: ResearchFilters) -> list[Part]:
     parts = []
-    if types := [_NAMES["publication_types"][name] for name in filters.article_type]:
-        parts.append(Part(" / ".join(types), any_of(map(PublicationType, types))))
+    if filters.article_type:
+        parts.append(_any_part([_type(name) for name in filters.article_type]))
     if filters.journal:
-        name = re.sub(r"(?i)^the (?=\w)", "", filters.journal)
-        parts.append(Part(name, term(_NAMES["journals"].get(name.lower(), name), frozenset({Field.JOURNAL}))))
+        parts.append(_journal(filters.journal))
     if filters.date_range:
         start, end = filters.date_range
         parts.append(Part(f"{start} – {end}", DateRange(date.fromisoformat(start), date.fromisoformat(end))))
     return parts
+
+
+def _excluding(part: Part, unwanted: Unwanted) -> Part:
+    """PubMed's NOT needs something to take from."""
+    if not (dropped := [*map(_type, unwanted.types), *map(_journal, unwanted.journals)]):
+        return part
+    drop = _any_part(dropped)
+    return Part(f"{part.name} NOT {drop.name}", Not(part.node, drop.node))
+
+
+def _any_part(parts: list[Part]) -> Part:
+    return Part(" / ".join(part.name for part in parts), any_of(part.node for part in parts))
+
+
+def _type(name: str) -> Part:
+    return Part(_NAMES["publication_types"][name], PublicationType(_NAMES["publication_types"][name]))
+
+
+def _journal(written: str) -> Part:
+    name = re.sub(r"(?i)^the (?=\w)", "", written)
+    return Part(name, term(_NAMES["journals"].get(name.lower(), name), frozenset({Field.JOURNAL})))
 
 
 def about_bad_pmids(request: Request, language: Language) -> list[str]:
@@ -157,6 +179,8 @@ def about_bad_pmids(request: Request, language: Language) -> list[str]:
 
 def _about_request(request: Request, language: Language) -> list[str]:
     warnings = about_bad_pmids(request, language)
+    if not_applied := request.unwanted.not_applied:
+        warnings.append(say(language, _NOT_APPLIED, words=quoted(dict.fromkeys(not_applied), language)))
     if beyond := request.pmids[MAX_RESULTS:]:
         warnings.append(say(language, _NOT_FETCHED, most=MAX_RESULTS, pmids=", ".join(beyond)))
     if request.count_asked is not None and not 1 <= request.count_asked <= MAX_RESULTS:

@@ -42,6 +42,20 @@ def take_period(text: Text, today: date) -> Period | None:
     return start, end
 
 
+def without(period: Period | None, denied: Text, today: date) -> Period | None:
+    """What a denied period leaves of another. None unless that is one stretch of time."""
+    first, last = period or (EARLIEST, today)
+    if re.fullmatch(PERIODS.any("from"), denied.folded) or not (gone := take_period(denied, today)):
+        return None
+    if gone[0] <= first:
+        first = max(first, gone[1] + _DAY)
+    elif gone[1] >= last:
+        last = min(last, gone[0] - _DAY)
+    else:
+        return None
+    return (first, last) if first <= last else None
+
+
 def months_before(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 - months, 12)
     if year < EARLIEST.year:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from picoline.core.storage import now
-from picoline.literature.research.classifying.dates import take_period
+from picoline.language.cues import Span
+from picoline.literature.research.classifying.dates import Period, take_period, without
+from picoline.literature.research.classifying.denials import Denials, take_denials
 from picoline.literature.research.classifying.text import (
     CUES,
     NUMBER,
@@ -18,6 +20,9 @@ from picoline.literature.research.classifying.text import (
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters, ResearchQuery
 
 _NO_REQUEST_ALONE = {"guideline"}
+# PubMed files narrower kinds under these too, so excluding one would lose a kind that was asked for.
+_WIDE_TYPES = {"review", "clinical_trial"}
+_MOST_JOURNALS = 10
 _DEFAULT_RESULTS = ResearchFilters().max_results
 
 _IN = r"(?:(?:in|from|v|ve|z|ze) (?:the )?|[במ]-?)"
@@ -43,6 +48,14 @@ _ENDS_AN_ITEM = re.compile(rf" ?(?:$|[,;?)]|\.(?!\d)|{_AND} ?\d)")
 _BARE = re.compile(rf"\d{{7,8}}(?:[ ,;]{{1,3}}(?:{_AND} ?)?\d{{7,8}})*")
 
 
+@dataclass
+class Unwanted:
+    types: list[str] = field(default_factory=list)
+    journals: list[str] = field(default_factory=list)
+    not_applied: list[str] = field(default_factory=list)
+    """The words of denied filters that cannot safely be excluded."""
+
+
 @dataclass(frozen=True)
 class Request:
     query: ResearchQuery | None
@@ -54,6 +67,7 @@ class Request:
     count_asked: int | None = None
     is_czech: bool = False
     """Its wording is Czech, whatever the topic is in."""
+    unwanted: Unwanted = field(default_factory=Unwanted)
 
 
 def classify_research_query(message: str, *, today: date | None = None) -> ResearchQuery | None:
@@ -70,11 +84,14 @@ def read_request(message: str, today: date) -> Request:
     is_czech = any(len(match[0]) > 3 for match in text.find(CUES.any("czech_papers", "czech_asking")))
     if numbers := labelled_pmids(text):
         return _lookup(numbers, is_czech)
+    places = _filter_places(Text(message), today)
+    denials = take_denials(text, places) if places else Denials()
     period = take_period(text, today)
     journal = take_journal(text)
     types = take_article_types(text)
     newest = bool(text.take(CUES.any("newest")))
-    asks = _take_research_words(text) or bool(set(types) - _NO_REQUEST_ALONE)
+    unwanted, period = _read_denials(denials, text, types, period, today)
+    asks = _take_research_words(text) or bool(set(take_article_types(Text(message))) - _NO_REQUEST_ALONE)
     count = take_count(text)
     topic = read_topic(text)
     if numbers := bare_pmids(topic.text):
@@ -87,7 +104,40 @@ def read_request(message: str, today: date) -> Request:
         latest=newest or bool(whole(CUES.any("new")).search(topic.wording)),
     )
     query = ResearchQuery(query_text=_storable(topic.text or text.original), filters=filters)
-    return Request(query, asks, topic.text, count_asked=count, is_czech=is_czech)
+    return Request(query, asks, topic.text, count_asked=count, is_czech=is_czech, unwanted=unwanted)
+
+
+def _filter_places(text: Text, today: date) -> dict[Span, str]:
+    """Where the readers find a filter, and its kind."""
+    take_period(text, today)
+    places = dict.fromkeys(text.taken, "period")
+    for _ in range(_MOST_JOURNALS):
+        if take_journal(text):
+            places[text.taken[-1]] = "journal"
+    take_article_types(text)
+    places = dict.fromkeys(text.taken, "type") | places
+    return places | {match.span(): "newest" for match in text.take(CUES.any("newest"))}
+
+
+def _read_denials(
+    denials: Denials, text: Text, types: list[str], period: Period | None, today: date
+) -> tuple[Unwanted, Period | None]:
+    unwanted = Unwanted(not_applied=[text.original[start:end] for start, end in denials.unclear])
+    for piece, (start, end) in denials.plain.items():
+        words = text.original[piece.start : piece.end]
+        if piece.kind == "period" and (rest := without(period, Text(words), today)):
+            period = rest
+        elif piece.kind == "journal" and (name := take_journal(Text(words))) and " and " not in name:
+            unwanted.journals.append(name)
+        elif piece.kind == "type" and _can_exclude(kinds := take_article_types(Text(words)), types):
+            unwanted.types += kinds
+        else:
+            unwanted.not_applied.append(text.original[start:end])
+    return unwanted, period
+
+
+def _can_exclude(kinds: list[str], wanted: list[str]) -> bool:
+    return bool(kinds) and not (wanted and _WIDE_TYPES.union(wanted).intersection(kinds))
 
 
 def _take_research_words(text: Text) -> bool:

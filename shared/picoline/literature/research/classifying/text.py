@@ -27,6 +27,7 @@ class Text:
         plain = _VOWEL_POINTS.sub("", visible(message)).replace(TAKEN, " ")
         self.original = " ".join(plain.split())
         self.folded = fold_in_place(self.original)
+        self.taken: list[tuple[int, int]] = []
 
     def find(self, pattern: str) -> list[re.Match[str]]:
         return list(whole(pattern).finditer(self.folded))
@@ -37,6 +38,7 @@ class Text:
         return found
 
     def blank(self, spans: list[tuple[int, int]]) -> None:
+        self.taken += spans
         letters = list(self.folded)
         for start, end in spans:
             letters[start:end] = TAKEN * (end - start)

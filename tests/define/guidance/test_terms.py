@@ -16,6 +16,8 @@ PICO = framework_named("PICO")
         ("children aged 6 to 12", ["Child"]),
         ("risk of falls", ["Accidental Falls"]),
         ("improvement", []),
+        ("gout, not children", ["Gout"]),
+        ("migraine without aura", ["Migraine without Aura"]),
     ],
 )
 def test_headings_are_those_that_the_words_name(text, headings):
@@ -45,6 +47,7 @@ def test_a_vague_term_gets_narrower_choices(key, text, choice, language):
     ("key", "text"),
     [
         ("P", "elderly (65+)"),
+        ("P", "gout, not children"),
         ("P", "children aged 6 to 12"),
         ("P", "women with breast cancer"),
         ("P", "adults with diabetes mellitus, type 2"),

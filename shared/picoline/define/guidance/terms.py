@@ -10,8 +10,9 @@ from picoline.core.frameworks import Framework
 from picoline.core.messages import say, to_say
 from picoline.core.ports.vocabulary import Vocabulary
 from picoline.define.guidance.fields import FieldWords
-from picoline.language.concepts import Concepts
+from picoline.language.concepts import Concepts, Mention
 from picoline.language.cues import Cues, tables
+from picoline.language.negation import scopes
 from picoline.language.rendering import Language
 
 _MOST_A_FIELD = 5
@@ -61,12 +62,24 @@ def mesh_suggestions(fields: Mapping[str, str], concepts: Concepts) -> dict[str,
 
 def _suggest(text: str, concepts: Concepts) -> list[MeshSuggestion]:
     found: dict[str, MeshSuggestion] = {}
-    for start, end, term in concepts.find(text):
+    mentions = concepts.find(text)
+    wanted = _affirmed(text, mentions)
+    for start, end, term in (each for each in mentions if wanted[each.start : each.end].strip()):
         words = text[start:end]
         if term.concept and term.id not in found and not _is_noise(words, text[end:]):
             trees = list(term.concept.trees)
             found[term.id] = MeshSuggestion(id=term.id, heading=term.name, matched=words, trees=trees)
     return list(found.values())[:_MOST_A_FIELD]
+
+
+def _affirmed(text: str, names: list[Mention]) -> str:
+    """With spaces for what is ruled out. A cue in a name ("migraine without aura") rules out nothing."""
+    for scope in scopes(text):
+        is_in_name = any(name.start <= scope.cue[0] < name.end for name in names)
+        if scope.form in ("plain", "barred") and not is_in_name:
+            start, end = scope.covers
+            text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
 def _is_noise(words: str, following: str) -> bool:
@@ -89,7 +102,7 @@ def vague_terms(
 
 
 def _vague_in(text: str, role: str, vocabulary: Vocabulary) -> Iterator[tuple[str, Vague]]:
-    parts = [*_BETWEEN_PHRASES.split(text), ""]
+    parts = [*_BETWEEN_PHRASES.split(_affirmed(text, [])), ""]
     for phrase, joiner in zip(parts[::2], parts[1::2], strict=True):
         words = re.findall(r"[\w+'-]+", phrase)
         ages = [word for word in words if word in _VAGUE and _VAGUE[word].kind == "age"]

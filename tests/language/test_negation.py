@@ -37,7 +37,7 @@ def test_every_word_has_an_example_of_its_own_kind(rule):
         ]
         assert texts, word
         kinds = {f"{scope.kind}.{scope.form}" for text in texts for scope in scopes(text)}
-        assert any(map(rule.kind.startswith, kinds)) or (rule.kind == "pseudo" and not kinds), word
+        assert any(map(rule.kind.startswith, kinds)) or (rule.kind.startswith("pseudo") and not kinds), word
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,8 @@ def test_every_word_has_an_example_of_its_own_kind(rule):
     [
         "Must not weigh over 100 kg",
         "ALT not above the ULN",
+        "Patients with {NO} [prior surgery]",
+        "{NO} [on-going infection]",
         "{Doesn’t}\u00a0[have asthma]",
         "{Not} [pregnant] and {not} [lactating]",
         "{No} [history of {non}-[compliance]]",

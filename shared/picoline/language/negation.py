@@ -71,7 +71,7 @@ def _cues_in(text: str) -> Iterator[tuple[Cue, Span]]:
     rules, any_cue = _rules()
     for match in any_cue.finditer(text):
         rule = rules[cast(int, match.lastindex) - 1]
-        if rule.kind != "pseudo" and not _turns_a_comparator(text, match.start()):
+        if not rule.kind.startswith("pseudo") and not _turns_a_comparator(text, match.start()):
             yield rule, match.span()
 
 

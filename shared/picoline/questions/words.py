@@ -29,7 +29,7 @@ _TIME = re.compile(
 ARTICLES = frozenset({"a", "an", "the"})
 # Links that a longer name may hold: "quality of life", "lower back pain", "side effects".
 _WEAK = frozenset(
-    {"of", "and", "may_change", "frame", "works", "feels", "filler", "aims", "counts", "to", "takes"}
+    {"of", "and", "may_change", "frame", "works", "feels", "filler", "aims", "counts", "to", "takes", "ask"}
 )
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 
 from picoline.core.ports.vocabulary import Concept, Vocabulary
-from picoline.language.abbreviations import is_abbreviation
+from picoline.language.abbreviations import is_abbreviation, long_form
 from picoline.language.concepts import kind_of
 from picoline.language.cues import tables
 from picoline.language.folding import key
@@ -122,7 +122,8 @@ def _named(words: list[str], vocabulary: Vocabulary) -> Unit | None:
     else:
         concept = next(iter(vocabulary.lookup(text)), None)
     if concept is None:
-        return None
+        meant = _named(long.replace("-", " ").split(), vocabulary) if (long := long_form(text)) else None
+        return replace(meant, text=text) if meant else None
     entry = entries().get(key(concept.heading)) or entries_by_heading().get(concept.heading)
     return Unit(text, _kind(concept), concept, entry)
 

@@ -159,3 +159,10 @@ def test_any_message_gets_a_reply_and_fields_stay_english(words):
     talk = Talk(LABELLED, " ".join(words))
     assert talk.answer.message
     assert all(text and text.isascii() and "xqx" not in text for text in talk.fields.values())
+
+
+@pytest.mark.parametrize("people", ["type 2 diabetes", "patients with type 2 diabetes"])
+@pytest.mark.parametrize("denial", ["not children", "not in children", "excluding pregnant women"])
+def test_a_denial_is_added_to_the_population(people, denial):
+    talk = Talk(f"Does metformin reduce mortality in {people}?", denial)
+    assert talk.fields["P"] == f"{people}, {denial}"

@@ -9,6 +9,7 @@ from picoline.define.guidance.fields import missing_fields
 from picoline.define.rules.acts import CUES, could_answer, key_for
 from picoline.define.rules.draft import UNPLACED, Draft
 from picoline.define.rules.english import Phrase
+from picoline.language.negation import scopes
 from picoline.questions import role_of
 
 _RUN_UP = re.compile(r"^(?:in|among|with|to|for|maybe|probably|i think|it is|it's|mainly) ", re.IGNORECASE)
@@ -107,10 +108,12 @@ class Placer:
             self.draft.put(key, phrase)
 
     def _merged_population(self, key: str, text: str) -> str | None:
-        """New people keep the old condition, and a new condition keeps the old people."""
+        """New people keep the old condition, and a new condition keeps the old people. A denial keeps both."""
         if self.draft.field[key].role != "population" or key not in self.draft.values:
             return None
         before = self.draft.values[key].text
+        if any(scope.cue[0] == 0 and scope.form == "plain" for scope in scopes(text)):
+            return f"{before}, {text}"
         old, new = split_people(before), split_people(text)
         if new and not new[1]:
             if old and " with " in old[1]:

@@ -8,6 +8,16 @@ from picoline.search.builder.builder import QueryBuilder
 from tests.criteria.standards.test_fhir import exported
 from tests.define.rules.talking import mesh
 
+ASTHMA = "D001249"
+
+
+def demanded_codes(characteristic):
+    if characteristic.get("exclude"):
+        return []
+    parts = characteristic.get("definitionByCombination", {}).get("characteristic", [])
+    own = [each["code"] for each in characteristic.get("definitionCodeableConcept", {}).get("coding", [])]
+    return own + [code for part in parts for code in demanded_codes(part)]
+
 
 @pytest.mark.parametrize(
     ("text", "negated"),
@@ -35,4 +45,4 @@ def test_all_three_agree(text, negated):
     assert annotate_text(text).negated is negated
     assert ("asthma" in " ".join(builder.ruled_out(text)).lower()) is negated
     assert ("asthma" not in demanded.lower()) is negated
-    assert ("definitionByCombination" not in export) is negated
+    assert (ASTHMA not in demanded_codes(export)) is negated

@@ -108,7 +108,7 @@ class Placer:
             self.draft.put(key, phrase)
 
     def _merged_population(self, key: str, text: str) -> str | None:
-        """New people keep the old condition, and a new condition keeps the old people. A denial keeps both."""
+        """New people keep the old condition, a new condition keeps the old people, and a denial both."""
         if self.draft.field[key].role != "population" or key not in self.draft.values:
             return None
         before = self.draft.values[key].text

@@ -1,22 +1,12 @@
-"""Annotation, the search builder and the standards export read a negation alike."""
+"""Annotation, the search builder and the patient check read a negation alike."""
 
 import pytest
 
 from picoline.criteria.rules import annotate_text
 from picoline.language.translation import Translators
 from picoline.search.builder.builder import QueryBuilder
-from tests.criteria.standards.test_fhir import exported
 from tests.define.rules.talking import mesh
-
-ASTHMA = "D001249"
-
-
-def demanded_codes(characteristic):
-    if characteristic.get("exclude"):
-        return []
-    parts = characteristic.get("definitionByCombination", {}).get("characteristic", [])
-    own = [each["code"] for each in characteristic.get("definitionCodeableConcept", {}).get("coding", [])]
-    return own + [code for part in parts for code in demanded_codes(part)]
+from tests.studied.patient.test_patient_check import status
 
 
 @pytest.mark.parametrize(
@@ -40,9 +30,8 @@ def demanded_codes(characteristic):
 def test_all_three_agree(text, negated):
     builder = QueryBuilder(mesh(), Translators(mesh()))
     demanded = " ".join(line.label for line in builder.from_topic(text).strategy.lines)
-    export = exported("Inclusion", f"{text}, with all of the following:", "Fever", "Cough")
 
     assert annotate_text(text).negated is negated
     assert ("asthma" in " ".join(builder.ruled_out(text)).lower()) is negated
     assert ("asthma" not in demanded.lower()) is negated
-    assert (ASTHMA not in demanded_codes(export)) is negated
+    assert (status(text, conditions=["asthma"]) == "not_met") is negated

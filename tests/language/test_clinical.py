@@ -167,7 +167,7 @@ def test_words_that_name_nothing_in_particular(clinical, text):
         ("men 2 years after partial seizures", ["men", "seizures"]),
         ("diabetes, type 2, or Crohn’s disease", ["diabetes, type 2", "Crohn’s disease"]),
         ("heart; failure", []),
-        ("nonobese", []),
+        ("nonanemic", []),
         (
             "nonpregnant nonsmokers with nonmelanoma skin cancer",
             ["pregnant", "smokers", "nonmelanoma skin cancer"],

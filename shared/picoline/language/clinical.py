@@ -76,10 +76,11 @@ class Clinical:
         """Whoever has or takes `term` surely has or takes `wider`. False also where it is just not known."""
         return wider in self._implied(term)
 
-    def members(self, term: Term) -> list[Term]:
-        """The kinds of it that the thesaurus lists."""
+    def overlaps(self, term: Term, other: Term) -> bool:
+        """One implies the other, or a listed kind of `term` does: some skin cancers are squamous."""
         entry = thesaurus().entries.get(term.name.lower())
-        return [member for name in (entry.members if entry else ()) if (member := self.named(name))]
+        kinds = filter(None, map(self.named, entry.members if entry else ()))
+        return self.implies(other, term) or any(self.implies(kind, other) for kind in (term, *kinds))
 
     def is_event(self, term: Term) -> bool:
         """It happens at a moment, so that having had it says nothing of when."""

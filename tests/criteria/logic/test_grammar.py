@@ -35,6 +35,11 @@ def read(*lines):
 
 READINGS = {
     # Coordination
+    "- Lymphoma at any time, or gout in the past year": "any[<lymphoma> ever; <gout> within 365]",
+    "- CABG or PCI within 10 days, or planned": (
+        "any[<coronary artery bypass> within 10; <percutaneous coronary intervention> within 10; "
+        "<coronary artery bypass> planned; <percutaneous coronary intervention> planned]"
+    ),
     "- Pregnant, breastfeeding or obese": "any[<pregnancy>; <breast feeding>; <obesity>]",
     "- Pregnant and breastfeeding women": "any[<pregnancy>; all[<female>; <breast feeding>]]",
     "- Combination use of warfarin and aspirin": "all[<warfarin>; <aspirin>]",

@@ -324,3 +324,8 @@ def test_limits_for_each_sex_close_the_range(cell):
 
 def test_the_one_that_does_not_qualify_is_no_way_in(cell):
     assert cell("fluvoxamine", "+ Taking an SSRI (other than fluvoxamine) or lithium").verdict == "not_stated"
+
+
+def test_a_named_form_of_the_trials_own_disease_is_barred(cell):
+    criteria = ("+ Acute lymphoblastic leukemia", "- Central nervous system leukemia")
+    assert cell("central nervous system leukemia", *criteria).verdict == "excluded"

@@ -179,7 +179,8 @@ def _share_back(items: Sequence[Item], context: Context) -> None:
         if item.is_measured or has(following.lead, "person", "verb", "must", "past", "now", "planned", "use"):
             continue
         is_now = has(item.lead, "now", "active") and not has(item.lead, "past")
-        if not item.time and not is_now and not _window_in(item):
+        is_ever = any(CUES("ever").fullmatch(piece.text) for piece in item.lead)
+        if not item.time and not is_now and not is_ever and not _window_in(item):
             shared = following.time or _window_in(following)
             is_closed = item.joint == "or" and following.after_comma  # "A or B, or C for a month"
             if shared and shared.when != "planned" and (shared.when == "within" or not is_closed):

@@ -2,7 +2,8 @@
 
     .venv/bin/python -m tests.benchmarks.extract PROTOCOL.pdf...
 
-The floor is a Python that only imports PyMuPDF and reads the plain text.
+The floor is a Python that only imports PyMuPDF and reads the plain text. In brackets: times the floor, and times
+as fast as to_markdown.
 """
 
 import sys
@@ -26,30 +27,23 @@ longer.save(sys.argv[2])
 
 def main(paths):
     measure(ROOT / "run", "extract", paths[0])  # sets up the environment and compiles the bytecode
-    print("| Protocol | extract | Floor | Over it | to_markdown | Ratio | extract, 10 × the pages | Growth |")
-    print("|---|---|---|---|---|---|---|---|")
-    our_total = floor_total = peer_total = 0
+    print("| Protocol | Floor | to_markdown | extract | extract --json | 10 × the pages |")
+    print("|---|---|---|---|---|---|")
     for path in paths:
-        commands = [(ROOT / "run", "extract", path, "--json"), (sys.executable, "-c", FLOOR, path)]
-        ours, floor = measure_in_turns(commands, repeats=5)
+        extract = (ROOT / "run", "extract", path)
+        commands = [extract, (*extract, "--json"), (sys.executable, "-c", FLOOR, path)]
+        tree, with_logic, floor = measure_in_turns(commands, repeats=3)
         peer = measure(sys.executable, "-c", TO_MARKDOWN, path)
         with tempfile.TemporaryDirectory() as folder:
             longer = Path(folder, "longer.pdf")
             measure(sys.executable, "-c", TEN_TIMES, path, longer)
-            tenfold = measure(ROOT / "run", "extract", longer, "--json")
-        print(
-            f"| {path.stem} | {show(ours)} | {show(floor)} | {ours.seconds / floor.seconds:.1f} × "
-            f"| {show(peer)} | {peer.seconds / ours.seconds:.0f} × "
-            f"| {show(tenfold)} | {tenfold.seconds / ours.seconds:.1f} × |",
-            flush=True,
-        )
-        our_total += ours.seconds
-        floor_total += floor.seconds
-        peer_total += peer.seconds
-    print(
-        f"| All | {our_total:.2f} s | {floor_total:.2f} s | {our_total / floor_total:.1f} × "
-        f"| {peer_total:.2f} s | {peer_total / our_total:.0f} × | | |"
-    )
+            tenfold = measure(ROOT / "run", "extract", longer)
+        ratios = [
+            f"{show(ours)} ({ours.seconds / floor.seconds:.1f} ×, {peer.seconds / ours.seconds:.0f} ×)"
+            for ours in (tree, with_logic)
+        ]
+        cells = [path.stem, f"{floor.seconds:.2f} s", show(peer), *ratios]
+        print(f"| {' | '.join(cells)} | {tenfold.seconds / tree.seconds:.1f} × |", flush=True)
 
 
 def show(cost):

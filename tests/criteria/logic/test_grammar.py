@@ -35,6 +35,12 @@ def read(*lines):
 
 READINGS = {
     # Coordination
+    "- Warfarin use within 30 days": "<warfarin> within 30",
+    "- Anticoagulants, such as warfarin and apixaban": "any[<anticoagulants>; <warfarin>; <apixaban>]",
+    "- Prior cancer including melanoma within 9 days": "any[<neoplasms> within 9; <melanoma> within 9]",
+    "+ Haemoglobin ≥ 9 g/dL (may have been transfused)": "Haemoglobin ≥ 9 g/dL",
+    "+ Adequate renal function, including: eGFR > 50, BUN < 30": "all[eGFR > 50; Blood urea nitrogen < 30]",
+    "+ Must not have eGFR < 30; in men, eGFR < 45": "all[not eGFR < 30; “in men, eGFR < 45”]",
     "- Lymphoma at any time, or gout in the past year": "any[<lymphoma> ever; <gout> within 365]",
     "- CABG or PCI within 10 days, or planned": (
         "any[<coronary artery bypass> within 10; <percutaneous coronary intervention> within 10; "
@@ -245,6 +251,7 @@ def test_a_criterion_is_read_into_its_logic(line, logic):
         (["+ None of the following:|all", "> Gout", "> Asthma"], "not any[#1; #2]"),
         (["- Cancer, except:|except", "> Melanoma"], "all[<neoplasms>; not #1]"),
         (["+ Adequate renal and hepatic function:|all", "> eGFR > 50", "> ALT < 80 U/L"], "all[#1; #2]"),
+        (["- Target Disease Exceptions|except", "> Melanoma", "> Gout"], "any[#1; #2]"),
         (["- HIV infection.", "> A test is not needed."], "any[<hiv infections>; #1]"),
     ],
 )

@@ -329,3 +329,10 @@ def test_the_one_that_does_not_qualify_is_no_way_in(cell):
 def test_a_named_form_of_the_trials_own_disease_is_barred(cell):
     criteria = ("+ Acute lymphoblastic leukemia", "- Central nervous system leukemia")
     assert cell("central nervous system leukemia", *criteria).verdict == "excluded"
+
+
+def test_a_wider_exclusion_does_not_speak_for_one_that_was_not_read(cell):
+    unread = "- Any test for hepatitis B virus or hepatitis C virus indicating acute or chronic infection"
+    assert (
+        cell("hepatitis C", "- Active infection requiring systemic therapy", unread).verdict == "not_stated"
+    )

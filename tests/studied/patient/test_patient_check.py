@@ -235,6 +235,11 @@ def test_women_only_rules_out_a_man():
         ("Warfarin that cannot be stopped", {"drugs": ["warfarin"]}, "unknown"),
         ("Arthritis other than RA (such as gout)", {"conditions": ["gout"]}, "met"),
         ("Autoimmune disease. Treated hypothyroidism is allowed.", {"conditions": ["Hashimoto"]}, "unknown"),
+        (
+            "Renal or hepatic disease, or psychiatric disorder that in the investigator's opinion is a risk",
+            {"conditions": ["CKD"]},
+            "unknown",
+        ),
         ("HIV infection", {"conditions": ["HIV+"]}, "met"),
         ("Type 1 diabetes", {"conditions": ["HTN, T1DM"]}, "met"),
         ("Type 1 diabetes", {"conditions": ["T2DM or T1DM"]}, "unknown"),

@@ -101,6 +101,8 @@ def _changes_nothing(inner: Pieces, item: Item) -> bool:
     """It says how a thing is found, or that nobody need look."""
     if has(inner, "limit"):
         return False
+    if inner[0].text.lower() == "may" and item.is_measured:  # "Haemoglobin ≥ 9 (may have been transfused)"
+        return True
     is_a_method = has(inner[:1], "defined") and (item.is_measured or not has(inner, "name"))
     is_a_sample = all(
         has([p], "or", "slash", "any") or CUES("empty_head.test").fullmatch(p.text) for p in inner

@@ -91,8 +91,8 @@ def _enumerates(items: Sequence[Item], at: int, context: Context) -> bool:
         return is_list and items[0].kind == "condition" and all(map(_may_be_a_disease, items[: at + 1]))
     if before.after_comma and not before.joint:
         return True
-    if item.kind == "drug" and len(items) == 2 and context.against:  # They may be barred only together.
-        return False
+    if item.kind == "drug" and len(items) == 2 and not context.alternatives:
+        return False  # They may be barred only together.
     is_clause = has(item.lead, "verb", "not", "must", "that", "with")
     are_alike = item.kind == before.kind or (context.alternatives and not has(before.core, *PEOPLE))
     return are_alike and not (is_clause or item.is_measured or before.is_measured)

@@ -157,7 +157,10 @@ def _run(items: Sequence[Item]) -> list[Item]:
 
 def _share_back(items: Sequence[Item], context: Context) -> None:
     """ "A, B or C within 6 months", "A or B that needs surgery"."""
-    for item in items:  # "Any drug except aspirin within a month"
+    for item in items:
+        if has(item.lead, "past") and item.tails and item.tails[-1].role == "example":
+            item.time = item.time or _window_in(item)  # "History of thrombosis, including DVT, in 3 months"
+        # "Any drug except aspirin within a month"
         excepted = [
             piece
             for tail in item.tails
@@ -210,7 +213,8 @@ def _is_shared(tail: Tail, item: Item, following: Item, context: Context) -> boo
     if tail.role in ("that", "judged"):
         if tail.role == "that" and following.after_comma and _has_a_state(item):
             return False
-        if item.joint == "or" and following.after_comma:  # The list before it was closed.
+        is_judged = has(tail.pieces, "judged") and item.kind == following.kind
+        if item.joint == "or" and following.after_comma and not is_judged:  # The list before it was closed.
             return False
         is_akin = not (one and other and has(tail.pieces, "use")) or context.akin(one, other)
         return is_akin and not (

@@ -80,7 +80,7 @@ def logic_of(announcement: str, parts: Sequence[str], criteria_type: CriteriaTyp
         return None if len(links) > 1 else "any" if "or" in links else "all"
     if criteria_type == "exclusion":
         return "all" if cue("proviso").search(sentence) else "any"
-    return None if cue("examples").search(sentence) else "all"
+    return None if cue("examples").search(sentence) and not cue("adequate").match(sentence) else "all"
 
 
 def cut_sections(sections: Sequence[Section]) -> Cut:

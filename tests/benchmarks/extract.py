@@ -2,8 +2,8 @@
 
     .venv/bin/python -m tests.benchmarks.extract PROTOCOL.pdf...
 
-The floor is a Python that only imports PyMuPDF and reads the plain text. In brackets: times the floor, and times
-as fast as to_markdown.
+The floor is a Python that only imports PyMuPDF and reads the plain text.
+In brackets: times the floor, and times as fast as to_markdown.
 """
 
 import sys

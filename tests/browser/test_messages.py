@@ -7,7 +7,7 @@ from picoline.core.messages import catalogue
 from picoline.core.projects import Entry
 from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.review.requests import Edit
-from picoline.web.languages import direction
+from picoline.language.rendering import direction_of
 from tests.doubles.small_pubmed import small_pubmed
 
 GAPPED = b"Inclusion criteria\n1. Age >= 18 years\n2. Able to walk\n4. Asthma\n"
@@ -28,7 +28,7 @@ class Reader:
 
     def sees(self, place, **wordings):
         expect(self.page.locator(place)).to_contain_text(wordings[self.language])
-        expect(self.page.locator(place)).to_have_css("direction", direction(self.language))
+        expect(self.page.locator(place)).to_have_css("direction", direction_of(self.language))
 
 
 @pytest.fixture(params=["cs", "he"])

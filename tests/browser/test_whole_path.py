@@ -50,7 +50,8 @@ def test_a_question_leads_to_a_quote_on_a_protocols_page(outside, workbench, lan
     page.get_by_role("link", name=say("Compare the trials")).click()
     page.locator("#topic").fill("dialysis")
     page.press("#topic", "Enter")
-    page.get_by_role("row", name="dialysis").get_by_role("button", name=say("Excluded")).last.click()
+    excluded = catalogue(language, "messages").gettext("Excluded")
+    page.get_by_role("row", name="dialysis").get_by_role("button", name=excluded).last.click()
     workbench.assert_accessible()
     page.get_by_role("dialog").get_by_role("link").click()
 

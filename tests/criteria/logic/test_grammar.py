@@ -270,3 +270,8 @@ def test_a_leaf_keeps_its_place_in_the_text_as_written():
     text = "Registry\\-escaped:  eGFR \\< 30 or   dialysis"
     logic = trial(f"- {text}").batch.criteria[0].meaning.logic
     assert [text[slice(*leaf.span)] for leaf in logic.parts] == ["eGFR \\< 30", "dialysis"]
+
+
+def test_a_permission_reaches_back_over_many_sentences():
+    logic = read("- Cancer. " + "Gout. " * 90 + "Melanoma is allowed.")
+    assert logic.startswith("any[<neoplasms> but <melanoma>; <gout>") and logic.count("<gout>") == 90

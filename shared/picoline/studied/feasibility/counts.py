@@ -5,7 +5,7 @@ from functools import reduce
 from operator import and_, or_
 
 from picoline.language.clinical import Clinical
-from picoline.studied.evaluator.circuit import Evaluation, Source, tests_of
+from picoline.studied.evaluator.circuit import Evaluation, Source, reader_of, tests_of
 from picoline.studied.evaluator.people import People
 from picoline.studied.evaluator.rules import CohortRules, Rules
 from picoline.studied.feasibility.findings import Findings
@@ -65,7 +65,7 @@ def _count(rules: Rules, people: People) -> TrialCount:
         for cohort in asking:
             truth = evaluation.passing(cohort.top[source])
             undecided |= unknown & ~(truth.yes | evaluation.passing(cohort.circuit).no)
-        readers = {test.leaf.by for cohort in asking for test in tests_of(cohort.criteria[source])}
+        tests = (test for cohort in asking for test in tests_of(cohort.criteria[source]))
         criteria.append(
             CriterionCount(
                 criterion_id=source.id,
@@ -76,7 +76,7 @@ def _count(rules: Rules, people: People) -> TrialCount:
                 only_reason=alone.bit_count(),
                 remaining=people.size - reduce(and_, so_far).bit_count(),
                 undecided=undecided.bit_count(),
-                read_by="reviewer" if "reviewer" in readers else "model" if "model" in readers else "rules",
+                read_by=reader_of(tests),
             )
         )
     return TrialCount(

@@ -108,14 +108,7 @@ class Patients(People):
 
     def _forget_contradictions(self) -> None:
         """Whoever is said both to have a thing and to lack it is known to do neither."""
-        clashes = [
-            (had, absent, both)
-            for absent, lacking in self.lacks.items()
-            for had, having in self.has.items()
-            if (absent.time.when == "ever" or had.time.when == absent.time.when == "now")
-            and (both := having & lacking)
-            and self.matcher.is_a_form(had, absent)
-        ]
+        clashes = list(self.contradictions())
         named: dict[Column, int] = defaultdict(int)
         for had, absent, both in clashes:
             self.has[had] &= ~both

@@ -11,7 +11,7 @@ from picoline.criteria.logic.plain_words import leaf_phrase
 from picoline.criteria.logic.tree import Fact, Measure, Unread
 from picoline.language.clinical import Clinical
 from picoline.studied.comparison.cells import cohort_phrase
-from picoline.studied.evaluator.circuit import Circuit, Source, Test
+from picoline.studied.evaluator.circuit import Circuit, Source, Test, reader_of
 from picoline.studied.evaluator.rules import Rules
 from picoline.studied.patient.facts import PatientFacts
 from picoline.studied.patient.records import (
@@ -97,7 +97,6 @@ class _Check:
         tests = list(self._evaluation.deciding(circuit, _PATIENT))
         if passes is None and source in self._rules.top:
             self._count_needs(tests)
-        readers = {test.leaf.by for test in tests}
         return CriterionCheck(
             criterion_id=source.id,
             parent_id=source.parent_id,
@@ -107,7 +106,7 @@ class _Check:
             reason=self._reason(source, tests, passes),
             quote=source.text,
             page=source.page,
-            read_by="reviewer" if "reviewer" in readers else "model" if "model" in readers else "rules",
+            read_by=reader_of(tests),
         )
 
     def _reason(self, source: Source, tests: Sequence[Test], passes: bool | None) -> str:

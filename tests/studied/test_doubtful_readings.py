@@ -213,3 +213,48 @@ def test_a_comparisons_csv_holds_its_warnings(app, read):
     rows = list(csv.DictReader(io.StringIO(to_csv(comparison).decode("utf-8-sig"))))
     assert all("A doubt." in row["Warnings"] for row in rows)
     assert "other.pdf is left out." in rows[0]["Warnings"]
+
+
+def excluding(text):
+    return f"Inclusion criteria\n1. Age 18 or over\nExclusion criteria\n1. {text}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "ended"),
+    [
+        ("Pregnancy, dialysis, or stroke within 6 months", "dialysis", "dialysis 3 months ago"),
+        ("Asthma, pregnancy and stroke in the past year", "pregnancy", "pregnancy 10 months ago"),
+        ("Warfarin, dementia or major bleeding within 90 days", "warfarin", "warfarin 2 months ago"),
+    ],
+)
+def test_a_window_that_may_be_the_last_items_alone_rules_nobody_out(read, is_ruled_out, text, present, ended):
+    trial, kind = read(excluding(text)), "drugs" if present == "warfarin" else "conditions"
+    assert is_ruled_out(trial, **{kind: [present]})
+    assert not is_ruled_out(trial, **{kind: [ended]})
+
+
+def test_an_event_in_a_list_of_separate_criteria_is_not_said_to_be_barred_only_lately(app, read):
+    trial = read(excluding("Liver transplant, pregnancy, dialysis or stroke within 6 months"))
+    verdicts = [cell(app, trial, topic).verdict for topic in ("liver transplant", "dialysis", "stroke")]
+    assert verdicts == ["not_stated", "excluded", "restricted"]
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        (
+            "Unstable angina, heart failure or stroke within 6 months",
+            {"conditions": ["unstable angina 3 months ago"]},
+        ),
+        (
+            "History of pregnancy, dialysis or stroke within 6 months",
+            {"conditions": ["dialysis 3 months ago"]},
+        ),
+        (
+            "Warfarin, aspirin or any investigational drug within 90 days",
+            {"drugs": ["warfarin 2 months ago"]},
+        ),
+    ],
+)
+def test_a_list_of_one_sort_shares_its_closing_window(read, is_ruled_out, text, facts):
+    assert is_ruled_out(read(excluding(text)), **facts)

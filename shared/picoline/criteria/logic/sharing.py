@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from picoline.criteria.logic.closing_windows import doubt_borrowed_windows
 from picoline.criteria.logic.context import Context
 from picoline.criteria.logic.items import DEGREES, PEOPLE, Item, Tail
 from picoline.criteria.logic.pieces import CUES, Piece, Pieces, has, is_a_degree, is_a_system, place_of
@@ -21,6 +22,7 @@ def share(items: list[Item], context: Context) -> list[Item]:
     _share_forward(items)
     _share_degrees(items)
     _share_back(items, context)
+    doubt_borrowed_windows(items, context)
     return items
 
 

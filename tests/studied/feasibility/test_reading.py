@@ -249,3 +249,15 @@ def test_codes_are_not_taken_for_yes_and_no(count, content):
 def test_short_forms_and_values_below_zero_in_columns(count):
     result = count("id,HR,RASS\n1,80,-1\n2,120,0\n3,80,-4\n", ["Heart rate < 100 bpm", "RASS > -3"])
     assert outcomes(result) == (1, 2, 0)
+
+
+@pytest.mark.parametrize("heading", ["asthma (mother)", "asthma (no=1)", "asthma (1=absent, 0=present)"])
+def test_a_one_under_a_heading_that_turns_it_round_is_no_yes(count, heading):
+    result = count(f'age,"{heading}"\n50,1\n', exclusions=["Asthma"])
+    assert outcomes(result) == (0, 0, 1)
+
+
+def test_a_named_columns_brackets_are_not_dropped_in_silence(count):
+    content = "sex (F/M),drugs (stopped),BP (mmHg)\nF,warfarin,120/80\n"
+    [warning] = count(content, exclusions=["Use of warfarin", "SBP > 160 mmHg"]).warnings
+    assert warning.startswith("Column B (drugs (stopped)): The words in its brackets were not read")

@@ -36,6 +36,8 @@ class Heading:
     unit: str | None = None
     normal: str | None = None
     """The upper limit of normal, as written."""
+    aside: str = ""
+    """What a named column's brackets hold, other than a unit."""
 
     @property
     def measure(self) -> str:
@@ -53,7 +55,7 @@ class Heading:
 def read_heading(written: str) -> Heading:
     text = " ".join(written[:_LONGEST].replace("_", " ").split())
     if role := _ROLES.get(key(_BRACKET.sub("", text))):
-        return Heading(role)
+        return Heading(role, aside=" ".join(e for e in _BRACKET.findall(text) if not is_unit(e, "")))
     role, normal = "measure", None
     limit = NORMAL_LIMIT.search(text := re.sub(r"(?i)(?<![a-z])x(?=ULN)", "×", text))
     if limit and limit["upper"] and not re.search(r"(?i)(?:[×*/]|\bx|\btimes) ?$", text[: limit.start()]):

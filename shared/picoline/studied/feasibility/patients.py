@@ -24,7 +24,7 @@ MAX_TEXTS = 10_000
 _LONGEST_TEXT = 200
 _NO_TEXT = re.compile(r"[=#]|[\W\d]*$")
 """A formula, its error, a number or a date."""
-_REVERSED = re.compile(r"(?i)0 ?[=:] ?y|1 ?[=:] ?n")
+_REVERSED = re.compile(r"(?i)0 ?[=:] ?(?:y|pres)|1 ?[=:] ?(?:n|abs)|\b(?:y(?:es)? ?[=:] ?0|no? ?[=:] ?1)")
 _LEGEND = re.compile(r"(?i)(?: ?[(\[][^()\[\]]*\b(?:yes|no)\b.*| y(?:es)? ?/? ?no?| ?\?)+$")
 
 
@@ -44,6 +44,9 @@ class Patients(People):
             )
         answers = {column: found for column in columns if (found := self._answers(column))}
         for column in columns:
+            if column.heading.aside and column.heading.role not in ("id", "sex"):
+                reason = _("The words in its brackets were not read: it counts as the patient's own, today.")
+                findings.of_column(column, reason)
             if column in answers:
                 self._add_answers(column, answers[column])
             elif column.heading.role == "id":

@@ -80,3 +80,44 @@ def test_a_heading_may_say_whom_the_team_recruits(taken, left):
         *[("inclusion", [])] * 2,
         *[("exclusion", [])] * 2,
     ]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "☐ Yes ☐ No {}",
+        "☐Yes ☐No ☐N/A {}",
+        "Yes ☐ No ☐ {}",
+        "\uf06f Yes \uf06f No {}",
+        "[ ] Yes [ ] No {}",
+        "Y   N   {}",
+        "___ (Y/N) {}",
+        "- ☐ Yes ☐ No {}",
+        "- [ ] {}",
+        "- {} [ ] Yes [ ] No",
+        "- {} Yes____ No____",
+        "- {}\n  ☐ Yes\n  ☐ No",
+    ],
+)
+def test_a_checklists_no_is_not_the_criterions(layout):
+    taken, left = ["Asthma", "No prior surgery"], ["Pregnancy", "Gout"]
+    lines = [
+        "Inclusion criteria",
+        *map(layout.format, taken),
+        "Exclusion criteria",
+        *map(layout.format, left),
+    ]
+    for source in ("\n".join(lines), docx_of(*map(para, lines))):
+        assert [each.text for each in extract_criteria(source).criteria] == taken + left
+
+
+@pytest.mark.parametrize(
+    "text", ["Yes/no questions are understood", "Able to answer yes or no", "Y N staging"]
+)
+def test_a_criterion_may_speak_of_yes_and_no(text):
+    assert extract_criteria(f"Inclusion criteria\n- Adults\n- {text}").criteria[1].text == text
+
+
+def test_a_documents_last_line_is_no_heading():
+    lines = ["Inclusion criteria", "Adults", "Asthma", "Exclusion criteria", "Pregnancy", "Gout"]
+    assert extract_criteria(docx_of(*map(para, lines))).criteria[-1].text == "Gout"

@@ -7,6 +7,7 @@ from statistics import median
 
 from picoline.core.messages import _
 from picoline.criteria.flags import Flag
+from picoline.criteria.structure.checklists import without_checklist
 from picoline.criteria.structure.continuations import OpenItems, table_row_of
 from picoline.criteria.structure.headings import split_number, stands_out
 from picoline.criteria.structure.inline import unfolded
@@ -23,7 +24,7 @@ from picoline.criteria.structure.paragraph_roles import (
 )
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
 from picoline.criteria.structure.sections import Section
-from picoline.criteria.structure.tables import with_markers_joined, without_checklist
+from picoline.criteria.structure.tables import with_markers_joined
 from picoline.criteria.structure.vocabulary import cue
 
 _LOOK_AHEAD = 60

@@ -259,7 +259,7 @@ class Ending(SectionSoFar):
             )
         # With no font to go by, a heading is nearer to the text below it than to the text above.
         below = after[0].top - line.bottom if after else 0
-        return self._space_above(line) > below + 3 and (not after or len(after[0].words) > 6)
+        return self._space_above(line) > below + 3 and bool(after) and len(after[0].words) > 6
 
     def _leaves_table_row(self, line: Line) -> bool:
         """In a table of labels and contents, such as a synopsis, the next label ends the list."""

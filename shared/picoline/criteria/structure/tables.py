@@ -7,10 +7,8 @@ from itertools import pairwise
 from picoline.core.ports.pages import Line
 from picoline.criteria.structure.headings import criteria_heading
 from picoline.criteria.structure.markers import read_marker
-from picoline.criteria.structure.vocabulary import cue
 
 _SAME_ROW = 5
-_BOXES = "☐☑☒□❑◻"
 
 
 def side_by_side_headings(lines: Sequence[Line]) -> tuple[Line, Line] | None:
@@ -108,28 +106,3 @@ def _is_beside(marker: Line, line: Line) -> bool:
     if marker.cell and line.cell:
         return (marker.cell.table, marker.cell.row) == (line.cell.table, line.cell.row)
     return abs(marker.bottom - line.bottom) < line.size * 0.7
-
-
-def without_checklist(lines: Sequence[Line]) -> list[Line]:
-    """Drops the Yes/No boxes, column titles and blanks to sign of a checklist."""
-    kept = []
-    for line in lines:
-        if line.cell and (cue("answer").fullmatch(line.text) or cue("column_title").fullmatch(line.text)):
-            continue
-        if "__" in line.text and cue("form_fields").fullmatch(line.text):
-            continue
-        words = line.words
-        while words and set(words[0].text) == {"_"}:
-            words = words[1:]
-        for index in range(max(0, len(words) - 6), len(words)):
-            tail = " ".join(word.text for word in words[index:])
-            # One box alone may be a bullet, or a sign that its font lacked.
-            has_boxes = index > 0 and sum(letter in _BOXES for letter in tail) > 1
-            offers_both = has_boxes or ("yes" in tail.lower() and "no" in tail.lower())
-            if offers_both and cue("answer").fullmatch(tail):
-                apart = index == 0 or words[index].x0 - words[index - 1].x1 > line.size
-                words = words[:index] if apart or not tail.isascii() else words
-                break
-        if words:
-            kept.append(line if len(words) == len(line.words) else replace(line, words=words))
-    return kept

@@ -1,5 +1,7 @@
 from textwrap import fill
 
+import pytest
+
 from picoline.criteria.flags import Flag
 from tests.criteria.structure.layouts import cut, included, protocol, tree
 
@@ -46,3 +48,27 @@ def test_criteria_in_a_later_appendix_are_pointed_to():
 def test_a_scan_that_is_not_read_to_its_end_says_so():
     result = cut(protocol("1. Adults\n2. Asthma"), "Visits", "Doses", "Ethics", scanned=(1, 2, 3, 4))
     assert "The scan was not read from page 3 on" in result.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Inclusion criteria were adults; asthma; FEV1 < 70%. Exclusion criteria were gout; cancer; acne.",
+        "Inclusion criteria were adults; asthma; ECOG 1. We excluded those with gout; cancer; acne.",
+        "Inclusion criteria were adults; asthma; flu B. Patients were excluded if with: gout; cancer; acne.",
+        "Inclusion criteria were adults, asthma, and flu; exclusion criteria were gout, cancer, and acne.",
+        "Inclusion criteria were adults, asthma, flu and the exclusion criteria were gout, cancer, acne.",
+        "Inclusion criteria were adults, asthma, and flu, and patients were excluded if gouty, old, or ill.",
+        "Exclusion criteria were gout, cancer, use of IV. Inclusion criteria were adults, asthma, flu.",
+    ],
+)
+def test_two_lists_in_one_breath_keep_their_types(text):
+    result = cut(fill(text, 60))
+    taken, left = tree(result, "inclusion"), tree(result, "exclusion")
+    assert (len(taken), len(left)) == (3, 3)
+    assert taken[0].startswith("|adults") and "gout" in left[0]
+
+
+def test_a_proviso_among_exclusions_opens_no_list():
+    text = "Exclusion criteria were gout; hepatitis, but patients were eligible if treated; cancer; acne."
+    assert [item.criteria_type for item in cut(fill(text, 60)).items] == ["exclusion"] * 4

@@ -73,7 +73,7 @@ def _separated(tokens: Sequence[_Token], separator: str) -> list[int]:
     starts, depth = [0], 0
     for index, (_, word) in enumerate(tokens[:-1], 1):
         depth = max(0, depth + word.text.count("(") - word.text.count(")"))
-        if separator == "," and _ends_sentence(word, tokens[index][1]):
+        if separator == "," and ends_sentence(word, tokens[index][1]):
             break
         is_tied = separator == "," and _share_a_noun(word, [each for _, each in tokens[index : index + 2]])
         if word.text.endswith(separator) and not depth and not is_tied:
@@ -102,7 +102,7 @@ def _cut_at(tokens: Sequence[_Token], starts: Sequence[int], unprinted: Marker) 
         (
             i + 1
             for i in range(starts[-1] + 1, len(tokens) - 1)
-            if _ends_sentence(tokens[i][1], tokens[i + 1][1])
+            if ends_sentence(tokens[i][1], tokens[i + 1][1])
         ),
         len(tokens),
     )
@@ -120,7 +120,7 @@ def _cut_at(tokens: Sequence[_Token], starts: Sequence[int], unprinted: Marker) 
     return rows + _rows(tokens[end:], None, x)
 
 
-def _ends_sentence(word: Word, following: Word) -> bool:
+def ends_sentence(word: Word, following: Word) -> bool:
     abbreviated = word.text.lower().lstrip("(") in _ABBREVIATIONS
     return word.text.endswith(".") and following.text[0].isupper() and not abbreviated
 

@@ -3,16 +3,19 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
-from picoline.core.ports.pages import Line
+from picoline.core.ports.pages import Line, Word
 from picoline.criteria.records import CriteriaType
+from picoline.criteria.structure.inline import ends_sentence
+from picoline.criteria.structure.markers import read_marker
 from picoline.criteria.structure.paragraph_roles import paragraph_at, text_of
 from picoline.criteria.structure.rows import ALIGNED, Row, measure
 from picoline.criteria.structure.sections import Section
 from picoline.criteria.structure.vocabulary import cue
 
 _LONGEST_NOTE = 20
+_LONGEST_LEAD_IN = 300
 
 _Start = tuple[int, int, CriteriaType]
 """A row, a word in it, and the type of the list introduced there."""
@@ -58,16 +61,12 @@ def _starts(rows: Sequence[Row], paginated: bool) -> list[_Start]:
 def _lead_ins(block: Sequence[Row], following: Sequence[Row], paginated: bool) -> list[_Start]:
     """Sentences that name a type and go on to a list."""
     places = [(r, w) for r, row in enumerate(block) for w in range(len(row.line.words))]
-    words = [word.text for row in block for word in row.line.words]
-    offsets = [0, *accumulate(len(word) + 1 for word in words)]
+    words = [word for row in block for word in row.line.words]
+    offsets = [0, *accumulate(len(word.text) + 1 for word in words)]
     text = text_of(block)
-    breaks = [0] + [
-        offsets[i]
-        for i in range(1, len(words))
-        if words[i - 1].endswith(".") and words[i][0].isupper() and len(words[i - 1]) > 3
-    ]
+    stops = [offsets[i] for i, pair in enumerate(pairwise(words), 1) if _ends_before(*pair)]
     found: list[_Start] = []
-    for start, end in zip(breaks, [*breaks[1:], len(text)], strict=True):
+    for start, end in pairwise([0, *stops, len(text)]):
         sentence = text[start:end]
         listed = ":" in sentence or ";" in sentence or any(mark in sentence for mark in ("1)", "a)", "i)"))
         listed = listed or (
@@ -75,15 +74,37 @@ def _lead_ins(block: Sequence[Row], following: Sequence[Row], paginated: bool) -
         )
         if not listed and not (end == len(text) and following and following[0].marker):
             continue
-        opening = sentence[: sentence.find(":") + 1 or 300][:300]
-        kind: CriteriaType = "exclusion" if cue("exclusion_lead_in").search(opening) else "inclusion"
-        if (
-            cue(f"{kind}_lead_in").search(opening)
-            and not cue("both", "other_list").search(opening)
-            and not cue("note").match(opening)
-        ):
-            found.append((*places[bisect_right(offsets, start) - 1], kind))
+        for first, past in pairwise([*_list_starts(sentence), len(sentence)]):
+            if kind := _type_introduced(sentence[first:past]):
+                found.append((*places[bisect_right(offsets, start + first) - 1], kind))
     return found
+
+
+def _type_introduced(clause: str) -> CriteriaType | None:
+    opening = clause[: clause.find(":") + 1 or _LONGEST_LEAD_IN][:_LONGEST_LEAD_IN]
+    kind: CriteriaType = "exclusion" if cue("exclusion_lead_in").search(opening) else "inclusion"
+    is_other = cue("both", "other_list").search(opening) or cue("note").match(opening)
+    return kind if cue(f"{kind}_lead_in").search(opening) and not is_other else None
+
+
+def _ends_before(word: Word, following: Word) -> bool:
+    """A short word with a full stop may be the marker of a list within the line."""
+    return ends_sentence(word, following) and (len(word.text) > 3 or not read_marker(word.text))
+
+
+def _list_starts(sentence: str) -> list[int]:
+    """One sentence may give both lists: "Inclusion criteria were …; exclusion criteria were …"."""
+    taken, left = (cue(kind).search(sentence) for kind in ("inclusion_lead_in", "exclusion_lead_in"))
+    if not (taken and left):
+        return [0]
+    first, second = (taken, left) if taken.start() < left.start() else (left, taken)
+    links = cue("next_list").finditer(sentence, first.end(), second.end())
+    for at in reversed([link.start() for link in links]):
+        if lead_in := second.re.search(sentence, at, at + _LONGEST_LEAD_IN):
+            is_named = "criteria" in lead_in[0].lower() or sentence[at - 2] == "."
+            # After an exclusion, "but patients were eligible if" is a proviso.
+            return [0, at] if is_named or (first is taken and cue("run_in").match(sentence)) else [0]
+    return [0]
 
 
 def _between(lines: Sequence[Line], start: tuple[int, int], end: tuple[int, int]) -> list[Line]:

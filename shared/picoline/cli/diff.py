@@ -20,6 +20,7 @@ from picoline.wiring.local_sources import extract_source, source_name
 
 _COLOURS = {"added": "green", "removed": "red", "changed": "yellow"}
 _ASPECTS: dict[Aspect, str] = {
+    "text": "Footnote",
     "criteria_type": "Type",
     "parent": "Under",
     "cohort": "Heading",

@@ -106,3 +106,18 @@ def test_an_approval_does_not_cover_limits_that_were_read_differently(desk):
     batch.criteria[0].numeric_thresholds[0].comparator = "<"
     amend(desk, batch=batch)
     assert [left.reason for left in carry(desk).left_behind] == ["read_differently"]
+
+
+def test_an_approval_does_not_outlast_its_footnote(home):
+    def with_note(weeks):
+        note = f"{'As the investigator judges it, ' * 8}\nand for {weeks} weeks"
+        return f"Inclusion Criteria:\n1. Stable dose †\n   a. of insulin\n2. Adults\n\nReferences\n† {note}\n"
+
+    desk = Desk(extracted(with_note(4)))
+    for key in ("c1", "c3"):
+        desk.reviews.approve("p", "batch", key, "ada", Write(revision=0))
+    amend(desk, with_note(12))
+    [change] = Amendments(desk.reviews).diff("p", "batch", "new").changes
+    assert (change.new.id, change.structure[0].aspect) == ("c1", "text")
+    assert change.structure[0].new.endswith("for 12 weeks")
+    assert carry(desk).carried == ["c3"]

@@ -119,8 +119,8 @@ def loose_text_warnings(outlines: Sequence[Outline]) -> list[str]:
     return warnings
 
 
-def quote(text: str) -> str:
-    return f'"{text}"' if len(text) <= _QUOTE_LENGTH else f'"{text[:_QUOTE_LENGTH].rstrip()}…"'
+def quote(text: str, longest: int = _QUOTE_LENGTH) -> str:
+    return f'"{text}"' if len(text) <= longest else f'"{text[:longest].rstrip()}…"'
 
 
 def doubt_lost_signs(items: Sequence[Item]) -> list[str]:

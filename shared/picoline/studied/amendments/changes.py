@@ -100,7 +100,7 @@ class Comparison:
 
     def _change(self, old: Node, new: Node) -> Change | None:
         words = changed_words(old, new, with_link=_link_changed(old, new))
-        structure = list(self._moves(old, new))
+        structure = [*self._moves(old, new), *_changed_footnotes(old, new)]
         was, now = old.criterion, new.criterion
         if was.logic and now.logic and was.logic != now.logic:
             # Logic is read from the sub-items' "and" or "or" too, and such an edit is reported there.
@@ -133,6 +133,13 @@ class Comparison:
 
 def _move(aspect: Aspect, old: str | None, new: str | None) -> Move:
     return Move(aspect=aspect, **dict(value_change(old, new)))
+
+
+def _changed_footnotes(old: Node, new: Node) -> Iterator[Move]:
+    """A footnote is wording too, though no part of `text`."""
+    was, now = (" ".join(node.footnotes) for node in (old, new))
+    if Wording.of(was).keys != Wording.of(now).keys:
+        yield _move("text", was or None, now or None)
 
 
 def _link_changed(old: Node, new: Node) -> bool:

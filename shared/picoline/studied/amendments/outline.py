@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from picoline.criteria.records import CriteriaType, Criterion
+from picoline.criteria.structure.footnotes import footnotes_of
 from picoline.language.cues import Cues
 from picoline.studied.amendments.tokens import Wording
 
@@ -70,6 +71,12 @@ class Node:
     @property
     def section(self) -> tuple[str, str | None]:
         return self.criterion.criteria_type, self.criterion.source_section
+
+    @property
+    def footnotes(self) -> list[str]:
+        """Those that it cites itself."""
+        inherited = footnotes_of(self.parent.criterion) if self.parent else []
+        return [note for note in footnotes_of(self.criterion) if note not in inherited]
 
     def ancestors(self) -> Iterator["Node"]:
         node = self.parent

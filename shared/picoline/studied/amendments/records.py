@@ -40,7 +40,7 @@ class Change(BaseModel):
     words: list[WordChange] = []
     limits: list[ValueChange] = []
     windows: list[ValueChange] = []
-    structure: list[Move] = Field(default=[], description="Another type, parent, cohort or logic.")
+    structure: list[Move] = Field(default=[], description="Another type, parent, cohort, logic or footnote.")
 
 
 class Side(BaseModel):

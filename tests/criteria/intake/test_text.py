@@ -46,6 +46,14 @@ def test_text_is_one_unpaginated_page():
         ("Hb <s>9</s> ≥ <del>9.5</del><ins>10</ins>", "Hb ≥ 10"),
         ('<p>Hb ≥ <span style="text-decoration: line-through">9</span>10</p>', "Hb ≥ 10"),
         ("Hb ≥ ~~9~~ 10", "Hb ≥ 10"),
+        ("Hb ≥ 10 ~~unless\n  transfused~~", "Hb ≥ 10"),
+        (
+            "<style>.c1{text-decoration:line-through}.c2,span.c3{color:#000;text-decoration:underline}"
+            ".c4{vertical-align:super}.tab{display:none}</style>"
+            "<p class=tab>ANC <span class='c0 c3'>&gt;</span> "
+            '<span class="c1">1</span>2 x 10<span class=c4>9</span></p>',
+            "ANC ≥ 2 x 10⁹",
+        ),
         ("Age <u>&gt;</u> 18, ALT <u><</u> 3", "Age ≥ 18, ALT ≤ 3"),
         ("<p>Age <span style='font-family:Symbol'>&sup3;</span> 18</p>", "Age ≥ 18"),
         ("<p><!--[if mso]><xml>96</xml><![endif]--><abbr>ALT</abbr> 3 <ULN></p>", "ALT 3 <ULN>"),

@@ -34,6 +34,8 @@ _LOOKS = {
     "head": re.compile(r"display: ?none", re.IGNORECASE),
     "symbol": re.compile(r"""(?:font-family:\s*|face=)["']?symbol\b""", re.IGNORECASE),
 }
+_CLASSES = re.compile(r"""\sclass=(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+_SHEET = re.compile(r"<style\b[^<>]*>((?:[^<]|<!--)*+)", re.IGNORECASE)
 _DEEPEST = 12
 _MOST_OPEN = 64
 
@@ -59,8 +61,8 @@ def strip_html(text: str) -> Shown:
     Outside a page of HTML only known tags count, so "<5 and >3" stays as it is.
     """
     is_a_page = is_html(text)
+    writer = _Writer(_style_sheet(text), flowing=is_a_page)
     text = _without_comments(text) if is_a_page else text
-    writer = _Writer(flowing=is_a_page)
     closed = {name.lower() for name in re.findall(r"</([\w:-]{1,41})>", text)}
     position = 0
     for tag in (_ANY_TAG if is_a_page else _KNOWN_TAG).finditer(text):
@@ -73,6 +75,22 @@ def strip_html(text: str) -> Shown:
             writer.tag(name, tag[3], opening=not tag[1])
     writer.write(text[position:])
     return Shown(writer.finish(), writer.met_struck_text)
+
+
+def _style_sheet(text: str) -> dict[str, set[str]]:
+    """The looks that each selector, such as "span.c1", gives. Google Docs sets all of them so."""
+    sheet: dict[str, set[str]] = {}
+    for rule in "}".join(_SHEET.findall(text)).replace("<!--", "").split("}"):
+        selectors, _brace, style = rule.rpartition("{")
+        # What a sheet hides may be a tab that the page shows on a click.
+        if looks := _looks_of(style) - {"head"}:
+            for selector in re.split(r"\*/|\{", selectors)[-1].split(","):
+                sheet.setdefault(selector.strip().lower(), set()).update(looks)
+    return sheet
+
+
+def _looks_of(style: str) -> set[str]:
+    return {look for look, pattern in _LOOKS.items() if pattern.search(style)}
 
 
 def _without_comments(text: str) -> str:
@@ -133,8 +151,9 @@ def _number(attributes: dict[str, str], name: str) -> int | None:
 
 
 class _Writer:
-    def __init__(self, *, flowing: bool) -> None:
+    def __init__(self, sheet: dict[str, set[str]], *, flowing: bool) -> None:
         self.met_struck_text = False
+        self._sheet = sheet
         self._parts: list[str] = []
         self._flowing = flowing  # Line ends in the source mean nothing, as in a browser.
         self._lists: list[_List] = []
@@ -190,7 +209,9 @@ class _Writer:
         if (names[-1:] == [name] and name in ("p", "li", "td", "th")) or (not opening and name in names):
             del self._open[len(names) - 1 - names[::-1].index(name) :]
         if opening and name not in _EMPTY:
-            looks = {look for look, style in _LOOKS.items() if style.search(source)}
+            classes = " ".join(map("".join, _CLASSES.findall(source))).lower().split()
+            selectors = (f"{element}.{each}" for each in classes for element in ("", name))
+            looks = _looks_of(source).union(*(self._sheet.get(each, ()) for each in selectors))
             self._open.append((name, {"b" if re.fullmatch(r"h\d|strong", name) else name, *looks}))
             del self._open[:-_MOST_OPEN]
 

@@ -20,7 +20,10 @@ _HEADING = re.compile(r" {0,3}#{1,6} +(?!of\b)(?=\S)")
 _RULE = re.compile(r" {0,3}(?:[-=_*]{3,}|```\w*)")
 # Within a word, as in 10**9, two stars are an exponent.
 _BOLD = re.compile(r"(?<![\\\d*_])(\*\*\*?|__)(?=[^\s*_])((?:(?!\1).){1,1000}?)(?<![\s\\])\1")
-_STRUCK = re.compile(r"(?<![\\~])~~(?=[^\s~])[^~\n]{1,1000}(?<!\s)~~")
+_STRUCK = re.compile(
+    r"(?<![\\~])~~(?=[^\s~])(?:[^~\n]|\n(?! *(?:\n|[-*+#•] |\w{1,3}[.)] ))){1,1000}(?<!\s)~~"
+)
+"""It may wrap, but not into another paragraph or item."""
 _ESCAPE = re.compile(r"\\{1,2}([!-/:-@\[\]-`{-~])")
 _Run = tuple[str, bool]
 

@@ -4,6 +4,8 @@ import pytest
 
 from picoline.core.errors import NotFoundError, ServiceError
 from picoline.core.jobs.record import LATER_LOOKS, Job
+from picoline.core.ports.store import GLOBAL
+from picoline.core.projects import Project
 from picoline.core.storage import now
 from picoline.criteria.intake.page_cache import cache_folder
 from picoline.criteria.intake.protocols import Protocol, Provenance, StoredBatch, Upload
@@ -91,3 +93,17 @@ def test_a_file_brought_again_is_not_lost_to_its_earlier_removal(app, monkeypatc
 def test_a_purge_is_never_abandoned(app):
     purge = app.projects.delete(app.projects.create("ann", "Trial", "PICO", {}))
     assert not app.job_policy.gives_up(purge.model_copy(update={"attempts": 99}), ServiceError("down"))
+
+
+def test_a_project_that_a_backup_brought_back_can_be_deleted_again(app):
+    project = app.projects.create("ann", "Trial", "PICO", {})
+    app.runner.run(app.projects.delete(project).ref)
+    # An import overwrites the records that it holds, and leaves later ones, such as the first purge.
+    app.records.commit(app.records.get(Project, GLOBAL, project.id).model_copy(update=dict(project)))
+    app.blobs.put(f"projects/{project.id}/protocols/restored", b"text")
+
+    app.runner.run(app.projects.delete(app.projects.get(project.id)).ref)
+
+    assert app.projects.find(project.id) is None
+    with pytest.raises(NotFoundError):
+        app.blobs.get(app.blobs.uri(f"projects/{project.id}/protocols/restored"))

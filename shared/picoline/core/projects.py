@@ -187,9 +187,9 @@ class Projects:
     def delete(self, project: Project) -> Job:
         """The project is gone at once. The returned job removes what it owned."""
         blank = Project(id=project.id, owner="", name="", deleted=True)
-        purge = Job(
-            space=GLOBAL, id=derived_id(PURGE, project.id), task=PURGE, payload={"project_id": project.id}
-        )
+        # With the moment, since a restored backup brings a project back and leaves its earlier purge.
+        purge_id = derived_id(PURGE, project.id, blank.created_at.isoformat())
+        purge = Job(space=GLOBAL, id=purge_id, task=PURGE, payload={"project_id": project.id})
         self._queue.commit(project.model_copy(update=dict(blank)), purge)
         return purge
 

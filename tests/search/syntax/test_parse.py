@@ -51,6 +51,9 @@ def test_a_paste_reads_as_the_clean_strategy(paste, syntax, lines):
     [
         ("Gout [MeSH Terms] OR toe[Title/Abstract]", '("Gout"[mh] OR toe[tiab])'),
         ("exp *Gout/dt [Drug Therapy]", '"Gout/drug therapy"[majr]'),
+        ("5 fluorouracil.ti.", '"5 fluorouracil"[ti]'),
+        ("1 year.ti.\ngout.ti.\n1 and 2", '("1 year"[ti] AND gout[ti])'),
+        pytest.param("(" * 60 + "gout[ti]" + ")" * 60, "gout[ti]", id="60 brackets"),
         ("gout.ti.\nlimit 1 to clinical trial/all", '(gout[ti] AND "clinical trial"[pt])'),
         (
             "randomized controlled trial/ or exp Review/",
@@ -102,6 +105,10 @@ def test_a_strategy_keeps_its_meaning(text, expected):
         ("Wounds and Injuries[mh]", '"Wounds and Injuries"[mh]', "one name"),
         ("a[ti]\nb[ti]\n#1 OR 2", "(a[ti] OR b[ti])", "no #"),
         ("a[ti]\nb[ti]", "b[ti]", "Line 1 is never used"),
+        ("1 gout.ti.", "gout[ti]", "read as its number"),
+        ("Database: Ovid MEDLINE\n1     exp Gout/ (1,204)", '"Gout"[mh]', "read as its number"),
+        ("gout.ti. not mice.kw.", "(gout[ti] NOT mice[ot])", "NARROWER after NOT"),
+        ("animal*.sh.", "animal*[tw]", "words in any heading"),
     ],
 )
 def test_a_doubtful_reading_comes_with_a_warning(text, expected, warning):

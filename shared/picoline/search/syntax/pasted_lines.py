@@ -64,6 +64,10 @@ def split_lines(text: str) -> tuple[list[PastedLine], list[str]]:
     warnings: list[str] = []
     rows = _from_table([row for line in text.split("\n") if (row := line.strip())], warnings)
     numbered, has_references = _is_numbered(rows), bool(_REFERENCE.search(text))
+    if not numbered and not has_references and _is_a_lone_first_line(rows):
+        numbered = True
+        note = _("the 1 that begins it was read as its number. If it belongs to a term, put that in quotes.")
+        warnings.append(_("Line {number}: {reason}", number=1, reason=note))
     lines: list[PastedLine] = []
     label = ""
     for row in rows:
@@ -160,6 +164,13 @@ def _is_numbered(rows: list[str]) -> bool:
     return (starts_early and len(found) * 2 > len(rows)) or (
         steps * 2 >= len(found) > 1 and "1" in {m[1] for m in found}
     )
+
+
+def _is_a_lone_first_line(rows: list[str]) -> bool:
+    """ "1 gout.ti." has no second number to tell it from "1 year.ti.". Only one reading can lose records."""
+    searches = (row for row in rows if not _is_heading(row, None, numbered=False))
+    first = next(searches, "")
+    return first.startswith("1 ") and [row for row in rows if _NUMBER.match(row)] == [first]
 
 
 def _follows(earlier: str, later: str) -> bool:

@@ -50,6 +50,12 @@ def heading_name(text: str) -> str:
     return " ".join(text.strip("*/ ").split())
 
 
+def heading_words(text: str, warn: Warn) -> frozenset[Field]:
+    """The field for a heading that has a wildcard."""
+    warn(_("the heading “{text}” has a wildcard, and was read as words in any heading", text=text))
+    return frozenset({Field.HEADING_WORDS})
+
+
 def subheading_name(text: str, warn: Warn) -> str | None:
     name = " ".join(text.lower().replace("&", " and ").split())
     if code := names.RETIRED_SUBHEADINGS.get(name):

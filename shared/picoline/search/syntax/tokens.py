@@ -170,7 +170,7 @@ def _spread_tags(tokens: list[Token], warn: Warn) -> list[Token]:
             tags.append(token.tag or tags[-1])
             if token.tag.startswith("["):
                 warn(_("a tag after a bracket, which PubMed ignores, was applied to each term inside"))
-            if len(tags) > MAX_BRACKETS:
+            if len(tags) - 1 > MAX_BRACKETS:
                 raise TooLargeError(_("brackets may be nested at most {most} deep.", most=MAX_BRACKETS))
         elif token.kind == "open" and len(tags) > 1:
             tags.pop()

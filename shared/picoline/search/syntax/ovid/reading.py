@@ -13,6 +13,7 @@ from picoline.search.syntax.terms import (
     date_range,
     floating_subheading,
     heading_name,
+    heading_words,
     publication_type,
     searched_words,
     subheading_name,
@@ -61,11 +62,16 @@ def tagged(text: str, tag: str, warn: Warn) -> Node:
         if code in _FIELDS:
             fields |= _FIELDS[code]
         elif code in ("sh", "xm") and re.search(r".[*$?#]", text):
-            fields |= {Field.HEADING_WORDS}
+            fields |= heading_words(text, warn)
         else:
             parts.append(_special(text, code, warn))
     if "kw" in typed and fields.isdisjoint({Field.TEXT, Field.ALL}) and "kf" not in typed:
-        warn(_(".kw. is a whole keyword, and was read as words in any keyword (broader)"))
+        warn(
+            _(
+                ".kw. is a whole keyword, and was read as words in any keyword "
+                "(broader, but NARROWER after NOT)"
+            )
+        )
     return any_of([Term(searched_words(text, warn, ovid=True), fields), *parts] if fields else parts)
 
 

@@ -11,6 +11,7 @@ from picoline.search.syntax.terms import (
     date_range,
     floating_subheading,
     heading_name,
+    heading_words,
     publication_type,
     searched_words,
     subheading_name,
@@ -69,8 +70,7 @@ def _heading(text: str, *, major: bool, explode: bool, warn: Warn) -> Node:
     subheading = subheading_name(last.strip("*"), warn) if slash else None
     name = name if subheading else text
     if "*" in name.strip()[1:]:
-        warn(_("the heading “{text}” has a wildcard, and was read as words in any heading", text=text))
-        return Term(searched_words(name, warn, ovid=False), frozenset({Field.HEADING_WORDS}))
+        return Term(searched_words(name, warn, ovid=False), heading_words(text, warn))
     return Heading(
         heading_name(name), explode, major or name.startswith("*"), (subheading,) if subheading else ()
     )

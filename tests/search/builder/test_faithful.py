@@ -60,6 +60,8 @@ QUESTIONS = {
     ),
     "Does yoga reduce incontinence after radical prostatectomy?": "incontinence & prostatectomy & yoga",
     "How accurate is MRI for occult lunate fractures?": "(fractures & lunate) & MRI",
+    "How accurate is CT of the chest for pneumonia?": "CT & pneumonia",
+    "How accurate is head CT for stroke?": "CT & stroke",
     "How accurate is renal scintigraphy for detecting pyelonephritis?": "pyelonephritis & scintigraphy",
     "How well does artificial intelligence detect melanoma from smartphone photographs?": (
         "artificial intelligence & melanoma"

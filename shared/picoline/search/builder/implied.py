@@ -35,12 +35,11 @@ def is_another_disease(unit: Unit, targets: list[Unit], vocabulary: Vocabulary) 
 
 def without_sites(test: Part, vocabulary: Vocabulary) -> Part:
     """The disease says what is imaged: a paper on scintigraphy of a fracture need not say "bone"."""
-    facet = [
-        [unit for unit in each if not _is_a_site(unit, vocabulary)]
-        if (last := concept_of(each[-1], vocabulary)) and last.is_under(_IMAGING)
-        else each
-        for each in test.facet
-    ]
+    facet = []
+    for each in test.facet:
+        rest = [unit for unit in each if not _is_a_site(unit, vocabulary)]
+        is_imaging = rest and (last := concept_of(rest[-1], vocabulary)) and last.is_under(_IMAGING)
+        facet.append(rest if is_imaging else each)
     return replace(test, facet=facet)
 
 
@@ -50,5 +49,8 @@ def _is_a_member(target: Unit, disease: Unit) -> bool:
 
 
 def _is_a_site(unit: Unit, vocabulary: Vocabulary) -> bool:
-    family = None if unit.is_known or " " in unit.text else family_of(unit.text)
-    return sort_of(unit, vocabulary) is Sort.SITE or bool(family and family.is_site)
+    if unit.is_known or " " in unit.text:
+        return sort_of(unit, vocabulary) is Sort.SITE
+    # An everyday word such as "head" has lost its heading by now.
+    is_anatomy = any(concept.is_under("A") for concept in vocabulary.lookup(unit.text))
+    return is_anatomy or bool((family := family_of(unit.text)) and family.is_site)

@@ -49,7 +49,8 @@ def test_with_no_question_it_uses_the_saved_strategy_or_else_the_fields():
     app.projects.update(app.projects.named("default"), edits={"P": Entry(text="gout")})
     assert "Gout" in run().stdout
     run("--field", "P=asthma", "--save")
-    assert "give revision 1" in run("--save").stderr
+    refused = run("--save")
+    assert (refused.exit_code, "give revision 1" in refused.stderr) == (2, True)
     assert "Asthma" in run().stdout
     run("--save", "--revision", "1")
     assert "Gout" in run().stdout

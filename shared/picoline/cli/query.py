@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import get_args
@@ -6,7 +8,7 @@ import click
 
 from picoline.cli.common import failing_to, harmless, json_option, project_option, report, to_json, warn
 from picoline.cli.suggestions import read_ids, show_lesson, show_suggestions
-from picoline.core.errors import InputError, TooLargeError
+from picoline.core.errors import ConflictError, InputError, TooLargeError
 from picoline.core.files.decoding import decode_text
 from picoline.core.ports.literature import Where
 from picoline.core.projects import Project
@@ -19,6 +21,15 @@ from picoline.search.syntax.render import SYNTAXES, Rendered, numbered
 from picoline.wiring import App
 
 _MOST_BYTES = 1_000_000
+
+
+@contextmanager
+def conflict_as_bad_input() -> Iterator[None]:
+    """Exit status 1 would blame an outside service."""
+    try:
+        yield
+    except ConflictError as error:
+        raise InputError(str(error)) from error
 
 
 @click.command("query")
@@ -53,6 +64,7 @@ _MOST_BYTES = 1_000_000
 @click.option("--revision", type=int, help="With --save: the revision whose edits may be replaced.")
 @project_option
 @json_option
+@conflict_as_bad_input()
 def command(
     question: str | None,
     fields: tuple[str, ...],

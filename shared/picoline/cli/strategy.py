@@ -6,8 +6,7 @@ import click
 
 from picoline.cli.common import harmless, in_project, print_json, reading_project, warn
 from picoline.cli.pubmed import file_option, query_option
-from picoline.cli.query import read_strategy
-from picoline.core.errors import ConflictError, InputError
+from picoline.cli.query import conflict_as_bad_input, read_strategy
 from picoline.core.ports.literature import Where
 from picoline.core.projects import Project
 from picoline.literature.runs.peer_review import review_chosen
@@ -34,10 +33,8 @@ def changing(change: Callable[..., SavedStrategy]) -> Callable[..., None]:
     @wraps(change)
     def changed(app: App, project: Project, revision: int | None, as_json: bool, **options: object) -> None:
         revision = app.strategies.get(project).revision if revision is None else revision
-        try:
+        with conflict_as_bad_input():
             saved = change(app, project, revision, **options)
-        except ConflictError as error:  # Exit status 1 would blame an outside service.
-            raise InputError(str(error)) from error
         _show(saved, project, as_json)
 
     return changed

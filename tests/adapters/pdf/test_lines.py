@@ -101,6 +101,27 @@ def test_a_redaction_shows_its_label_and_never_what_it_covers():
     assert paper.texts() == ["Dose of CCI", "Dose of \ufffd"]
 
 
+@pytest.mark.parametrize(
+    ("fill", "over", "seen"),
+    [(1, "", "Dose of mg daily"), (1, "200", "Dose of 200 mg daily"), (0, "", "Dose of \ufffd mg daily")],
+)
+def test_part_of_a_line_may_be_painted_over(fill, over, seen):
+    paper = Paper()
+    paper.write(72, 100, "Dose of 100 mg daily")
+    start, end = (72 + pymupdf.get_text_length(part, "tiro", 11) for part in ("Dose of ", "Dose of 100"))
+    paper.page.draw_rect((start, 90, end + 0.5, 103), color=None, fill=[fill] * 3)
+    paper.write(start, 100, over)
+    assert paper.texts() == [seen]
+
+
+def test_a_box_that_is_clipped_away_hides_nothing():
+    paper = Paper()
+    paper.write(72, 100, PROSE)
+    paper.append(b"q 0 0 50 50 re W n 1 g 0 0 612 792 re f Q")
+    paper.write(72, 115, PROSE)
+    assert paper.texts() == [PROSE] * 2
+
+
 @pytest.mark.parametrize("is_manuscript", [True, False])
 def test_line_numbers_go_but_bare_item_numbers_stay(is_manuscript):
     paper = Paper()

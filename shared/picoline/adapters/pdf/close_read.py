@@ -5,6 +5,7 @@ from typing import Any
 from picoline.adapters.pdf import ocr_words, scans, text_layer
 from picoline.adapters.pdf.canvas import Canvas, Picture
 from picoline.adapters.pdf.columns import regions_of
+from picoline.adapters.pdf.covers import uncovered
 from picoline.adapters.pdf.drawings import Drawings, read_drawings
 from picoline.adapters.pdf.geometry import Box, Glyph
 from picoline.adapters.pdf.lines import lines_of
@@ -56,6 +57,7 @@ def _read_text(pymupdf: Any, page: Any, number: int) -> Page:
         canvas = _on_paper(pymupdf, page, turn)
         return _from_ocr(canvas, ocr_words.layer_words(text_layer.glyphs_of(canvas, spans)), number)
     drawings = read_drawings(canvas)
+    spans = uncovered(canvas, spans, drawings.covers)
     glyphs = text_layer.glyphs_of(canvas, text_layer.seen_spans(canvas, spans, drawings.dark))
     glyphs = repair_signs(canvas, glyphs, drawings.horizontal)
     glyphs += drawn_glyphs(canvas, glyphs, drawings)

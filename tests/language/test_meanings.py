@@ -15,6 +15,7 @@ from picoline.wiring import App
         ("כאב בירך", "thigh"),
         ("כאב ביד", "arm"),
         ("כיב ברגל", "foot"),
+        ("מרפאת כאב", "clinic"),
         ("krvácení po potratu", "miscarriage"),
         ("zánět čípku", "cervix"),
         ("léčba angíny", "angina pectoris"),

@@ -25,8 +25,6 @@ def test_every_page_fits_and_every_step_says_what_it_is_for(workbench, language)
     workbench.project_id = workbench.app.sample_project.create(LOCAL_USER).id
     workbench.speak(language)
     workbench.page.set_viewport_size(PHONE)
-    # The list of protocols does not wait for one that linking has yet to find.
-    expect(workbench.open("studied/trials").locator("[data-poll]")).to_have_count(0, timeout=90_000)
     page = workbench.open("protocols")
     expect(page.locator("[id^=review-]")).to_have_count(4, timeout=90_000)
     purposes = set()

@@ -78,3 +78,26 @@ def test_a_topic_in_hebrew_is_answered_or_refused_in_sight(client, studied, uplo
     assert (reply.status_code, reply.text.count('<td class="excluded">')) == (200, 1)
     assert re.search(r'(?s)notice warn" open>.*?was read as “pancreatitis”', reply.text)
     assert re.search(r'role="alert">[^<]*was not read', reply.text)
+
+
+@pytest.mark.parametrize("step", ["protocols", "studied"])
+def test_a_page_waits_for_a_protocol_that_linking_has_yet_to_bring(app, client, project_id, run_jobs, step):
+    with RegistryServer() as registry:
+        app.registry = registry.client()
+        registry.add("NCT00000001")
+        app.library.add(project_id, [Article(pmid="1", title="A", nct_ids=["NCT00000001"])], source="test")
+        app.linked_trials.start(project_id)
+        assert "data-poll" in client.get(f"/projects/{project_id}/{step}").text
+        run_jobs()
+    shown = client.get(f"/projects/{project_id}/{step}").text
+    assert ("data-poll" in shown, "A Trial of Rest" in shown) == (False, True)
+
+
+def test_a_comparison_says_that_a_trial_is_still_being_fetched(
+    app, client, project_id, studied, upload, run_jobs
+):
+    upload()
+    run_jobs()
+    assert "other trials too" not in client.get(studied).text
+    app.linked_trials.add(project_id, "NCT00000001")
+    assert "other trials too" in client.get(studied).text

@@ -56,6 +56,7 @@ class _Row:
 @routes.get(_PROTOCOLS)
 def listing(app: App, project: Project, query: ListQuery) -> Response:
     # Read first, so that a trial that finishes meanwhile still asks for one more refresh.
+    is_linking = app.linked_trials.progress(project.id).status == "running"
     trials = _trials_to_follow(app, project, query.nct)
     found = app.protocols.page(project.id, after=query.after, limit=query.limit)
     jobs = app.protocols.current_jobs(project.id, found.records)
@@ -65,6 +66,7 @@ def listing(app: App, project: Project, query: ListQuery) -> Response:
         app.settings,
         project=project,
         trials=trials,
+        is_linking=is_linking,
         rows=rows,
         acronyms=app.registry_notes.acronyms(project.id, (row.batch.nct for row in rows if row.batch)),
         finished=_finished(app, project),
@@ -119,7 +121,7 @@ def _row(app: App, protocol: Protocol, job: Job) -> _Row:
 
 def _trials_to_follow(app: App, project: Project, just_added: str) -> list[LinkedTrial]:
     """Numbers that were typed and have given no criteria yet, and the latest whatever became of it."""
-    listed, _ = app.linked_trials.page(project.id, after=None, limit=_MOST_LISTED)
+    listed = app.linked_trials.listed(project.id)
     trials = [app.linked_trials.get(project.id, just_added)] if just_added else []
     trials += [trial for trial in listed if trial.added_by_number and trial.status != "done"]
     for trial in trials:

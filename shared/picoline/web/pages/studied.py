@@ -13,7 +13,7 @@ from picoline.core.messages import translated
 from picoline.core.projects import Project
 from picoline.criteria.intake.protocols import Protocol
 from picoline.studied.enrolled import phrases
-from picoline.studied.linking.replies import IncludedProtocols
+from picoline.studied.linking.replies import IncludedProtocols, Progress
 from picoline.studied.reports import Format, labels
 from picoline.web import languages
 from picoline.web.paging import PageQuery, page_token
@@ -71,11 +71,14 @@ class Picker:
     included: IncludedProtocols
     is_of_included: bool
     gone: int
+    linking: Progress
     most: int = MOST_TRIALS
 
 
 def picker(app: App, user: str, project: Project, choice: Choice) -> Picker:
     """Until the user chooses, the included studies' trials, or else the newest that have criteria."""
+    # Read first, so that a trial that finishes meanwhile still asks for one more refresh.
+    linking = app.linked_trials.progress(project.id)
     included = app.included_trials.selection(project.id, user)
     listing = app.protocols.page(project.id, after=choice.after, limit=choice.limit)
     asked = list(dict.fromkeys(choice.trial)) or included.protocol_ids
@@ -98,7 +101,9 @@ def picker(app: App, user: str, project: Project, choice: Choice) -> Picker:
         page_token(listing.next_after),
         bool(asked) and set(chosen) == set(included.protocol_ids),
     )
-    return Picker(project.id, chosen, offered, more, len(asked) > MOST_TRIALS, included, is_of_included, gone)
+    return Picker(
+        project.id, chosen, offered, more, len(asked) > MOST_TRIALS, included, is_of_included, gone, linking
+    )
 
 
 def in_words(words: str) -> str:

@@ -26,6 +26,7 @@ from picoline.search.builder.topic import TopicBuilder
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _YEAR = re.compile(r"(?i)(?<![\d.,])(?:19[5-9]|20[0-4])\d(?![\w.,]\d|\w| ?(?:[mµ]?g|ml|iu|units|kcal)\b)")
+_FIELD_TAG = re.compile(r"\[[A-Za-z][A-Za-z :/~\d]{1,30}\]")
 _HELP = to_say(
     "I search PubMed. Ask a clinical question, name a topic or give a PMID. Then narrow it (“and in "
     "children?”), ask for more, or ask about a paper (“tell me about [2]”)."
@@ -118,7 +119,11 @@ class Planner:
         warnings = [*about_request(now.request, language), *reading.doubts, *unread]
         if not reading.by_model:
             warnings += [translated(each, language) for each in reading.english.other_meanings]
-        if left := [*question.ruled_out, *_years_left_out(now.request, question)]:
+        if left := [
+            *question.ruled_out,
+            *_years_left_out(now.request, reading),
+            *_FIELD_TAG.findall(message),
+        ]:
             warnings.append(say(language, NOT_APPLIED, words=quoted(left, language)))
         if unknown := [name for each in question.concepts for name in each.names if self._is_unknown(name)]:
             warnings.append(say(language, _AS_TYPED, words=quoted(unknown, language)))
@@ -152,12 +157,12 @@ def _checked(message: str) -> str:
     return message
 
 
-def _years_left_out(request: Request, question: Question) -> list[str]:
+def _years_left_out(request: Request, reading: Reading) -> list[str]:
     """A year in wording that no rule reads would otherwise vanish, as other numbers do."""
-    has_dates = request.query and request.query.filters.date_range
-    if has_dates or request.unwanted.not_applied or question.filters.date_range:
-        return []
-    return [year for year in _YEAR.findall(request.message) if year not in question.outline]
+    question = reading.question
+    # A date that only its translation showed to be one is still in the request's rest.
+    unread = reading.english.topic if question.filters.date_range else request.rest
+    return [year for year in _YEAR.findall(unread) if year not in question.outline]
 
 
 def _goes_on(reading: Reading) -> bool:

@@ -75,6 +75,43 @@ def test_filters_hold_until_they_are_lifted_or_the_topic_changes(chat):
     assert "[dp]" not in chat("colchicine for gout").query
 
 
+@pytest.mark.parametrize(
+    ("message", "lifted"),
+    [
+        ("any design", "[pt]"),
+        ("any study design", "[pt]"),
+        ("all types of studies", "[pt]"),
+        ("not only RCTs", "[pt]"),
+        ("any date", "[dp]"),
+        ("any time", "[dp]"),
+        ("not only since 2020", "[dp]"),
+        ("any journal", "[ta]"),
+        ("not only in the Lancet", "[ta]"),
+        ("not in 2022", None),
+    ],
+)
+def test_a_filter_is_lifted_alone_and_its_words_are_not_searched(chat, message, lifted):
+    reply = chat("RCTs of sumatriptan for migraine in the Lancet since 2020", message)
+    assert reply.question == "sumatriptan for migraine"
+    assert {tag for tag in ("[pt]", "[dp]", "[ta]") if tag not in reply.query} == {lifted} - {None}
+
+
+def test_any_kind_of_a_disease_lifts_no_filter_and_loses_no_name(chat):
+    reply = chat(MIGRAINE, "RCTs only", "any kind of nausea?")
+    assert reply.question == "sumatriptan for migraine: nausea" and "[pt]" in reply.query
+    assert "type 2 diabetes" in chat("New question: metformin in any type 2 diabetes").question
+
+
+@pytest.mark.parametrize("level", ["low haemoglobin", "high creatinine", "raised cholesterol"])
+def test_a_substance_at_a_level_describes_the_people(chat, level):
+    reply = chat(MIGRAINE, f"with {level}", "rizatriptan instead", "does it cause nausea?")
+    assert reply.question == f"rizatriptan for migraine in {level.split()[1]}: nausea"
+
+
+def test_a_drug_at_a_low_dose_is_still_given(chat):
+    assert chat(MIGRAINE, "with low dose aspirin").question == "sumatriptan and aspirin for migraine"
+
+
 def test_what_was_ruled_out_is_said_for_as_long_as_it_holds(chat):
     reply = chat("statins in adults without diabetes", "and stroke?")
     assert "diabet" not in reply.query and "“without diabetes”" in reply.warnings[0]

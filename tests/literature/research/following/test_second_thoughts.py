@@ -79,6 +79,11 @@ def test_a_year_that_became_no_filter_is_reported(chat):
     assert chat("metformin 2000 mg for diabetes").warnings == []
 
 
+def test_a_year_beside_a_date_filter_and_a_field_tag_are_reported(chat):
+    assert "does not apply “2004”" in " ".join(chat("the 2004 tsunami since 2020").warnings)
+    assert "does not apply “[ti]”" in " ".join(chat("gout[ti] AND colchicine").warnings)
+
+
 def test_unknown_words_do_not_end_the_question(chat):
     reply = chat(GOUT, "zorbling to the blax")
     assert reply.question.startswith("allopurinol for gout") and reply.warnings

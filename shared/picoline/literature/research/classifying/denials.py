@@ -24,6 +24,8 @@ class Denials:
     """Filters that are surely not wanted, each with all the words that say so."""
     unclear: list[Span] = field(default_factory=list)
     """What is neither to be demanded nor excluded, with the word that denies it."""
+    lifted: set[str] = field(default_factory=set)
+    """The kinds of filter that follow "not only"."""
 
 
 def take_denials(text: Text, filters: Mapping[Span, str]) -> Denials:
@@ -31,7 +33,7 @@ def take_denials(text: Text, filters: Mapping[Span, str]) -> Denials:
     gloss = Rendering(text.original, list(_pieces(text, filters)))
     found = [scope for scope in scopes(gloss.english) if scope.form not in ("implied", "allowed")]
     doubled = {scope for pair in pairwise(found) if _undoes(*pair, gloss) for scope in pair}
-    denials = Denials(unclear=list(_take_not_only(text, gloss.pieces)))
+    denials = _take_not_only(text, gloss.pieces)
     for scope in found:
         cue, covered = gloss.behind(*scope.cue), gloss.behind(*scope.covers)
         earlier = {piece.kind for piece in gloss.behind(0, scope.cue[0])}
@@ -82,9 +84,10 @@ def _pieces(text: Text, filters: Mapping[Span, str]) -> Iterator[Piece]:
     yield from sorted(pieces, key=lambda piece: piece.start)
 
 
-def _take_not_only(text: Text, pieces: Sequence[Piece]) -> Iterator[Span]:
+def _take_not_only(text: Text, pieces: Sequence[Piece]) -> Denials:
     """ "Not only RCTs" asks for more than them, and so does its "but also cohort studies"."""
     shape = "".join("f" if p.kind in _FILTERS else _LETTERS.get(p.english or "", p.kind[0]) for p in pieces)
+    denials = Denials()
     for found in _NOT_ONLY.finditer(shape):
         run = pieces[found.start() : found.end()]
         filters = [piece for piece in run if piece.kind in _FILTERS]
@@ -93,7 +96,9 @@ def _take_not_only(text: Text, pieces: Sequence[Piece]) -> Iterator[Span]:
         kept = [*stay, *pieces[slice(*found.span("topic"))]]
         text.blank([_span([piece]) for piece in run if piece not in kept])
         if not stay:
-            yield _span(run)
+            denials.unclear.append(_span(run))
+            denials.lifted |= {piece.kind for piece in filters}
+    return denials
 
 
 def _undoes(first: Scope, second: Scope, gloss: Rendering) -> bool:

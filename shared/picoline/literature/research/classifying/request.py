@@ -57,6 +57,8 @@ class Unwanted:
     journals: list[str] = field(default_factory=list)
     not_applied: list[str] = field(default_factory=list)
     """The words of denied filters that cannot safely be excluded."""
+    lifted: set[str] = field(default_factory=set)
+    """The kinds of filter that need no longer hold."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,8 @@ def _filter_places(text: Text, today: date) -> dict[Span, str]:
 def _read_denials(
     denials: Denials, text: Text, types: list[str], period: Period | None, today: date
 ) -> tuple[Unwanted, Period | None]:
-    unwanted = Unwanted(not_applied=[text.original[start:end] for start, end in denials.unclear])
+    unclear = [text.original[start:end] for start, end in denials.unclear]
+    unwanted = Unwanted(not_applied=unclear, lifted=denials.lifted)
     for piece, (start, end) in denials.plain.items():
         words = text.original[piece.start : piece.end]
         if piece.kind == "period" and (rest := without(period, Text(words), today)):

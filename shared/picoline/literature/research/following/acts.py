@@ -3,12 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from picoline.language.cues import Cues, pattern
+from picoline.language.cues import Cues, Span, pattern
 from picoline.language.quantities.numbers import spelt_numbers
 from picoline.questions.acts import peel
 
 CUES = Cues(__file__)
-_SPENT = ("acts.new_topic", "acts.any_design", "acts.any_year", "acts.any_filter", "acts.any_age", "asides")
+_LIFTS = ("acts.any_design", "acts.any_year", "acts.any_journal", "acts.any_filter", "acts.any_age")
+_SPENT = ("acts.new_topic", *_LIFTS, "asides")
+_NAME_GOES_ON = re.compile(r"(?i)[ -](?!(?:for|of|on|in|and|or|but|is|will|please)\b)\w")
 _ACT_OF_MARK = {
     **dict.fromkeys(("thanks", "agreed", "summary"), "thanks"),
     **dict.fromkeys(("meant", "swap", "instead"), "instead"),
@@ -63,6 +65,12 @@ def read_acts(message: str, english: str) -> set[str]:
 
 def without_asides(english: str) -> str:
     return _cue(*_SPENT).sub(" , ", english)
+
+
+def lifting_spans(english: str) -> list[Span]:
+    """Where it says "any design" or the like, but not as in "any type 2 diabetes drug"."""
+    found = _cue(*_LIFTS).finditer(english)
+    return [each.span() for each in found if not _NAME_GOES_ON.match(english, each.end())]
 
 
 def pointer(message: str, english: str, *, names_a_topic: bool) -> Pointer | None:

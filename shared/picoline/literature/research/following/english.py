@@ -8,6 +8,7 @@ from picoline.language.meanings import other_meanings
 from picoline.language.rendering import Language, Piece, Rendering
 from picoline.language.translation import Translators
 from picoline.literature.research.classifying.request import Request
+from picoline.literature.research.following.acts import lifting_spans
 from picoline.questions.acts import peel
 
 _CZECH_LINK = re.compile(r"\b(?:u|na|po|pri|ve?|od|pro|bez) \w")
@@ -47,10 +48,14 @@ def language_of(
 def in_english(translators: Translators, request: Request, language: Language) -> English:
     """Of the wording around the topic only the small words stay, since "in" and "for" say what follows."""
     rest = translators.to_english(request.rest, language)
-
+    whole = translators.to_english(request.message, language)
     peeled = peel(request.message)
+    # Found in the whole message, since the topic has already lost the "any" of "any design".
+    lifts = [(each.start, each.end) for span in lifting_spans(whole.english) for each in whole.behind(*span)]
 
     def kept(piece: Piece) -> Piece:
+        if any(_overlaps(piece, span) for span in lifts):
+            return Piece(piece.start, piece.end, ",")
         is_topic = any(_overlaps(piece, span) for span in request.topic_spans)
         if is_topic and _overlaps(piece, peeled.subject if piece.english is None else peeled.plain):
             return piece
@@ -61,12 +66,7 @@ def in_english(translators: Translators, request: Request, language: Language) -
         return Piece(piece.start, piece.end, " ".join(small))
 
     topic = Rendering(rest.source, [kept(piece) for piece in rest.pieces])
-    return English(
-        translators.to_english(request.message, language).english,
-        topic.english,
-        topic.untranslated,
-        other_meanings(topic),
-    )
+    return English(whole.english, topic.english, topic.untranslated, other_meanings(topic))
 
 
 def _overlaps(piece: Piece, span: Span) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 
-from picoline.literature.research.classifying.request import Request
+from picoline.literature.research.classifying.request import Request, take_article_types
+from picoline.literature.research.classifying.text import Text
 from picoline.literature.research.following.question import Question
 from picoline.literature.research.records import MAX_RESULTS, ResearchFilters
 
-_CHANGES = frozenset({"any_design", "any_year", "any_filter", "newer", "trials"})
+_CHANGES = frozenset({"any_design", "any_year", "any_journal", "any_filter", "newer", "trials"})
 _HOW_MANY_MORE = re.compile(r"(?i)\b(\d{1,3}) (?:more|other|further)|\b(?:next|another|other) (\d{1,3})\b")
 
 
@@ -23,21 +24,24 @@ def with_filters(
     question: Question, request: Request, acts: frozenset[str], english: str, *, follows: bool
 ) -> Question:
     asked, held = request.query.filters if request.query else ResearchFilters(), question.filters
-    keeps_types = not (acts & {"any_design", "any_filter"} or request.unwanted.not_applied)
-    keeps_dates = not acts & {"any_year", "any_filter"}
+    lifted = request.unwanted.lifted
+    keeps_types = not (acts & {"any_design", "any_filter"} or "type" in lifted)
+    keeps_dates = not (acts & {"any_year", "any_filter"} or lifted & {"period", "newest"})
+    keeps_journals = not (acts & {"any_journal", "any_filter"} or "journal" in lifted)
+    denied = [*request.unwanted.types, *take_article_types(Text("; ".join(request.unwanted.not_applied)))]
     types = asked.article_type or (["randomized_controlled_trial"] if follows and "trials" in acts else [])
-    earlier = [each for each in held.article_type if keeps_types and each not in request.unwanted.types]
+    earlier = [each for each in held.article_type if keeps_types and each not in denied]
     # "New question" and "the last one" ask for nothing recent.
     latest = "newer" in acts or (asked.latest and not follows and "new_topic" not in acts)
     filters = ResearchFilters(
         article_type=list(dict.fromkeys([*earlier, *types])) if "also" in acts else types or earlier,
         date_range=asked.date_range or (held.date_range if keeps_dates and not latest else None),
-        journal=asked.journal or (None if "any_filter" in acts else held.journal),
+        journal=asked.journal or (held.journal if keeps_journals else None),
         latest=(latest if follows else asked.latest and latest) or (held.latest and keeps_dates),
         max_results=_count(english) or asked.max_results,
     )
     unwanted = [each for each in question.unwanted_types if keeps_types and each not in types]
-    journals = [] if "any_filter" in acts else question.unwanted_journals
+    journals = question.unwanted_journals if keeps_journals else []
     change = {
         "filters": filters,
         "unwanted_types": list(dict.fromkeys([*unwanted, *request.unwanted.types])),

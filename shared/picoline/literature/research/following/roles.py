@@ -195,11 +195,7 @@ def _role(named: Named, last: Named | None) -> Role:
         return "comparator"
     if {next_word, named.sought.names[0].split()[-1]} & WORDS["persons"] and own != "outcome":
         return "people"
-    if (
-        named.kind in ("measure", "outcome")
-        and named.link == "with"
-        and WORDS["levels"].intersection(since_link)
-    ):
+    if named.link == "with" and _is_at_a_level(named, since_link, last):
         return "people"
     if (
         last
@@ -229,6 +225,13 @@ def _role(named: Named, last: Named | None) -> Role:
     if last and last.sought.role in ("people", "outcome") and named.link == "and" and last.kind == named.kind:
         return last.sought.role
     return own
+
+
+def _is_at_a_level(named: Named, words: list[str], last: Named | None) -> bool:
+    """MeSH files haemoglobin among the drugs. Not so "low dose aspirin", or "a diet with low sodium"."""
+    if named.kind == "drug" and not (last and last.sought.role == "treatment"):
+        return not WORDS["levels"].isdisjoint(words[-1:])
+    return named.kind in ("measure", "outcome") and not WORDS["levels"].isdisjoint(words)
 
 
 def _is_affecting(last: Named | None) -> bool:

@@ -103,7 +103,12 @@ def _each_word(words: Iterable[str]) -> list[Node]:
             phrases[-1] += (word,)
         elif word.lower() not in STOP_WORDS or word.isupper():
             phrases.append((word,))
-    return [Term(phrase, _ALL) for phrase in phrases]
+    return [Term(phrase, _untagged_fields(phrase)) for phrase in phrases]
+
+
+def _untagged_fields(phrase: tuple[str, ...]) -> frozenset[Field]:
+    """PubMed takes this one filter without a tag."""
+    return frozenset({Field.SUBSET}) if " ".join(phrase).lower() == "hasabstract" else _ALL
 
 
 def columns(fields: frozenset[Field], *, whole_names: bool = False) -> list[Column]:

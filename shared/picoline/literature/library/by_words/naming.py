@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from picoline.core.messages import _
 from picoline.core.ports.fulltext import Column, Index
@@ -23,6 +24,9 @@ from picoline.search.syntax.pubmed.names import SPELLINGS
 _LONGEST_TEXT = 5_000
 _TELLING_WORDS = 5
 """Fewer words are a topic, even where a title holds them."""
+_OPENING_WORDS = 5
+"""Of a citation: its number, any initials, and the surname."""
+_YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d(?!\d)")
 
 _LABELLED_PMIDS = re.compile(
     r"\b(?:pmids?|pubmed ?id|pubmed(?=:))[ :#=-]{0,4}(\d{1,9}(?:[ ,;]{1,3}\d{5,9})*)\b", re.I
@@ -71,7 +75,7 @@ def papers_named(typed: str, index: Index) -> Named:
     identified = _identified(text, index)
     if identified.rows or identified.is_only_identifiers:
         return identified
-    if rows := _titled(text, index):
+    if rows := _titled(text, index) or _cited(text, index):
         return Named("title", rows)
     if not _is_syntax(text) and (by_author := _written(text, index)):
         return Named("author_year", by_author)
@@ -136,6 +140,22 @@ def _long_parts(text: str) -> list[str]:
     return [run for run in runs if len(words(run)) >= _TELLING_WORDS]
 
 
+def _cited(text: str, index: Index) -> list[int]:
+    """A citation in any style opens with the first author, and holds the year and the whole title."""
+    typed = words(text)
+    spans = combinations(range(_OPENING_WORDS + 1), 2)
+    leading = tagged(index, (surname_tag(" ".join(typed[start:end]), first=True) for start, end in spans))
+    years = set(_YEAR.findall(text)) if leading else ()
+    rows = {row for year in years for row in leading & _of_year(year, index)}
+    titles = ((row, title.split()) for row, (title,) in index.texts(rows, [Column.TITLE]))
+    fewest, said = _TELLING_WORDS if _is_syntax(text) else 1, f" {' '.join(typed)} "
+    return sorted(row for row, title in titles if len(title) >= fewest and f" {' '.join(title)} " in said)
+
+
+def _of_year(year: str, index: Index) -> set[int]:
+    return index.published(f"{year}-01-01", f"{year}-12-31")
+
+
 def _written(text: str, index: Index) -> list[int]:
     """First authors lead, and among them those who are spelt as typed."""
     if not (cited := _AUTHOR_YEAR.fullmatch(text)):
@@ -148,6 +168,6 @@ def _written(text: str, index: Index) -> list[int]:
         rows &= index.having([words(_INITIALS.sub("", other))], [Column.AUTHORS])
     if not rows:
         return []
-    rows &= index.published(f"{cited['year']}-01-01", f"{cited['year']}-12-31")
+    rows &= _of_year(cited["year"], index)
     as_typed = index.having([words(name), words(f"{name[len(surname) :]} {surname}")], [Column.AUTHORS])
     return sorted(rows, key=lambda row: (row not in leading, row not in as_typed, row))

@@ -15,7 +15,8 @@ from picoline.core.messages import _, translated
 from picoline.core.settings import Settings
 from picoline.web import languages
 from picoline.web.limits import MAX_BODY_BYTES, MEGABYTE, upload_limit
-from picoline.web.routing import API, UploadedFile
+from picoline.web.paging import PageQuery
+from picoline.web.routing import API, Body, Route, UploadedFile
 
 MAX_NAME_LENGTH = 255
 _MULTIPART_OVERHEAD = 64 * 1024
@@ -48,17 +49,33 @@ def json_fields() -> dict[str, Any]:
     return fields
 
 
-def text_fields(values: "MultiDict[str, str]", model: type[BaseModel]) -> dict[str, Any]:
-    """A query string or form, in which only a list may be repeated."""
+def text_fields(
+    values: "MultiDict[str, str]", model: type[BaseModel], *, strict: bool = False
+) -> dict[str, Any]:
+    """A query string or form. If `strict`, a repeated name stays a list, so that it is refused."""
     lists = {name for name, field in model.model_fields.items() if get_origin(field.annotation) is list}
-    return {name: values.getlist(name) if name in lists else values[name] for name in values}
+    return {
+        name: given if name in lists or (strict and len(set(given)) > 1) else given[0]
+        for name, given in values.lists()
+    }
 
 
-def validated(model: type[Model], fields: Mapping[str, Any]) -> Model:
+def validated(model: type[Model], fields: Mapping[str, Any], *, strict: bool = False) -> Model:
+    """If `strict`, an unknown name is refused at any depth: ignoring it would answer another question."""
     try:
-        return model.model_validate(fields)
+        return model.model_validate(fields, extra="forbid" if strict else None)
     except ValidationError as error:
         raise _refusal(error) from error
+
+
+def refuse_misplaced(route: Route) -> None:
+    """Options sent where the route reads none. A list that comes whole may still be asked for a page."""
+    if not route.query:
+        validated(PageQuery if route.method == "GET" else Body, request.args.to_dict(), strict=True)
+    if "file" in route.parameters:
+        validated(Body, request.form.to_dict(), strict=True)
+    elif route.query and not route.body and route.method != "GET":
+        validated(Body, json_fields(), strict=True)
 
 
 def uploaded_file(settings: Settings) -> UploadedFile:

@@ -76,6 +76,11 @@ class Route:
         return not self.path.startswith(API)
 
     @property
+    def is_strict(self) -> bool:
+        """Whether it refuses what it would not read. Links and probes gather parameters on the way."""
+        return not (self.is_page or self.public)
+
+    @property
     def body(self) -> type[BaseModel] | None:
         return self.parameters.get("body")
 

@@ -112,9 +112,11 @@ class Dispatcher:
         values = {**path, "app": self._app, "user": user, "project": project}
         for part, model in (("query", route.query), ("body", route.body)):
             if model:
-                values[part] = parameters.validated(model, sent[part])
+                values[part] = parameters.validated(model, sent[part], strict=route.is_strict)
         if "file" in route.parameters:
             values["file"] = parameters.uploaded_file(self._app.settings)
+        if route.is_strict:
+            parameters.refuse_misplaced(route)
         return _response(route, route.handler(**{name: values[name] for name in route.parameters}))
 
     def _admit(self) -> str:
@@ -136,7 +138,7 @@ class Dispatcher:
 def _sent_fields(route: Route) -> dict[str, dict[str, Any]]:
     sent = {}
     if route.query:
-        sent["query"] = parameters.text_fields(request.args, route.query)
+        sent["query"] = parameters.text_fields(request.args, route.query, strict=route.is_strict)
     if route.body:
         sent["body"] = (
             parameters.text_fields(request.form, route.body) if route.is_page else parameters.json_fields()

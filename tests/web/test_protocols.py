@@ -6,6 +6,7 @@ import pytest
 from picoline.core.errors import ServiceError
 from picoline.core.ports.blobs import SignedUpload
 from picoline.core.settings import CloudSettings
+from picoline.criteria.intake.protocols import StoredBatch
 from picoline.web import limits
 from picoline.wiring import App
 from tests.doubles.word import protocol_docx
@@ -147,3 +148,19 @@ def test_a_server_without_a_bucket_says_to_use_multipart(client, project):
     reply = client.post(f"{project}/uploads", json={"file_name": "big.pdf"})
     assert reply.status_code == 409
     assert "multipart" in reply.json["detail"]
+
+
+def test_a_protocol_that_an_earlier_version_read_can_be_read_again_once(
+    app, client, project_id, upload, run_jobs
+):
+    address = f"/api/v1/projects/{project_id}/protocols/{upload().json['protocol_id']}"
+    run_jobs()
+    earlier = app.records.get(StoredBatch, project_id, client.get(address).json["batch_id"])
+    app.records.commit(earlier.model_copy(update={"recipe": "an earlier version's"}))
+
+    assert client.post(f"{address}/retry").status_code == 202
+    run_jobs()
+
+    assert client.get(address).json["batch_id"] not in (None, earlier.id)
+    assert client.get(f"/api/v1/projects/{project_id}/batches/{earlier.id}").status_code == 200
+    assert client.post(f"{address}/retry").status_code == 409

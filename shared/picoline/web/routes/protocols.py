@@ -97,8 +97,12 @@ def restore(app: App, project: Project, protocol_id: str) -> None:
 
 @routes.post("/projects/{project_id}/protocols/{protocol_id}/retry", status=202)
 def retry(app: App, project: Project, protocol_id: str) -> Accepted:
-    """Queue a protocol again that failed, or in which the rules stood in for the model."""
-    job = app.protocols.retry(app.protocols.get(project.id, protocol_id))
+    """Queue a protocol again that failed, or whose model did, or that another version or engine read."""
+    protocol = app.protocols.get(project.id, protocol_id)
+    if (stored := app.protocols.current_batch(protocol)) and app.pipeline.would_remake(stored):
+        job = app.protocols.current_job(app.protocols.extract_again(protocol))
+    else:
+        job = app.protocols.retry(protocol)
     return Accepted(protocol_id=protocol_id, status=job.status)
 
 

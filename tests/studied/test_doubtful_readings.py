@@ -258,3 +258,29 @@ def test_an_event_in_a_list_of_separate_criteria_is_not_said_to_be_barred_only_l
 )
 def test_a_list_of_one_sort_shares_its_closing_window(read, is_ruled_out, text, facts):
     assert is_ruled_out(read(excluding(text)), **facts)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pregnancy\n2. No informed consent\n3. No diagnosis of asthma",
+        "No history of asthma",
+        "No asthma in the past year",
+        "No use of inhaled corticosteroids",
+    ],
+)
+def test_an_exclusion_that_may_bar_the_lack_of_a_thing_does_not_bar_the_thing(app, read, is_ruled_out, text):
+    trial = read(excluding(text))
+    assert not is_ruled_out(trial, conditions=["asthma"], drugs=["inhaled corticosteroids"])
+    assert cell(app, trial, "asthma").verdict == "not_stated"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No asthma\n2. Patients must not be pregnant",
+        "No asthma\n2. No gout\n3. No prior chemotherapy\n4. No dialysis",
+    ],
+)
+def test_exclusions_worded_as_demands_bar_what_they_deny(read, is_ruled_out, text):
+    assert is_ruled_out(read(excluding(text)), conditions=["asthma"])

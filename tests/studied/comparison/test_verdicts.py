@@ -86,7 +86,7 @@ CASES = {
         ("age", "+ Sterile, or postmenopausal (no menses for a year and age over 55 years)"),
     ],
     "restricted": [
-        ("stroke", "- No stroke in the past year"),
+        ("stroke", "- No stroke in the past year", "- Must not be pregnant"),
         ("stroke", "- Stroke, unless it left no deficit"),
         ("stroke", "- Stroke (an old lacunar infarct is allowed)"),
         ("stroke", "- Stroke within 6 months, people with older events are eligible"),

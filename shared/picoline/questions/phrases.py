@@ -1,7 +1,7 @@
 """Cuts a text into clauses, and each clause into phrases with the links that lead to them."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from picoline.questions.words import ARTICLES, MODIFIES, Span, Word
 
@@ -56,6 +56,7 @@ def read_clauses(words: list[Word]) -> list[list[Phrase]]:
 
 def _phrases(words: list[Word]) -> list[Phrase]:
     _settle_verbs(words)
+    _settle_objects(words)
     for before, word in pairwise(words):
         if word.text == "and" and before.text.endswith(_ADJECTIVES) and not (before.link or word.continues):
             word.link = "and" if before.kind == "treatment" else None  # "frail and elderly people"
@@ -98,6 +99,27 @@ def _settle_verbs(words: list[Word]) -> None:
         )
         word.link = "changes" if due and not noun else None
         due = due and noun
+
+
+def _settle_objects(words: list[Word]) -> None:
+    """ "Efficacy of" only frames a title, but after a verb it is what changes: "affects the efficacy of"."""
+    spoken = [word for word in words if word.text not in ARTICLES]
+    lacks_a_verb = words[0].text in ("do", "does", "did") and not any(word.link in VERBS for word in words)
+    for at, (before, word) in enumerate(pairwise(spoken)):
+        if word.link != "frame":
+            continue
+        # In "does diet change the effect of", the verb can only be the word after the subject.
+        if lacks_a_verb and at > 1 and spoken[at - 1].kind and not (before.link or before.continues):
+            is_a_noun = before.kind in ("disease", "treatment") or not _is_followed_by_of(spoken[at + 1 :])
+            before.link, lacks_a_verb = (None, True) if is_a_noun else ("changes", False)
+        if before.link in ("changes", "aims"):
+            for each in takewhile(lambda each: each.link == "frame", spoken[at + 1 :]):
+                is_a_link = each.text in ("of", "for", "and")
+                each.link, each.kind = (each.text, None) if is_a_link else (None, "outcome")
+
+
+def _is_followed_by_of(words: list[Word]) -> bool:
+    return [word.text for word in words[1:2]] == ["of"]
 
 
 def _opened(phrases: list[Phrase]) -> list[Phrase]:

@@ -255,3 +255,18 @@ def test_a_command_that_is_half_understood_is_not_saved_as_a_field(command):
 def test_a_word_with_two_meanings_is_warned_of_in_the_users_language():
     [warning] = Talk("אוכלוסייה: מבוגרים עם סוכרת", language="he").answer.warnings
     assert "אם הכוונה ל־„older adults”" in warning
+
+
+@pytest.mark.parametrize(
+    ("message", "language", "treatment", "outcome"),
+    [
+        ("Does age affect the efficacy of statins?", "en", "age", "efficacy of statins"),
+        ("Ovlivňuje věk účinnost statinů?", "cs", "age", "effectiveness of statins"),
+        ("האם גיל משפיע על יעילות סטטינים?", "he", "age", "effectiveness of statins"),
+        ("Do NSAIDs blunt the benefit of aspirin?", "en", "NSAIDs", "benefit of aspirin"),
+        ("Do checklists improve safety?", "en", "checklists", "safety"),
+        ("Does gabapentin reduce the use of opioids?", "en", "gabapentin", "use of opioids"),
+    ],
+)
+def test_a_word_that_frames_a_title_is_the_outcome_after_a_verb(message, language, treatment, outcome):
+    assert Talk(message, language=language).fields == {"I": treatment, "O": outcome}

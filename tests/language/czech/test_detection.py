@@ -24,6 +24,7 @@ from picoline.language.czech.detection import looks_czech
         "Cukrovka",
         "RAKOVINA PLIC",
         "metformin u diabetu",
+        "pac. s FiS",
         "zmen populaci na deti",
         "Účinnost apixabanu",
     ],
@@ -66,6 +67,7 @@ def test_czech_is_recognised(few_names, text):
         "rehab early",
         "do nothing",
         "start over",
+        "protein s deficiency",
     ],
 )
 def test_english_is_never_taken_for_czech(few_names, text):

@@ -12,8 +12,8 @@ _SHORT_REPLY = re.compile(
     r"(?:(?:ok|a|tak),? )?(?:ne|jo|jj|nic|dik|dal|vic|u [a-z]{3,4}"
     r"|jen .{1,8}|(?:nad|pod|od|do) \d{2,4}(?: let)?)"
 )
-_PREPOSITION = re.compile(r"(?<=[^\W\d]{2} )(?:u|ze|jen)(?= [^\W\d]{2})")
-"""Between two words, where no unit or initial would stand."""
+_PREPOSITION = re.compile(r"(?:(?<=[^\W\d]{2} )(?:u|ze|jen)|(?<=[a-z]{3}\. )(?:se?|u))(?= [^\W\d]{2})")
+"""Between two words, where no unit or initial would stand. "S" only after a shortened one: "protein s"."""
 _LATIN = re.compile(r"\b(?:per os|in (?:vitro|vivo|situ))\b")
 _KINASE = re.compile(r"\bjak(?:[ -]?\d|[ -](?:inhibit(?:ors?|ion)|stat)\b)", re.I)
 _CZECH_LETTER = re.compile("[ěřůťďňčšžýáíú]")

@@ -24,6 +24,7 @@ def test_signs_keep_their_order_inside_hebrew(text, isolated):
 
 def test_direction_follows_the_chosen_language(client):
     assert '<html lang="cs" dir="ltr">' in client.get("/", headers={"Accept-Language": "cs-CZ,cs"}).text
+    assert '<html lang="he"' in client.get("/", headers={"Accept-Language": "de,he-IL;q=0.8,en;q=0.5"}).text
     client.post("/language", data={"language": "he"})
     assert '<html lang="he" dir="rtl">' in client.get("/", headers={"Accept-Language": "cs"}).text
 

@@ -21,8 +21,9 @@ _BRACKETS = {"(": ")", ")": "("}
 
 def chosen() -> Language:
     """The one picked on a page, else the browser's."""
-    wanted = request.cookies.get(COOKIE) or request.accept_languages.best_match(list(NAMES))
-    return next((code for code in NAMES if code == wanted), "en")
+    accepted = [tag.lower().partition("-")[0] for tag, quality in request.accept_languages if quality]
+    wanted = [request.cookies.get(COOKIE), *accepted]
+    return next((code for each in wanted for code in NAMES if code == each), "en")
 
 
 def of_reader() -> Language | None:

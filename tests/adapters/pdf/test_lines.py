@@ -114,6 +114,14 @@ def test_part_of_a_line_may_be_painted_over(fill, over, seen):
     assert paper.texts() == [seen]
 
 
+def test_a_short_number_that_is_blacked_out_does_not_vanish():
+    paper = Paper()
+    start = paper.write(72, 100, "eGFR < ")
+    paper.page.draw_rect((start, 88, start + 12, 104), fill=(0, 0, 0))
+    paper.write(start + 15, 100, "mL/min")
+    assert paper.texts() == ["eGFR < \ufffd mL/min"]
+
+
 def test_a_box_that_is_clipped_away_hides_nothing():
     paper = Paper()
     paper.write(72, 100, PROSE)

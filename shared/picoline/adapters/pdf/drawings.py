@@ -53,6 +53,8 @@ def read_drawings(canvas: Canvas) -> Drawings:
         elif _is_sign_sized(box):
             if stroked or min(path["fill"]) < 0.6:
                 found.marks.append(box)
+            if filled and _is_opaque_box(path):
+                found.dark.append(box)
         else:
             _add_parts(found, canvas, path, stroked)
     for kind, corners in log:

@@ -112,10 +112,11 @@ def drawn_glyphs(canvas: Canvas, glyphs: list[Glyph], drawings: Drawings) -> lis
         if gap > (3.5 if leads else 1.2):
             continue
         glyph = Glyph(UNREADABLE, box.x0 - 0.3, box.x1 + 0.3, nearest.baseline, nearest.size)
-        if box in drawings.marks:
-            shape = shape_of(canvas, glyph)
-            if shape is None:
-                continue
+        shape = shape_of(canvas, glyph) if box in drawings.marks else None
+        # A box that blacks out a short word is as small as a sign, but has no outline against its ground.
+        if shape is None and box in drawings.marks and (leads or box not in dark):
+            continue
+        if shape:
             is_bullet = leads and (
                 gap > 0.7 or min(box.width, box.height) > 0.8 * nearest.size > box.width - box.height
             )

@@ -10,7 +10,8 @@ import pytest
 from picoline.core.errors import ServiceError
 from picoline.core.jobs.record import Job, JobPolicy
 from picoline.core.ports.articles import Article
-from picoline.criteria.intake.protocols import StoredBatch
+from picoline.core.ports.store import GLOBAL
+from picoline.criteria.intake.protocols import Removals, StoredBatch
 from picoline.criteria.review.stored import Event, Head, Part
 from tests.doubles.baselines import age, record_with_results, table, with_results
 from tests.doubles.documents import pdf_of, protocol_pdf, registry_record
@@ -102,6 +103,32 @@ def test_a_removed_protocol_leaves_nothing_and_can_be_brought_again(app, api, ad
     assert [path for path in (home / "blobs").rglob("*") if path.is_file()] == []
     assert add(content, "a.pdf") == protocol_id
     assert api("GET", f"protocols/{protocol_id}")["batch"]["review"]["revision"] == 0
+
+
+def test_a_protocol_that_a_backup_brought_back_loses_its_file_again(app, api, add, project_id, home):
+    protocol = app.protocols.get(project_id, add())
+    backup = [protocol, app.protocols.current_job(protocol)]
+    api("DELETE", f"protocols/{protocol.id}", 204)
+    app.records.commit(*(type(each)(**dict(each)) for each in backup))
+    app.blobs.put(f"projects/{project_id}/protocols/{protocol.id}", CRITERIA)
+    assert api("GET", f"protocols/{protocol.id}/file") == CRITERIA
+
+    api("DELETE", f"protocols/{protocol.id}", 204)
+    assert [path for path in (home / "blobs").rglob("*") if path.is_file()] == []
+
+
+def test_a_backup_that_set_back_the_count_of_removals_costs_no_later_file(app, api, add, project_id, home):
+    for _ in range(2):
+        api("DELETE", f"protocols/{add()}", 204)
+    protocol_id = add()
+    app.records.commit(app.records.get(Removals, project_id, protocol_id).model_copy(update={"count": 1}))
+
+    api("DELETE", f"protocols/{protocol_id}", 204)
+    assert [path for path in (home / "blobs").rglob("*") if path.is_file()] == []
+    add()
+    for later_look in app.records.all(Job, GLOBAL):
+        app.runner.run_now(later_look.ref)
+    assert api("GET", f"protocols/{protocol_id}/file") == CRITERIA
 
 
 def test_a_queued_and_a_failed_protocol_are_removed(api, upload, add, run_jobs):

@@ -136,7 +136,9 @@ class Housekeeping:
 
     def forget_file(self, job: Job) -> Sequence[Record]:
         """The job. Cached pages stay if the file has been brought again meanwhile."""
-        self.blobs.delete(job.payload["file"])
+        # A job that an earlier version queued names one file.
+        for name in job.payload.get("files") or [job.payload["file"]]:
+            self.blobs.delete(name)
         if self.records.get(Protocol, job.payload["project_id"], job.payload["protocol_id"]) is None:
             self.blobs.delete_folder(cache_folder(job.payload["sha256"]))
         if job.payload["is_first"]:
@@ -160,9 +162,8 @@ class Housekeeping:
             "project_id": project_id,
             "protocol_id": protocol_id,
             "sha256": protocol.sha256,
-            "file": removals.file_name,
+            "files": removals.add(protocol),
         }
-        removals.count += 1
         # An extraction under way saves its parsed pages as it ends, so those are looked for again.
         jobs = [
             Job(

@@ -59,7 +59,17 @@ class Removals(Record):
 
     @property
     def file_name(self) -> str:
-        return f"projects/{self.space}/protocols/{self.id}" + (f"-{self.count}" if self.count else "")
+        return self._file_name(self.count)
+
+    def add(self, protocol: "Protocol") -> list[str]:
+        """Count one more, and give every name that its file has had: a backup may bring back any of them."""
+        # A backup may have set the count back, too.
+        own = int(protocol.file_uri.rpartition(self.id)[2].removeprefix("-") or 0)
+        self.count = max(self.count, own) + 1
+        return [self._file_name(count) for count in range(self.count)]
+
+    def _file_name(self, count: int) -> str:
+        return f"projects/{self.space}/protocols/{self.id}" + (f"-{count}" if count else "")
 
 
 class Protocol(Record):

@@ -23,7 +23,8 @@ def test_keys_stay_out_of_the_printed_settings():
 
 
 @pytest.mark.parametrize(
-    "name", ["PICOLINE_HOME", "GEMINI_API_KEY", "PICOLINE_MODEL_URL", "PICOLINE_MODEL_NAME"]
+    "name",
+    ["PICOLINE_HOME", "GEMINI_API_KEY", "PICOLINE_MODEL_URL", "PICOLINE_MODEL_NAME", "PICOLINE_MESH_URL"],
 )
 @pytest.mark.parametrize("value", ['"hush"', "'hush' ", "“hush”"])
 def test_quotation_marks_left_around_a_value_are_refused_without_showing_it(name, value):

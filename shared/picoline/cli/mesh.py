@@ -58,7 +58,7 @@ def info(as_json: bool) -> None:
 @click.option(
     "--year", type=click.IntRange(2000, 2999), help="The edition to download; this year's by default."
 )
-@click.option("--url", envvar="PICOLINE_MESH_URL", help="A folder to download from in place of NLM's.")
+@click.option("--url", help="A folder to download from in place of PICOLINE_MESH_URL or NLM's.")
 @json_option
 def update(files: tuple[Path, ...], year: int | None, url: str | None, as_json: bool) -> None:
     """Take NLM's descYYYY and suppYYYY XML or the Czech MeSH (SKOS Turtle), gzipped or not.
@@ -69,7 +69,7 @@ def update(files: tuple[Path, ...], year: int | None, url: str | None, as_json: 
     if files:
         app.update_mesh(files)
     else:
-        app.download_mesh(year or datetime.now(UTC).year, url)
+        app.download_mesh(year or datetime.now(UTC).year, url or app.settings.mesh_url)
     _show(app, as_json)
 
 

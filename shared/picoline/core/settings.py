@@ -67,6 +67,7 @@ class Settings:
     model_timeout_seconds: int = _GEMINI_SECONDS
     registry_url: str | None = None
     pubmed_url: str | None = None
+    mesh_url: str | None = None
     ncbi_api_key: str | None = field(default=None, repr=False)
     ncbi_email: str | None = None
     embedding_model_name: str = "gemini-embedding-001"
@@ -79,7 +80,7 @@ class Settings:
     @property
     def secrets(self) -> set[str]:
         """The keys, and the passwords inside addresses."""
-        urls = (self.model_url, self.gemini_url, self.pubmed_url, self.registry_url)
+        urls = (self.model_url, self.gemini_url, self.pubmed_url, self.registry_url, self.mesh_url)
         passwords = [found[1] for url in urls if (found := re.match(r"\w+://[^:/]*:(.+)@", url or ""))]
         keys = (self.model_key, self.gemini_api_key, self.ncbi_api_key)
         return {*filter(None, keys), *passwords, *map(unquote, passwords)}
@@ -120,6 +121,7 @@ class Settings:
             model_key=read.text("PICOLINE_MODEL_KEY"),
             registry_url=read.url("PICOLINE_REGISTRY_URL"),
             pubmed_url=read.url("PICOLINE_PUBMED_URL"),
+            mesh_url=read.url("PICOLINE_MESH_URL"),
             ncbi_api_key=read.text("NCBI_API_KEY"),
             ncbi_email=read.text("NCBI_EMAIL"),
             embedding_model_name=read.text("GEMINI_EMBEDDING_MODEL_NAME") or cls.embedding_model_name,

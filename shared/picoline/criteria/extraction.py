@@ -17,6 +17,13 @@ from picoline.criteria.rules import RulesAnnotator
 from picoline.criteria.structure import Cut, cut_criteria
 from picoline.criteria.structure.footnotes import doubt_footnoted
 
+_SHAPED_BY = (
+    *("criteria", "language", "core/prompting.py"),
+    *(f"core/files/{name}.py" for name in ("decoding", "markdown", "numerals", "signs")),
+    *(f"core/ports/{name}.py" for name in ("model", "pages", "registry", "vocabulary", "word")),
+)
+"""The PDF and Word readers have versions of their own."""
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -68,4 +75,4 @@ class RulesExtractor:
 @cache
 def code_fingerprint() -> str:
     """Changes with any rule, cue word or prompt, so that an upgrade never shows a result it would correct."""
-    return fingerprint("criteria", "language", Path(picoline_prompts.__file__).parent, without=("review",))
+    return fingerprint(*_SHAPED_BY, Path(picoline_prompts.__file__).parent, without=("review",))

@@ -14,3 +14,22 @@ def test_two_batches_are_compared_and_their_reviews_carried(client, project_id, 
     assert (carried["carried"], carried["pending"]) == (["c1"], 1)
     assert client.get(f"{project}/batches/{new}").json["status"] == "pending_review"
     assert client.get(f"{project}/batches/{old}/diff/none").status_code == 404
+
+
+def test_the_page_shows_a_changed_footnote_as_one_with_its_changed_words(
+    client, project_id, upload, run_jobs
+):
+    def with_note(weeks):
+        return OLD.replace(b"g/dL", f"g/dL †\n\nReferences\n† Untransfused for {weeks} weeks".encode())
+
+    versions = (OLD, with_note(4), with_note(12))
+    none, four, twelve = (upload(content).json["protocol_id"] for content in versions)
+    run_jobs()
+
+    changed = client.get(f"/projects/{project_id}/protocols/{four}/changes/{twelve}").text
+    assert (changed.count("Footnote:"), changed.count("Wording")) == (2, 0)
+    assert "Untransfused for <del>4</del> weeks" in changed
+    assert "Untransfused for <ins>12</ins> weeks" in changed
+    added = client.get(f"/projects/{project_id}/protocols/{none}/changes/{four}").text
+    assert "No footnote" in added
+    assert "Untransfused for 4 weeks</ins>" in added

@@ -19,10 +19,11 @@ _LONGEST = 2000
 """Quoted whole, since an amendment may change nothing but a footnote's last words."""
 _FEWEST_BULLETS = 3
 """So many lines that start with one mark are a list."""
-# Not the power of "m²" or "10⁹".
+# Not the power of "m²" or "10⁹". A dagger is never one, so it counts after a spaced number or unit too.
 _CITED = re.compile(
     r"(?<=\S)(?:(?<!\b10)(?<![x×]10)(?<![\d/ ]m)(?<![\d/ ][cm]m)(?<![⁰¹²³⁴-⁹⁻])[⁰¹²³⁴-⁹]{1,2}|[ᵃᵇᶜᵈᵉᶠᵍ†‡¶]"
-    r"|(?<!\*)\*{1,3}(?=[\s.,;:)]|$))|(?<=[^\W\d]{3} )[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍ†‡]{1,2}(?![\w⁰¹²³⁴-⁹])"
+    r"|(?<!\*)\*{1,3}(?=[\s.,;:)]|$))"
+    r"|(?:(?<=[^\W\d]{3} )[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍ†‡]{1,2}|(?<=\S )[†‡]{1,2})(?![\w⁰¹²³⁴-⁹])"
 )
 _OPENS = re.compile(r"[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍ†‡¶*]|- ")
 

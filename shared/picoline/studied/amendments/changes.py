@@ -212,6 +212,16 @@ def changed_words(old: Node, new: Node, *, with_link: bool) -> list[WordChange]:
     ]
 
 
+def changed_in_footnote(move: Move) -> list[WordChange]:
+    """The spans are in its `old` and `new`."""
+    was, now = move.old or "", move.new or ""
+    old, new = Wording.of(was), Wording.of(now)
+    return [
+        WordChange(old=_span(was, old.tokens, a, b), new=_span(now, new.tokens, c, d))
+        for a, b, c, d in _differing(old.keys, new.keys)
+    ]
+
+
 def changed_limits(old: Criterion, new: Criterion) -> list[ValueChange]:
     def meaning(limit: NumericThreshold) -> Hashable:
         ends = (limit.lower_inclusive, limit.upper_inclusive)

@@ -88,6 +88,8 @@ def pick(project: Project, query: Pair) -> Response:
 
 @routes.get(_CHANGES)
 def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
+    from picoline.studied.amendments.changes import changed_in_footnote
+
     old, new = _read(app, project, old_id), _read(app, project, new_id)
     return page(
         "protocols/changes.html",
@@ -98,6 +100,7 @@ def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
         finished=list({each.id: each for each in (*_finished(app, project), old, new)}.values()),
         diff=app.amendments.diff(project.id, old.batch_id, new.batch_id),
         pieces=_pieces,
+        changed_in_footnote=changed_in_footnote,
     )
 
 

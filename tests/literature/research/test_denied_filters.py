@@ -40,6 +40,7 @@ def plan():
         ("asthma studies not in the Lancet", "NOT Lancet[ta]"),
         ("studie o astmatu, ale ne v Lancetu", "NOT Lancet[ta]"),
         ("asthma studies not in the Lancet but in JAMA", "NOT Lancet[ta] AND JAMA[ta]"),
+        ("asthma studies not in the Lancet or JAMA", "NOT Lancet[ta] OR JAMA[ta]"),
         ("asthma studies not before 2020", "AND 2020:2026[dp]"),
         ("asthma studies no later than 2020", "AND 1800:2020[dp]"),
         ("asthma studies since 2015 but not after 2020", "AND 2015:2020[dp]"),
@@ -64,7 +65,6 @@ def test_a_plainly_denied_filter_is_turned_round(plan, message, query):
         ("asthma studies, no reviews except systematic reviews", "", "no reviews"),
         ("Are there no RCTs of asthma?", "", "no RCTs"),
         ("non-randomized trials of asthma", "", "non-randomized trials"),
-        ("asthma studies not in the Lancet or JAMA", "NOT Lancet[ta]", "JAMA"),
         ("asthma studies excluding reviews, case reports", "NOT Review[pt]", "case reports"),
         ("asthma studies excluding reviews since 2020", "NOT Review[pt]", "since 2020"),
         ("systematic reviews of asthma, not narrative reviews", "AND Systematic Review[pt]", "narrative"),
@@ -112,3 +112,19 @@ def test_what_follows_not_only_is_neither_required_nor_excluded(plan, message):
 )
 def test_not_only_one_kind_but_also_another_asks_for_either(plan, message):
     assert plan(message)[0] == "AND Randomized Controlled Trial[pt] OR Case Reports[pt]"
+
+
+@pytest.mark.parametrize(
+    ("message", "query"),
+    [
+        ("asthma in the Lancet or JAMA", "Lancet[ta] OR JAMA[ta]"),
+        ("asthma studies in the Lancet and the BMJ", "Lancet[ta] OR BMJ[ta]"),
+        (
+            "studies in JAMA Pediatrics, Lancet or in BMJ on asthma",
+            "JAMA Pediatrics[ta] OR Lancet[ta] OR BMJ[ta]",
+        ),
+        ("studie o astmatu v Lancetu nebo v BMJ", "Lancet[ta] OR BMJ[ta]"),
+    ],
+)
+def test_each_of_several_journals_will_do(plan, message, query):
+    assert plan(message) == (f"AND {query}", [])

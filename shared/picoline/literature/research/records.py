@@ -14,6 +14,8 @@ from picoline.language.rendering import Language
 
 MAX_RESULTS = 10
 MAX_MESSAGE_LENGTH = 4000
+OR_JOURNAL = " or "
+"""Parts the names in a `journal` that holds several."""
 
 PubMedArticle = Article
 Action = Literal["search", "more", "paper", "lookup", "none", "unclear"]

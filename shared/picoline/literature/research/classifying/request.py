@@ -1,8 +1,10 @@
 """A message as a request for literature: its PMIDs, or its topic, journal, kinds of article and count."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 
 from picoline.core.storage import now
 from picoline.language.cues import Span
@@ -17,7 +19,7 @@ from picoline.literature.research.classifying.text import (
     read_topic,
     whole,
 )
-from picoline.literature.research.records import MAX_RESULTS, ResearchFilters, ResearchQuery
+from picoline.literature.research.records import MAX_RESULTS, OR_JOURNAL, ResearchFilters, ResearchQuery
 
 _NO_REQUEST_ALONE = {"guideline"}
 # PubMed files narrower kinds under these too, so excluding one would lose a kind that was asked for.
@@ -190,11 +192,9 @@ def take_journal(text: Text) -> str | None:
     known = rf"{_IN}(?P<name>{CUES.any('known_journals')})(?:u|e)?"
     for pattern in (known, rf"{_PUBLISHED_IN}(?P<name>{CUES.any('wordlike_journals')})"):
         for match in text.find(pattern)[:1]:
-            rest = _REST_OF_NAME.match(text.original, match.end())
-            more = rest[0] if rest and TAKEN not in text.folded[slice(*rest.span())] else ""
-            if more or match["name"] != "journal":
-                text.blank([(match.start(), match.end() + len(more))])
-                return text.original[slice(*match.span("name"))] + more
+            if listed := list(islice(_listed_journals(text, match), _MOST_JOURNALS)):
+                text.blank([(match.start(), listed[-1][1])])
+                return OR_JOURNAL.join(name for name, _end in listed)
     for match in text.find(rf"(?:{CUES.any('journal')})(?= (?!(?:{CUES.any('about')}|articles?)\b))")[:1]:
         limit = text.folded.find(TAKEN, match.end())
         if name := _NAME.match(text.original, match.end() + 1, limit if limit > 0 else len(text.original)):
@@ -203,6 +203,23 @@ def take_journal(text: Text) -> str | None:
                 text.blank([(match.start(), name.end())])
                 return written.strip()
     return None
+
+
+def _listed_journals(text: Text, match: re.Match[str] | None) -> Iterator[tuple[str, int]]:
+    """ "In the Lancet, BMJ or JAMA Cardiology": each name, and where it ends."""
+    following = re.compile(
+        rf"(?:, | ?/ ?|,? {_AND} ?)(?:{_IN}|the )?(?P<name>{CUES.any('known_journals')})(?:u|e)?(?!\w)"
+    )
+    while match:
+        rest = _REST_OF_NAME.match(text.original, match.end())
+        end = rest.end() if rest and TAKEN not in text.folded[slice(*rest.span())] else match.end()
+        after = following.search(text.folded, match.end())
+        after = after if after and after.start() <= end else None
+        more = text.original[match.end() : after.start() if after else end]
+        if not more and match["name"] == "journal":
+            return
+        yield text.original[slice(*match.span("name"))] + more, match.end() + len(more)
+        match = after
 
 
 def take_article_types(text: Text) -> list[str]:

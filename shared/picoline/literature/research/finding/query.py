@@ -9,7 +9,7 @@ from typing import NamedTuple
 from picoline.language.cues import tables
 from picoline.literature.research.classifying.dates import months_before
 from picoline.literature.research.following.question import Question, Role
-from picoline.literature.research.records import ResearchFilters
+from picoline.literature.research.records import OR_JOURNAL, ResearchFilters
 from picoline.search.builder.topic import TopicBuilder
 from picoline.search.syntax.render import render
 from picoline.search.syntax.tree import (
@@ -123,5 +123,6 @@ def _type(name: str) -> Part:
 
 
 def _journal(written: str) -> Part:
-    name = re.sub(r"(?i)^the (?=\w)", "", written)
-    return Part(name, term(_NAMES["journals"].get(name.lower(), name), frozenset({Field.JOURNAL})))
+    names = [re.sub(r"(?i)^the (?=\w)", "", each) for each in written.split(OR_JOURNAL)]
+    fields = frozenset({Field.JOURNAL})
+    return _any_part([Part(name, term(_NAMES["journals"].get(name.lower(), name), fields)) for name in names])

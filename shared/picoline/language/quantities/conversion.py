@@ -45,7 +45,16 @@ def _rounded(value: float) -> float:
 
 def _meant(unit: str | None, measure: Measure | None) -> str:
     symbol = _symbol(unit or "")
-    return _symbol(measure.unit or "") if measure and symbol in map(_symbol, measure.same_units) else symbol
+    if measure is None:
+        return symbol
+    usual = _symbol(measure.unit or "")
+    for same in map(_symbol, measure.same_units):
+        if symbol == same:
+            return usual
+        # Where mL/min is short for mL/min/1.73 m^2, mL/s is short in the same way.
+        if symbol and usual.startswith(f"{same}/") and _factor(symbol, same, None):
+            return symbol + usual.removeprefix(same)
+    return symbol
 
 
 @lru_cache(maxsize=1024)

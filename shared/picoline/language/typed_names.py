@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from picoline.language.clinical import Clinical
 from picoline.language.folding import key
-from picoline.language.measures import measure_of
+from picoline.language.measures import measure_of, without_measuring
+from picoline.language.tokens import WORD
 from picoline.language.translation import Translators
 
 _OTHER_SCRIPT = re.compile(r"(?=[^\W\d_])[\u0400-\u1cff\u3040-\ud7ff\ufb1d-\ufdff]")
@@ -29,7 +30,8 @@ def in_english(text: str, clinical: Clinical, also: Collection[str] = ()) -> str
 
 
 def _is_a_name(text: str, clinical: Clinical) -> bool:
-    return bool(measure_of(text) or clinical.named(text))
+    is_a_measure = measure_of(text) and not WORD.search(without_measuring(text))
+    return bool(is_a_measure or clinical.named(text))
 
 
 @lru_cache(1)

@@ -11,6 +11,7 @@ from picoline.core.errors import InputError, TooLargeError
 from picoline.studied.feasibility.records import MAX_BYTES, MAX_ROWS
 from picoline.studied.feasibility.table import read_table
 
+_BARRED = ["Use of warfarin", "Asthma", "SBP > 160 mmHg", "eGFR < 30", "Women"]
 EGFR = ["eGFR ≥ 30 mL/min/1.73 m2"]
 
 
@@ -127,7 +128,7 @@ def test_columns_that_settle_nothing_are_named(count):
     content = "name,age,age at diagnosis,Creatinine,ALT (U/L),eGFR (furlongs/h)\nQuillwort,50,10,90,20,5\n"
     result = count(content, ["Age ≥ 18 years", "Creatinine < 2 mg/dL", "ALT < 3 × ULN", *EGFR])
     assert outcomes(result) == (0, 0, 1)
-    starts = ["A (name): No", "C (age at diagnosis): No", "D (Creatinine): Its unit is missing"]
+    starts = ["C (age at diagnosis): “diagnosis”", "A (name): No", "D (Creatinine): Its unit is missing"]
     starts += ["E (ALT (U/L)): A criterion needs its upper", "F (eGFR (furlongs/h)): Its unit cannot"]
     for warning, start in zip(result.warnings, starts, strict=True):
         assert warning.startswith(f"Column {start}")
@@ -257,7 +258,32 @@ def test_a_one_under_a_heading_that_turns_it_round_is_no_yes(count, heading):
     assert outcomes(result) == (0, 0, 1)
 
 
-def test_a_named_columns_brackets_are_not_dropped_in_silence(count):
-    content = "sex (F/M),drugs (stopped),BP (mmHg)\nF,warfarin,120/80\n"
-    [warning] = count(content, exclusions=["Use of warfarin", "SBP > 160 mmHg"]).warnings
-    assert warning.startswith("Column B (drugs (stopped)): The words in its brackets were not read")
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *(("drugs (stopped)", "warfarin"), ("conditions (family)", "asthma"), ("BP (target)", "170/80")),
+        *(("lowest eGFR", "20"), ("ללא eGFR", "20"), ("asthma (mother, yes/no)", "yes")),
+        ("sex (partner)", "F"),
+    ],
+)
+def test_a_heading_with_a_word_that_is_not_understood_counts_for_nothing(count, heading, cell):
+    result = count(f'id,age,"{heading}"\n1,50,{cell}\n', ["Age ≥ 18 years"], _BARRED)
+    [warning] = result.warnings
+    assert outcomes(result) == (0, 0, 1)
+    assert "was not understood, so the column counts as unknown" in warning
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *(("drugs (current)", "warfarin"), ("BP (seated)", "170/80"), ("eGFR (CKD-EPI)", "20")),
+        *(("asthma (1 = yes, 0 = no)", "1"), ("sex (F/M)", "F")),
+    ],
+)
+def test_other_words_leave_a_column_standing(count, heading, cell):
+    assert outcomes(count(f'id,"{heading}"\n1,{cell}\n', exclusions=_BARRED)) == (0, 1, 0)
+
+
+def test_an_entry_with_a_word_that_is_not_understood_is_listed(count):
+    result = count("id,drugs\n1,warfarin (paused)\n2,warfarin\n", exclusions=["Use of warfarin"])
+    assert (outcomes(result), unread(result)) == ((0, 1, 1), [("B (drugs)", [2])])

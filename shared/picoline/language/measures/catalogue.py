@@ -8,9 +8,17 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from picoline.language.cues import Cues
+
+CUES = Cues(__file__)
 Organ = Literal["kidney", "liver", "marrow", "heart", "lung"]
 _WORD = re.compile(r"\b(?:k|na)\+|[^\W_]+", re.IGNORECASE)
 _LONGEST_NAME = 8
+MEASURING_WORDS = (
+    "count level score serum plasma blood absolute estimated left ventricular "
+    "class performance status interval"
+)
+"""Beside a measure's name, they make it no other thing."""
 _NO_MEASURE = re.compile(
     r"\bEGFR[- ](?i:mutat|positiv|express|amplif)|(?i:(?<![\d-])(?<!\d )\b(?:item|question) #?\d)"
 )
@@ -81,6 +89,12 @@ def without_names(text: str) -> str:
     for start, end, _ in _names(text):
         letters[start:end] = " " * (end - start)
     return "".join(letters)
+
+
+def without_measuring(text: str) -> str:
+    """The same, with the words that go with such a name blanked too."""
+    words = rf"(?i)(?<!\w)(?:(?:{MEASURING_WORDS.replace(' ', '|')})s?|{CUES.any('measured')})(?!\w)"
+    return re.sub(words, lambda word: " " * len(word[0]), without_names(text))
 
 
 def _only_corrects(text: str, start: int, end: int) -> bool:

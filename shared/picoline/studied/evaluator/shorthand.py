@@ -42,7 +42,8 @@ _WORDS = _rules(
     (r",? s/p ", " with history of "),
     (r"^(.+?),? \(?(?:resolved|(?:on )?h[eo]ld|withheld|stopped|ceased|discontinued)\)?$", r"history of \1"),
     (
-        r"^(.+?),? \(?(?:now )?(?:sober|abstinent|clean|quit|in remission|cured|recovered)\b.*",
+        r"^(.+?),? \(?(?:now )?(?:sober|abstinent|clean|quit|in remission|cured|recovered)\b"
+        r"(?: (?:for|since|within|x))?(?: ?\d[\d./]* ?[a-z]*)?(?: ago)?\)?",
         r"history of \1",
     ),
     (rf",? (?:stopped|discontinued|last (?:dose|taken)) {_AGO}", r" \1 ago"),
@@ -84,15 +85,15 @@ _DRUG_WORDS = _rules(
     (r"^tacro\b", "tacrolimus"),
     (r"^(.+?) (?:inh|inhaler|nebs?)\b", r"inhaled \1"),
 )
-_HOW = (
+HOW = (
     r"(?:once|twice|(?:a|per) (?:day|week)|daily|weekly|nightly|nocte|mane|prn|po|iv|im|s/?c|sq"
     r"|infusion|sliding scale|[oq]d|qhs|qam|[btq]\.?(?:id|ds?)|q\d+[hw])\b"
 )
 _REGIMEN = re.compile(
-    r"(?i),? (?P<dose>\d+(?:\.\d+)?)(?:/[\d.]+)? ?"
-    rf"(?:(?P<unit>mg|mcg|[µμu]g|g|units?|IU|mEq)\b|(?= {_HOW}|$)(?<=\d\d))"
-    rf"(?P<rate>(?:/\w+| {_HOW})*)"
-    rf"|(?: {_HOW})+$"
+    r"(?i),? (?!0(?![.\d]))(?P<dose>\d+(?:\.\d+)?)(?:/[\d.]+)? ?"
+    rf"(?:(?P<unit>mg|mcg|[µμu]g|g|units?|IU|mEq)\b|(?= {HOW}|$)(?<=\d\d))"
+    rf"(?P<rate>(?:/\w+| {HOW})*)"
+    rf"|(?: {HOW})+$"
 )
 _DAILY = re.compile(r"(?i)(?: po)? ?(?:/d(?:ay)?|(?:once )?(?:daily|a day)|per day|[oq]d|mane|nocte)(?: po)?")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -111,7 +112,7 @@ _CKD = [
         r"^G(3[ab])()(?: ?A[1-3])?$",
     )
 ]
-_UNSURE = re.compile(r"(?i)\b(?:no|not|without|or|vs|possible|probable|suspected|family|AKI|acute)\b|[?<>≤≥]")
+_UNSURE = re.compile(r"(?i)\b(?:no|not|without|or|(?<!stage )(?-i:v)(?= )|AKI|acute)\b|[<>≤≥]")
 _VALUE = re.compile(
     r"(?:^|[,;] |,? ?\()(?P<name>[^\W\d][^,;()=:]*?)[ =:]+(?P<value>\d[^;()]*?)(?:\)|$|(?=[,;] ))"
 )

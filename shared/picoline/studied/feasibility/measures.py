@@ -39,6 +39,7 @@ class Measures:
         self._limits = limits
         self._findings = findings
         self._table = findings.table
+        self._understood = frozenset(columns)
         self._columns = [
             *(column for column in columns if column.heading.role == "measure"),
             *(
@@ -80,7 +81,7 @@ class Measures:
         """Each measure's column of upper limits: the one that names it, or a bare "ULN" to its right."""
         found: dict[Column, Column] = {}
         for before, column in zip([None, *self._table.columns], self._table.columns, strict=False):
-            if (heading := column.heading).role == "normal":
+            if (heading := column.heading).role == "normal" and column in self._understood:
                 owners = [
                     each
                     for each in self._columns

@@ -10,10 +10,12 @@ from picoline.core.messages import _
 from picoline.criteria.logic.tree import Fact, Leaf, Measure
 from picoline.language.clinical import Clinical
 from picoline.language.measures import measure_of
+from picoline.language.typed_names import in_english
 from picoline.studied.evaluator.circuit import Truth
 from picoline.studied.evaluator.people import People, Readings
 from picoline.studied.evaluator.rules import Rules
 from picoline.studied.evaluator.typed import add_fact
+from picoline.studied.evaluator.wording import unread_in_aside, unread_in_measure
 from picoline.studied.feasibility.cells import is_missing, read_answer, read_sex
 from picoline.studied.feasibility.findings import Findings
 from picoline.studied.feasibility.measures import Measures
@@ -25,7 +27,8 @@ _LONGEST_TEXT = 200
 _NO_TEXT = re.compile(r"[=#]|[\W\d]*$")
 """A formula, its error, a number or a date."""
 _REVERSED = re.compile(r"(?i)0 ?[=:] ?(?:y|pres)|1 ?[=:] ?(?:n|abs)|\b(?:y(?:es)? ?[=:] ?0|no? ?[=:] ?1)")
-_LEGEND = re.compile(r"(?i)(?: ?[(\[][^()\[\]]*\b(?:yes|no)\b.*| y(?:es)? ?/? ?no?| ?\?)+$")
+_CODES = r"(?:\b(?:y(?:es)?|no?|or|true|false|present|absent|unknown|blank|\d+)\b|[ ,;/=:-])*"
+_LEGEND = re.compile(rf"(?i)(?: ?[(\[](?=[^()\[\]]*\b(?:y|yes|1)\b){_CODES}[)\]]| y(?:es)? ?/? ?no?| ?\?)+$")
 
 
 class Patients(People):
@@ -37,16 +40,13 @@ class Patients(People):
         self._known: dict[tuple[Leaf, tuple[Fact, ...] | None], Truth] = {}
         self._texts = 0
         self._columns_of: dict[Fact, list[Column]] = defaultdict(list)
-        columns = findings.table.columns
+        columns = [column for column in findings.table.columns if self._is_understood(column)]
         if len(sexes := [column.label for column in columns if column.heading.role == "sex"]) > 1:
             raise InputError(
                 _("Columns {one} and {other} give the same measure. Keep one.", one=sexes[0], other=sexes[1])
             )
         answers = {column: found for column in columns if (found := self._answers(column))}
         for column in columns:
-            if column.heading.aside and column.heading.role not in ("id", "sex"):
-                reason = _("The words in its brackets were not read: it counts as the patient's own, today.")
-                findings.of_column(column, reason)
             if column in answers:
                 self._add_answers(column, answers[column])
             elif column.heading.role == "id":
@@ -63,6 +63,26 @@ class Patients(People):
         if (leaf, own) not in self._known:
             self._known[leaf, own] = super().truth(leaf, own)
         return self._known[leaf, own]
+
+    def _is_understood(self, column: Column) -> bool:
+        """A column counts for nothing unless its heading leaves it true of the patients now."""
+        heading = column.heading
+        if heading.role not in ("measure", "normal"):
+            unread = unread_in_aside(heading.aside, heading.role) if heading.role != "id" else []
+        elif measure_of(heading.measure) or measure_of(heading.unit):
+            unread = unread_in_measure(in_english(heading.name, self.clinical) or heading.name, heading.unit)
+        elif all(is_missing(cell) or read_answer(cell) is not None for cell in set(column.cells)):
+            unread = add_fact(People(1, self.clinical), _asked(column), 1).unread
+        else:
+            unread = []
+        if unread:
+            reason = _(
+                "“{words}” was not understood, so the column counts as unknown. If it is true of the patients"
+                " now, take that out of the heading.",
+                words=" ".join(unread),
+            )
+            self._findings.of_column(column, reason)
+        return not unread
 
     def _note_repeats(self, column: Column) -> None:
         if len(set(column.cells)) < self.size:
@@ -90,7 +110,7 @@ class Patients(People):
             answers = {
                 cell: None if str(cell).strip()[:1].isdigit() else said for cell, said in answers.items()
             }
-        read = add_fact(People(1, self.clinical), _asked(column), 1)
+        read = add_fact(People(1, self.clinical), _asked(column), 1).read
         is_known = len(read) == 1 and isinstance(read[0], Fact) and read[0].concept
         return answers if is_known and set(answers.values()) != {None} else {}
 
@@ -98,7 +118,7 @@ class Patients(People):
         for said in (True, False):
             cells = {cell for cell, answer in answers.items() if answer is said}
             who = Readings.those(map(cells.__contains__, column.cells))
-            for fact in add_fact(self, _asked(column), who, absent=not said):
+            for fact in add_fact(self, _asked(column), who, absent=not said).read:
                 if isinstance(fact, Fact):
                     self._columns_of[fact].append(column)
         unread = {cell for cell, answer in answers.items() if answer is None}
@@ -106,16 +126,23 @@ class Patients(People):
 
     def _add_facts(self, column: Column) -> None:
         role = column.heading.role
-        unreadable = unknown = 0
+        unreadable = unknown = doubtful = 0
         for text, who in self._by_text(column).items():
             if len(text) > _LONGEST_TEXT or _NO_TEXT.match(text):
                 unreadable |= who
                 continue
-            read = add_fact(self, text, who, absent=role == "without", drug=role == "drugs")
-            for fact in (each for each in read if isinstance(each, Fact)):
+            added = add_fact(self, text, who, absent=role == "without", drug=role == "drugs")
+            for fact in (each for each in added.read if isinstance(each, Fact)):
                 self._columns_of[fact].append(column)
-            if not any(isinstance(each, Readings) or each.concept for each in read):
+            if added.unread:
+                doubtful |= who
+            elif not added.is_known:
                 unknown |= who
+        reason = _(
+            "An entry has a word that was not understood, and counts as unknown. If it is true of the patient"
+            " now, give its name alone."
+        )
+        self._findings.of_people(column, doubtful, reason)
         self._findings.of_people(column, unreadable, _("An entry is no short text, and counts as unknown."))
         self._findings.of_people(
             column, unknown, _("An entry is no known term, so only its very words were looked for.")
@@ -159,4 +186,5 @@ class Patients(People):
 
 def _asked(column: Column) -> str:
     """The heading without "?" or "(1 = yes)"."""
-    return _LEGEND.sub("", column.heading.name)
+    name, unit = column.heading.name, column.heading.unit  # Any bracket with a slash passes for a unit.
+    return _LEGEND.sub("", f"{name} ({unit})" if unit else name)

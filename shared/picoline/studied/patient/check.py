@@ -52,9 +52,7 @@ def check_patient(
         facts = PatientFacts(patient, clinical)
         checks = [_Check(Rules(trial, clinical), facts).result(patient.sex) for trial in trials]
         doubts = [f"{trial.name}: {warning}" for trial in trials for warning in trial.batch.warnings]
-        return Eligibility(
-            trials=checks, unused_facts=facts.unused(), warnings=[*facts.warnings, *warnings, *doubts]
-        )
+        return Eligibility(trials=checks, unused_facts=facts.unused(), warnings=[*warnings, *doubts])
 
 
 class _Check:

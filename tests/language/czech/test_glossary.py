@@ -10,6 +10,7 @@ from picoline.language.glossary import entries
 KEYED = [entry for entry in entries("cs") if entry.mesh_id]
 # Told apart by their written forms; in any other form the first in the glossary wins.
 SHARED_STEMS = [
+    {"series", "serum"},
     {"old", "old age"}, {"healthy", "health"}, {"vaccinated", "vaccination"}, {"Czech", "Czech Republic"},
     {"honey", "copper"}, {"frequent", "part"}, {"whole", "forehead"}, {"sprained", "sprain"}, {"day", "gout"},
     {"number", "conception"}, {"second", "kind"}, {"advice", "radius"},

@@ -95,6 +95,8 @@ def test_a_method_or_a_word_for_today_leaves_a_value_standing(name):
     assert status("eGFR < 30", labs=[f"{name}=20"]) == "met"
 
 
-@pytest.mark.parametrize("name", ["kreatinin v séru", "hladina kreatininu", "קריאטינין בדם"])
-def test_so_does_a_specimen_in_another_language(name):
+@pytest.mark.parametrize(
+    "name", ["kreatinin v séru", "creatinine_value", "hladina kreatininu", "קריאטינין בדם"]
+)
+def test_so_does_a_name_in_another_language_or_spelling(name):
     assert status("Creatinine > 2 mg/dL", labs=[f"{name}=3 mg/dL"]) == "met"

@@ -78,7 +78,9 @@ def unread_in_measure(name: str, unit: str | None = None) -> list[str]:
     spans = [*_found(name, "always")]
     if not measure_of(name):  # "smoking=20 pack-years"
         spans += [found.span() for found in re.finditer(r"(?i)smok\w+|tobacco|cigarettes?|history", name)]
-    return [word for word in _outside(spans, without_measuring(name)) if not _is_a_method(word)]
+    return [
+        word for word in _outside(spans, without_measuring(name.replace("_", " "))) if not _is_a_method(word)
+    ]
 
 
 def unread_in_aside(aside: str, role: str) -> list[str]:

@@ -6,6 +6,7 @@ from picoline.criteria.intake.protocols import Provenance, Upload
 from picoline.criteria.review.requests import Edit, Write
 from tests.browser.conftest import MARKUP
 from tests.doubles import word
+from tests.doubles.stale import made_by_another_version
 
 PASTED = b"Inclusion criteria\n1. Age >= 18 years\n2. Able to walk\nExclusion criteria\n1. Gout\n"
 SELECTED = ".criterion[aria-current]"
@@ -214,3 +215,28 @@ def test_a_word_document_is_reviewed_beside_its_text(workbench):
     expect(page.locator(SELECTED)).to_contain_text("Asthma")
     workbench.assert_markup_is_text()
     workbench.assert_accessible()
+
+
+def test_a_reviewed_batch_of_another_version_is_extracted_again_and_keeps_its_decisions(workbench):
+    batch = stored(workbench, PASTED, "a.txt")
+    workbench.app.reviews.reject(workbench.project_id, batch.batch_id, "c3", "ada", Write(revision=0))
+    made_by_another_version(workbench.app, workbench.project_id, batch.batch_id)
+    page = workbench.open(f"protocols/{batch.protocol_id}")
+    expect(page.get_by_text("Another version of Picoline")).to_be_visible()
+    page.get_by_role("button", name="Extract again").click()
+    page.get_by_role("button", name="Carry reviews over").click()
+    expect(page.get_by_text("Decisions carried over: 1.")).to_be_visible()
+    workbench.assert_accessible()
+    page.get_by_role("link", name="Review the later version").click()
+    expect(page.locator(".criterion.rejected")).to_contain_text("Gout")
+    expect(page.get_by_text("Another version of Picoline")).to_have_count(0)
+
+
+def test_an_open_page_keeps_to_its_batch_when_a_new_extraction_comes(workbench):
+    batch = stored(workbench, PASTED, "a.txt")
+    page = workbench.open(f"protocols/{batch.protocol_id}?order=document")
+    upload = Upload(PASTED, Provenance(name="a.txt"))
+    workbench.app.criteria.extract(workbench.project_id, upload, again=True)
+    page.keyboard.press("a")
+    expect(page.locator(".criterion.approved")).to_have_count(1)
+    assert current(workbench, batch).review.revision == 1

@@ -5,7 +5,7 @@ from pathlib import Path
 import grimp
 
 import picoline
-from picoline.criteria.extraction import code_fingerprint
+from picoline.criteria.recipes import code_fingerprint
 
 # These store, schedule or report a batch, and have no say in what it holds.
 PLUMBING = (

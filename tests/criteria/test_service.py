@@ -65,7 +65,7 @@ def test_the_same_file_gives_the_same_batch_until_asked_again(app):
 
 def test_a_batch_made_by_older_rules_is_not_reused(app, monkeypatch):
     first = app.criteria.extract("p", UPLOAD)
-    monkeypatch.setattr("picoline.criteria.pipeline.code_fingerprint", lambda: "newer")
+    monkeypatch.setattr("picoline.criteria.recipes.code_fingerprint", lambda: "newer")
     assert app.criteria.extract("p", UPLOAD).batch_id != first.batch_id
 
 

@@ -10,7 +10,9 @@ class Desk:
     def __init__(self, batch=None):
         self.app = App()
         self.reviews = self.app.reviews
-        self.app.records.commit(StoredBatch(space="p", id="batch", batch=batch or small_batch(), recipe="r"))
+        batch = batch or small_batch()
+        recipe = self.app.recipes.of(batch.extraction_model)
+        self.app.records.commit(StoredBatch(space="p", id="batch", batch=batch, recipe=recipe))
 
     @property
     def batch(self):

@@ -37,7 +37,7 @@ def copy(tmp_path):
 
 
 def test_cached_batches_notice_code_and_word_lists(copy):
-    code = "from picoline.criteria.extraction import code_fingerprint; print(code_fingerprint())"
+    code = "from picoline.criteria.recipes import code_fingerprint; print(code_fingerprint())"
     seen = [copy.run(code), copy.run(code)]
     for file in ("tokens.py", "thesauri/drug_classes.txt"):
         copy.append(file, "# changed\n")

@@ -7,6 +7,9 @@ import pymupdf
 import pytest
 
 from picoline.adapters.models.gemini_embeddings import GeminiEmbedder
+from picoline.core.jobs.record import Job
+from picoline.criteria.intake.protocols import REMAKE
+from picoline.criteria.recipes import STALE
 from tests.doubles.embeddings import texts_sent, word_counts
 from tests.doubles.loopback import LoopbackServer
 from tests.infra.kinds import record_classes
@@ -304,3 +307,14 @@ def test_a_stored_protocol_is_replaced_and_then_removed_with_its_review(client, 
     assert "criteria.txt" not in api(f"{gout}/comparison", about=[])["trials"]
     assert client.delete(path).status_code == 204
     assert client.get(f"/api/v1{gout}/batches/{old['batch_id']}/history").status_code == 404
+
+
+def test_an_unreviewed_batch_is_extracted_again_and_a_reviewed_one_says_that_it_is_old(app, api, gout, ids):
+    api(f"{gout}/comparison", about=[])
+    for job in app.records.all(Job, ids["Gout"]):
+        if job.task == REMAKE:
+            app.runner.run(job.ref)
+    table = api(f"{gout}/comparison", about=[])
+    assert len(table["trials"]) == 3
+    stale = {each.partition(":")[0] for each in table["warnings"] if STALE in each}
+    assert stale == {"criteria.txt", "NCT00000001"}

@@ -30,6 +30,7 @@ class _ConsoleFormatter(logging.Formatter):
 def command(port: int) -> None:
     """Serve the API to this computer only, and work on uploads."""
     app = App()
+    app.has_worker = True
     site = local_site(app)
     token = app.local_tokens.mint(LOCAL_USER)
     server = listen(site, port)

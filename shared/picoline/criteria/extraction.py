@@ -2,12 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Protocol
 
-import picoline_prompts
-from picoline.core.fingerprint import fingerprint
 from picoline.core.ports.pages import PagedDocument
 from picoline.criteria.annotating import RULES, Annotator
 from picoline.criteria.intake.abbreviations import defining_pages, used_in
@@ -16,13 +12,6 @@ from picoline.criteria.records import Criterion, Item, TokenUsage
 from picoline.criteria.rules import RulesAnnotator
 from picoline.criteria.structure import Cut, cut_criteria
 from picoline.criteria.structure.footnotes import doubt_footnoted
-
-_SHAPED_BY = (
-    *("criteria", "language", "core/prompting.py"),
-    *(f"core/files/{name}.py" for name in ("decoding", "markdown", "numerals", "signs")),
-    *(f"core/ports/{name}.py" for name in ("model", "pages", "registry", "vocabulary", "word")),
-)
-"""The PDF and Word readers have versions of their own."""
 
 
 @dataclass(frozen=True)
@@ -70,9 +59,3 @@ class RulesExtractor:
         cut = reading.cut()
         annotated = self.annotator.annotate(cut.items)
         return Extraction(annotated.criteria, reading.description.summary, cut.warnings + annotated.warnings)
-
-
-@cache
-def code_fingerprint() -> str:
-    """Changes with any rule, cue word or prompt, so that an upgrade never shows a result it would correct."""
-    return fingerprint(*_SHAPED_BY, Path(picoline_prompts.__file__).parent, without=("review",))

@@ -13,13 +13,14 @@ from picoline.core.ports.blobs import Blobs
 from picoline.core.ports.model import ModelUnavailableError
 from picoline.core.ports.pages import PdfReader
 from picoline.core.ports.word import WordReader
-from picoline.core.storage import Record, derived_id, now
+from picoline.core.storage import Record, now
 from picoline.criteria.annotating import RULES
-from picoline.criteria.extraction import Extractor, Reading, code_fingerprint
+from picoline.criteria.extraction import Extractor, Reading
 from picoline.criteria.intake.description import Description, describe
 from picoline.criteria.intake.page_cache import open_cached
 from picoline.criteria.intake.protocols import Protocol, Protocols, StoredBatch
 from picoline.criteria.intake.word import WordDocument, is_word
+from picoline.criteria.recipes import Recipes
 from picoline.criteria.records import (
     Batch,
     CriteriaExtracted,
@@ -92,7 +93,7 @@ class Pipeline:
         return stored.recipe != self._recipe(engine)
 
     def _recipe(self, engine: str) -> str:
-        return derived_id(code_fingerprint(), self.pdf.version, self.word.version, engine)
+        return Recipes(self.pdf, self.word).of(engine)
 
     @contextmanager
     def _ingest(self, protocol: Protocol) -> Iterator[_Source]:

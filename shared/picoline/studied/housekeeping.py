@@ -194,4 +194,5 @@ class Housekeeping:
                 yield from records.all(Event, space, prefix=f"{batch_id}/")
         notes = records.get_many(RegistryNote, space, list(filter(None, numbers)))
         yield from (note for note in notes if note and note.protocol_id == protocol.id)
+        yield records.get(Job, space, protocol.remake_id)
         yield records.get(PostedProtocol, space, protocol.id)

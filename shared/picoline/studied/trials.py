@@ -11,6 +11,7 @@ from picoline.core.messages import _
 from picoline.criteria.intake.protocols import Protocol, Protocols
 from picoline.criteria.phrases import edit_lines
 from picoline.criteria.records import Batch
+from picoline.criteria.remaking import Remaking
 from picoline.criteria.review.service import Reviews
 from picoline.studied.enrolled.service import RegistryNotes
 from picoline.studied.linking.service import LinkedTrials
@@ -25,6 +26,7 @@ class Trials:
     reviews: Reviews
     linked: LinkedTrials
     notes: RegistryNotes
+    remaking: Remaking
 
     def of_batches(self, project_id: str, batches: Sequence[Batch]) -> list[Trial]:
         """One trial for each batch, in order, as its review stands now."""
@@ -67,6 +69,10 @@ class Trials:
     def _as_successor(self, protocol: Protocol, every: Sequence[Protocol]) -> Batch:
         """An amendment is of the same trial as what it replaces, whether or not it names the number."""
         batch = self._standing(protocol, protocol.batch_id)
+        if self.remaking.ask(protocol, batch):
+            latest = self.protocols.get(protocol.space, protocol.id)
+            if latest.run > protocol.run and self.protocols.current_batch(latest):
+                batch = self._standing(latest, latest.batch_id)
         earlier = [each for each in every if each.replaced_by == protocol.id]
         for each in earlier:  # It grows, back through every version.
             earlier += [before for before in every if before.replaced_by == each.id]

@@ -47,6 +47,8 @@ class App:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.from_environment()
+        self.has_worker = bool(self.settings.cloud)
+        """Whether a queued job is run without its caller's help. `serve` sets it."""
         self._work_waiting = threading.Event()
 
     # Adapters: which one stands behind each port
@@ -222,6 +224,7 @@ class App:
             parts.ANNOUNCE: self.queue.announce,
             parts.PURGE: lambda job: self.purger.run(job),
             parts.EXTRACT: self._extract,
+            parts.REMAKE: lambda job: self.remaking.run(job),
             parts.FORGET_FILE: lambda job: self.housekeeping.forget_file(job),
             EMBED: lambda job: self._embedding_backlog().run(job),
             FULL_SEARCH: lambda job: self.search_steps.run(job),
@@ -262,7 +265,8 @@ class App:
     meanings = lazy(
         lambda app: parts.Meanings(app.clinical, parts.SourceAbbreviations(app.protocols, app.blobs, app.pdf))
     )
-    reviews = lazy(lambda app: parts.Reviews(app.records, lambda: app.meanings))
+    recipes = lazy(lambda app: parts.Recipes(app.pdf, app.word))
+    reviews = lazy(lambda app: parts.Reviews(app.records, lambda: app.meanings, app.recipes))
     arrivals = lazy(lambda app: parts.Arrivals(app.records, app.projects, app.protocols, app.inbox))
     pipeline = lazy(
         lambda app: parts.Pipeline(
@@ -285,6 +289,18 @@ class App:
             lambda project_id, trial: app.registry_notes.keep(project_id, trial),
         )
     )
+
+    @cached_property
+    def remaking(self) -> parts.Remaking:
+        return parts.Remaking(
+            self.records,
+            self.queue,
+            self.reviews,
+            self.recipes,
+            lambda job: self.pipeline.run(job),
+            has_model=self.settings.engine_name is not None,
+            runner=None if self.has_worker else self.runner,
+        )
 
     @cached_property
     def extractor(self) -> parts.Extractor:
@@ -406,7 +422,11 @@ class App:
             app.records, app.blobs, app.runner, app.protocols, app.reviews, app.registry_notes
         )
     )
-    trials = lazy(lambda app: parts.Trials(app.protocols, app.reviews, app.linked_trials, app.registry_notes))
+    trials = lazy(
+        lambda app: parts.Trials(
+            app.protocols, app.reviews, app.linked_trials, app.registry_notes, app.remaking
+        )
+    )
     included_trials = lazy(lambda app: parts.IncludedTrials(app.screening, app.trials))
     amendments = lazy(lambda app: parts.Amendments(app.reviews))
     comparer = lazy(lambda app: parts.Comparer(app.clinical))

@@ -58,10 +58,12 @@ if TYPE_CHECKING:
     from picoline.criteria.extraction import Extractor, RulesExtractor
     from picoline.criteria.intake.abbreviations import SourceAbbreviations
     from picoline.criteria.intake.arrivals import Arrivals
-    from picoline.criteria.intake.protocols import EXTRACT, Protocols, StoredBatch
+    from picoline.criteria.intake.protocols import EXTRACT, REMAKE, Protocols, StoredBatch
     from picoline.criteria.logic.meanings import Meanings
     from picoline.criteria.model_step.extractor import ModelExtractor
     from picoline.criteria.pipeline import Pipeline
+    from picoline.criteria.recipes import Recipes
+    from picoline.criteria.remaking import Remaking
     from picoline.criteria.review.service import Reviews
     from picoline.criteria.service import CriteriaService
     from picoline.criteria.viewing import Viewer

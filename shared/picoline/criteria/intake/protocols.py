@@ -22,6 +22,7 @@ from picoline.criteria.fallback import fell_back
 from picoline.criteria.records import Batch, ProtocolUploaded
 
 EXTRACT = "extract"
+REMAKE = "remake"
 
 
 def check_size(size: int) -> None:
@@ -104,6 +105,15 @@ class Protocol(Record):
     @property
     def job_ref(self) -> JobRef:
         return JobRef(self.space, self.batch_id)
+
+    @property
+    def remake_id(self) -> str:
+        """Of the job that replaces a stale batch."""
+        return derived_id(REMAKE, self.id)
+
+    def extraction(self) -> Job:
+        event = ProtocolUploaded(protocol_id=self.id, file_uri=self.file_uri, title=self.title)
+        return Job(space=self.space, id=self.batch_id, task=EXTRACT, payload=event.model_dump())
 
 
 class StoredBatch(Record):
@@ -188,10 +198,8 @@ class Protocols:
         return self._blobs.stream(protocol.file_uri)
 
     def _start(self, protocol: Protocol) -> Protocol:
-        event = ProtocolUploaded(protocol_id=protocol.id, file_uri=protocol.file_uri, title=protocol.title)
-        job = Job(space=protocol.space, id=protocol.batch_id, task=EXTRACT, payload=event.model_dump())
         try:
-            self._queue.commit(protocol, job)
+            self._queue.commit(protocol, protocol.extraction())
         except ConflictError:
             # Someone else started this same run a moment ago.
             return self.get(protocol.space, protocol.id)

@@ -9,6 +9,7 @@ from picoline.core.errors import NotFoundError
 from picoline.core.messages import _
 from picoline.core.storage import Records, now, retry_on_conflict
 from picoline.criteria.intake.protocols import Protocol, StoredBatch
+from picoline.criteria.recipes import Recipes
 from picoline.criteria.records import Batch, BatchReview, Criterion
 from picoline.criteria.review.applying import applied, counted, reviewed
 from picoline.criteria.review.carrying import Carried, Handover
@@ -37,7 +38,8 @@ class Outcome(BaseModel):
 
 
 class Reviews:
-    def __init__(self, records: Records, meanings: Callable[[], "Meanings"]) -> None:
+    def __init__(self, records: Records, meanings: Callable[[], "Meanings"], recipes: Recipes) -> None:
+        self._recipes = recipes
         self._records = records
         self._meanings = meanings
 
@@ -51,7 +53,7 @@ class Reviews:
         stored = self._records.get(StoredBatch, project_id, batch_id)
         if stored is None:
             raise NotFoundError(_("Batch not found"))
-        return stored.batch
+        return self._recipes.as_shown(stored)
 
     def summaries(
         self, project_id: str, *, after: str | None = None, limit: int
@@ -59,8 +61,8 @@ class Reviews:
         """Newest first, and where the next page starts."""
         listing = self._records.page(StoredBatch, project_id, after=after, limit=limit)
         heads = self._records.get_many(Head, project_id, [stored.id for stored in listing.records])
-        pairs = zip(listing.records, heads, strict=True)
-        return [summary(s.batch, head.review if head else None) for s, head in pairs], listing.next_after
+        pairs = zip(map(self._recipes.as_shown, listing.records), heads, strict=True)
+        return [summary(batch, head.review if head else None) for batch, head in pairs], listing.next_after
 
     def history(
         self, project_id: str, batch_id: str, *, after: str | None = None, limit: int

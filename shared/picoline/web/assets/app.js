@@ -2,6 +2,7 @@
 // The server renders all markup; scripts only move it, and set text.
 //
 // <x data-region id="…">  is brought up to date on a refresh.    <x data-poll>  keeps refreshing while it is there.
+// <x data-pin="name=value">  is added to the address of a refresh, but not of a reload.
 // <x data-item>           hands the keyboard's place to its successor when it goes.    <button data-copy="id">
 "use strict";
 
@@ -60,8 +61,15 @@ const picoline = (() => {
 
   const settled = (lane) => lanes.get(lane) ?? Promise.resolve();
 
+  function refreshAddress() {
+    const url = new URL(location);
+    const pin = new URLSearchParams(document.querySelector("[data-pin]")?.dataset.pin);
+    for (const [name, value] of pin) url.searchParams.set(name, value);
+    return url.href;
+  }
+
   /** Once this resolves, the page is at least as new as the call. */
-  async function refresh(url = location.href) {
+  async function refresh(url = refreshAddress()) {
     const turn = ++refreshes;
     const fresh = parsed(await markup(url));
     if (turn < shownRefresh) return;

@@ -107,7 +107,9 @@ def changes(app: App, project: Project, old_id: str, new_id: str) -> Response:
 @routes.post(_CHANGES, needs="reviewer")
 def carry_reviews(app: App, user: str, project: Project, old_id: str, new_id: str) -> Response:
     old, new = _read(app, project, old_id), _read(app, project, new_id)
-    carried = app.amendments.carry_reviews(project.id, old.batch_id, new.batch_id, user)
+    # A protocol that was extracted again has its reviews on an earlier batch.
+    head = app.reviews.reviewed_before(old) if old.id == new.id else app.reviews.last_reviewed(old)
+    carried = app.amendments.carry_reviews(project.id, head.id if head else old.batch_id, new.batch_id, user)
     return page("protocols/carried.html", app.settings, project=project, new=new, carried=carried)
 
 
@@ -115,7 +117,9 @@ def _row(app: App, protocol: Protocol, job: Job) -> _Row:
     batch = None
     if job.status == "done" and (stored := app.protocols.current_batch(protocol)):
         head = app.reviews.last_reviewed(protocol)
-        batch = summary(stored.batch, head.review if head and head.id == stored.id else None)
+        shown = app.recipes.as_shown(stored)
+        app.remaking.ask(protocol, shown)
+        batch = summary(shown, head.review if head and head.id == stored.id else None)
     later = app.protocols.get(protocol.space, protocol.replaced_by) if protocol.replaced_by else None
     return _Row(
         protocol, job.status, job.error and without_locations(job.error, app.settings.home), batch, later

@@ -8,6 +8,8 @@ from typing import Literal
 from flask import Response
 from pydantic import Field
 
+from picoline.core.errors import NotFoundError
+from picoline.core.messages import _
 from picoline.core.projects import Project
 from picoline.criteria import phrases
 from picoline.criteria.fallback import fell_back
@@ -15,7 +17,9 @@ from picoline.criteria.intake.protocols import Protocol
 from picoline.criteria.intake.word import as_seen, table_rows, tables_and_text
 from picoline.criteria.logic.plain_words import asked_and_allowed
 from picoline.criteria.logic.tree import Unread, leaves
+from picoline.criteria.recipes import is_stale
 from picoline.criteria.records import Batch, Criterion
+from picoline.criteria.review.stored import Head
 from picoline.web.failures import without_locations
 from picoline.web.paging import PageQuery, page_token
 from picoline.web.rendering import page
@@ -36,6 +40,8 @@ class View(PageQuery):
     order: Literal["doubt", "document"] = "doubt"
     reviewed: bool = False
     """Set by links from results, which use the last reviewed batch."""
+    batch: str = Field(default="", pattern=r"^[0-9a-f]{0,64}$")
+    """Set by an open page, which keeps to its batch when a new extraction comes."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +57,15 @@ class Group:
 def review(app: App, project: Project, protocol_id: str, query: View) -> Response:
     protocol = app.protocols.get(project.id, protocol_id)
     job = app.protocols.current_job(protocol)
-    if job.status != "done":
-        failed = job.status == "failed"
-        error = without_locations(job.error or "", app.settings.home) if failed else None
-        waiting = page("review/waiting.html", app.settings, project=project, protocol=protocol, error=error)
-        if not failed:
-            waiting.headers["Refresh"] = str(_RELOAD_SECONDS)
-        return waiting
-    batch = _batch(app, protocol, reviewed=query.reviewed)
+    if job.status != "done" and not query.batch:
+        error = without_locations(job.error or "", app.settings.home) if job.status == "failed" else None
+        return _waiting(app, project, protocol, error)
+    head = app.reviews.last_reviewed(protocol) if protocol.run > 1 else None
+    batch = _batch(app, protocol, head, query)
+    if not query.batch and app.remaking.ask(protocol, batch):
+        # Or the review would begin on criteria that are about to be replaced.
+        return _waiting(app, project, protocol, None)
+    is_current = batch.batch_id == protocol.batch_id
     history, after = app.reviews.history(project.id, batch.batch_id, after=query.after, limit=query.limit)
     criteria = batch.with_rejected()
     children = _children(criteria)
@@ -68,7 +75,12 @@ def review(app: App, project: Project, protocol_id: str, query: View) -> Respons
         project=project,
         batch=batch,
         view=query,
-        fell_back=batch.batch_id == protocol.batch_id and fell_back(batch),
+        is_current=is_current,
+        fell_back=fell_back(batch),
+        is_stale=is_stale(batch),
+        reviews_stay_behind=is_current
+        and head is not None
+        and (head.id != batch.batch_id or app.reviews.leaves_decisions_behind(protocol, head)),
         groups=_groups(children, doubtful_first=query.order == "doubt"),
         children=children,
         paths=phrases.paths(criteria),
@@ -103,10 +115,20 @@ def text(app: App, project: Project, protocol_id: str) -> Response:
     return page("review/text.html", app.settings, runs=runs, table_rows=table_rows)
 
 
-def _batch(app: App, protocol: Protocol, *, reviewed: bool) -> Batch:
-    head = app.reviews.last_reviewed(protocol) if protocol.run > 1 else None
-    batch = app.reviews.reviewed_batch(protocol.space, head.id if head and reviewed else protocol.batch_id)
-    return app.criteria.as_reviewed(protocol, batch) if head and head.id != batch.batch_id else batch
+def _waiting(app: App, project: Project, protocol: Protocol, error: str | None) -> Response:
+    waiting = page("review/waiting.html", app.settings, project=project, protocol=protocol, error=error)
+    if error is None:
+        waiting.headers["Refresh"] = str(_RELOAD_SECONDS)
+    return waiting
+
+
+def _batch(app: App, protocol: Protocol, head: Head | None, view: View) -> Batch:
+    batch_id = view.batch or (head.id if head and view.reviewed else protocol.batch_id)
+    batch = app.reviews.reviewed_batch(protocol.space, batch_id)
+    if batch.protocol_id != protocol.id:
+        raise NotFoundError(_("Batch not found"))
+    is_newer = head and head.id != batch_id and batch_id == protocol.batch_id
+    return app.criteria.as_reviewed(protocol, batch) if is_newer else batch
 
 
 def _marked(criterion: Criterion) -> list[tuple[str, bool]]:

@@ -100,6 +100,7 @@ def retry(app: App, project: Project, protocol_id: str) -> Accepted:
     """Queue a protocol again that failed, or whose model did, or that another version or engine read."""
     protocol = app.protocols.get(project.id, protocol_id)
     if (stored := app.protocols.current_batch(protocol)) and app.pipeline.would_remake(stored):
+        app.protocols.stream(protocol).close()  # Without its file, the batch is all that there is.
         job = app.protocols.current_job(app.protocols.extract_again(protocol))
     else:
         job = app.protocols.retry(protocol)

@@ -178,6 +178,19 @@ def test_a_command_keeps_what_todays_rules_cannot_read(app, stale, caplog):
     assert "is kept. The file is not valid JSON" in caplog.text
 
 
+def test_a_reviewed_one_stands_while_it_is_extracted_again_and_if_that_fails(
+    app, client, api, stale, run_jobs
+):
+    approve_first(client, api, stale)
+    app.blobs.put(f"projects/{stale.space}/protocols/{stale.id}", b"{")
+    assert client.post(f"{api}/protocols/{stale.id}/retry").status_code == 202
+    for status in ("queued", "failed"):
+        assert client.get(f"{api}/protocols/{stale.id}").json["status"] == status
+        [trial], _warnings = app.trials.of_project(stale.space)
+        assert trial.batch.batch_id == stale.batch_id
+        run_jobs()
+
+
 def test_each_upgrade_remakes_it_and_removal_leaves_no_job(app, client, api, stale, told, run_jobs):
     for run in (2, 3):
         assert told() == SAID

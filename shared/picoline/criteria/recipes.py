@@ -45,7 +45,7 @@ class Recipes:
         batch = stored.batch
         if stored.recipe == self.of(batch.extraction_model):
             return batch
-        return batch.model_copy(update={"warnings": [STALE, *batch.warnings]})
+        return batch.model_copy(update={"warnings": [*batch.warnings, STALE]})
 
 
 def is_stale(shown: Batch) -> bool:

@@ -50,7 +50,10 @@ class Trials:
         read = []
         for protocol, job in zip(chosen, self.protocols.current_jobs(project_id, chosen), strict=True):
             name = protocol.provenance.name
-            if job.status == "failed":
+            if job.status != "done" and (head := self.reviews.last_reviewed(protocol)):
+                # Extracting again must not cost a trial that was already reviewed.
+                read.append((protocol, self._as_successor(protocol, head.id, every)))
+            elif job.status == "failed":
                 warnings.append(
                     _("{name} is left out, as its extraction failed: {reason}", name=name, reason=job.error)
                 )
@@ -63,12 +66,12 @@ class Trials:
                     )
                 )
             else:
-                read.append((protocol, self._as_successor(protocol, every)))
+                read.append((protocol, self._as_successor(protocol, protocol.batch_id, every)))
         return self._named(project_id, read), warnings
 
-    def _as_successor(self, protocol: Protocol, every: Sequence[Protocol]) -> Batch:
+    def _as_successor(self, protocol: Protocol, batch_id: str, every: Sequence[Protocol]) -> Batch:
         """An amendment is of the same trial as what it replaces, whether or not it names the number."""
-        batch = self._standing(protocol, protocol.batch_id)
+        batch = self._standing(protocol, batch_id)
         if self.remaking.ask(protocol, batch):
             latest = self.protocols.get(protocol.space, protocol.id)
             if latest.run > protocol.run and self.protocols.current_batch(latest):

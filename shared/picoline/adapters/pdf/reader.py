@@ -21,7 +21,7 @@ from picoline.core.ports.pages import (
     check_page,
 )
 
-_REVISION = 6  # raise it whenever the same bytes would be read differently
+_REVISION = 7  # raise it whenever the same bytes would be read differently
 _PAGES_PER_CACHE = 250
 _IMAGE_PIXELS = 1600  # along the longer side
 

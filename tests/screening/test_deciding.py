@@ -1,7 +1,10 @@
+from copy import copy
+
 import pytest
 
 from picoline.core.errors import ConflictError, InputError, NotFoundError
 from picoline.literature.library.stored import numbered
+from picoline.screening import deciding
 from picoline.screening.progress import kappa
 from picoline.screening.requests import Imported
 from picoline.wiring import App
@@ -163,3 +166,17 @@ def test_an_import_names_its_reviewers_and_never_overrules_what_was_decided_here
         ("Eva", "ada"),
     ]
     assert pair.article(1).abstract.decisions[0].decision == "include"
+
+
+def test_a_decision_is_kept_when_another_process_decides_that_record_amid_its_reads(pair, monkeypatch):
+    elsewhere, decide = copy(pair), deciding.decide
+    elsewhere.screening = App().screening
+
+    def overtaken(draft, user, asked):
+        monkeypatch.setattr(deciding, "decide", decide)
+        elsewhere.decide("ada", "include", 1)
+        decide(draft, user, asked)
+
+    monkeypatch.setattr(deciding, "decide", overtaken)
+    pair.decide("bob", "exclude", 1)
+    assert pair.conflicts() == [1]

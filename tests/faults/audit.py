@@ -47,6 +47,8 @@ def audit(app, operations, services, ledger):
     for method, path, status in ledger.read("refusals"):
         if status != 404 or not (method == "DELETE" or any(each in path for each in deleted)):
             report.note("! refused", f"{method} {path} with {status}")
+    for traceback in ledger.read("crashes"):
+        report.note("! crashed", traceback)
     return report
 
 

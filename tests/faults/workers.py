@@ -17,6 +17,7 @@ from picoline.core.jobs.record import JobPolicy
 from picoline.core.ports.model import ModelUnavailableError, Reply
 from picoline.triggers.ingest import receive_object
 from picoline.triggers.worker import receive_push
+from picoline.web import failures
 from picoline.web.site import build_site
 from picoline.wiring import App
 from tests.doubles.inbox import FolderInbox
@@ -170,6 +171,18 @@ class _FlakyModel:
         return Reply(json.dumps(model_reply(request)))
 
 
+class _Crashes(logging.Handler):
+    """Keeps the traceback behind a 500, since the race may not come again."""
+
+    def __init__(self, ledger):
+        super().__init__(logging.ERROR)
+        self._ledger = ledger
+
+    def emit(self, record):
+        if record.exc_info and record.name == failures.__name__:
+            self._ledger.note("crashes", self.format(record))
+
+
 def model_reply(request):
     return {"summary": "A trial."} if "summary" in request.schema["properties"] else answer_all(request)
 
@@ -178,8 +191,8 @@ def serve(pipe, environment, folder, faults):
     """Answers each delivery with whether it is acknowledged."""
     os.environ.clear()
     os.environ.update(environment, PICOLINE_REQUESTS_PER_MINUTE="100000")
-    logging.disable()
     dice = Dice(faults, Ledger(folder))
+    logging.basicConfig(handlers=[_Crashes(dice.ledger)], force=True)
     app = App()
     if not app.settings.cloud:
         app.bus, app.inbox = _LedgerBus(dice.ledger), FolderInbox(folder)

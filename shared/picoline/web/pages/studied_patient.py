@@ -71,7 +71,6 @@ def check(app: App, project: Project, body: PatientForm) -> Response:
         project=project,
         result=result,
         batches=batches,
-        warns_of_fact=any(f"“{lab.name}”" in said for lab in asked.patient.labs for said in result.warnings),
         labels=labels,
         phrases=phrases,
         worded=in_words,

@@ -109,17 +109,19 @@ def _settle_objects(words: list[Word]) -> None:
         if word.link != "frame":
             continue
         # In "does diet change the effect of", the verb can only be the word after the subject.
-        if lacks_a_verb and at > 1 and spoken[at - 1].kind and not (before.link or before.continues):
-            is_a_noun = before.kind in ("disease", "treatment") or not _is_followed_by_of(spoken[at + 1 :])
-            before.link, lacks_a_verb = (None, True) if is_a_noun else ("changes", False)
+        if lacks_a_verb and at > 1 and _may_be_the_verb(spoken[at - 1 : at + 3]):
+            before.link, lacks_a_verb = "changes", False
         if before.link in ("changes", "aims"):
             for each in takewhile(lambda each: each.link == "frame", spoken[at + 1 :]):
                 is_a_link = each.text in ("of", "for", "and")
                 each.link, each.kind = (each.text, None) if is_a_link else (None, "outcome")
 
 
-def _is_followed_by_of(words: list[Word]) -> bool:
-    return [word.text for word in words[1:2]] == ["of"]
+def _may_be_the_verb(words: list[Word]) -> bool:
+    """Whether the second may be, as in "diet change effect of"."""
+    subject, word, _frame, *rest = words
+    is_plain = not (word.link or word.continues or word.kind in ("disease", "treatment"))
+    return bool(subject.kind) and is_plain and [each.text for each in rest] == ["of"]
 
 
 def _opened(phrases: list[Phrase]) -> list[Phrase]:
